@@ -1,0 +1,193 @@
+//! Builds a screen from a walk over the host's tree, within the limits.
+
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use super::{Bounds, NO_NODE, NodeRecord, Screen, ScreenLimit, TextRange, Tree};
+use crate::Flag;
+
+const MAX_NODES: usize = 50_000;
+const MAX_DEPTH: usize = 512;
+const MAX_TEXT: usize = 8 << 20;
+
+/// What a host knows of one node. Start from `NodeSpec::new(bounds)` and set the rest.
+#[derive(Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct NodeSpec<'a> {
+    /// In display pixels.
+    pub bounds: Bounds,
+    /// For a field that is showing its hint, leave this empty and set `hint`.
+    pub text: &'a str,
+    /// The content description.
+    pub description: &'a str,
+    /// What an empty field shows.
+    pub hint: &'a str,
+    /// The resource id.
+    pub id: &'a str,
+    /// The widget's class name.
+    pub class: &'a str,
+    /// Left empty, it is the parent's, or for a window the screen's app.
+    pub package: &'a str,
+    /// The platform says that the user cannot see it.
+    pub hidden: bool,
+    /// Its place among its siblings from 1, the highest on top; 0 if unknown.
+    pub drawing_order: u32,
+    /// How many items a list says it has; 0 if unknown.
+    pub rows: u32,
+    flags: u16,
+}
+
+impl NodeSpec<'_> {
+    /// A visible node with no text and no flag, not even `enabled`.
+    pub fn new(bounds: Bounds) -> Self {
+        Self { bounds, ..Self::default() }
+    }
+
+    /// Sets or clears a flag.
+    pub fn set(&mut self, flag: Flag, on: bool) {
+        self.flags = self.flags & !(1 << flag as u16) | u16::from(on) << flag as u16;
+    }
+
+    /// Whether the flag is set.
+    pub fn has(&self, flag: Flag) -> bool {
+        self.flags >> flag as u16 & 1 == 1
+    }
+}
+
+/// Takes nodes in document order: `open` a node, add its children, `close` it.
+///
+/// Nodes at the top are windows, from bottom to top. Past a limit the builder takes no more,
+/// and [`Screen::exceeded`] names the limit.
+pub struct ScreenBuilder {
+    tree: Tree,
+    open: Vec<u16>,
+    /// The latest name for each length modulo 64: classes repeat, and a miss only costs a copy.
+    recent_names: [u32; 64],
+}
+
+impl ScreenBuilder {
+    pub(super) fn new(app: &str) -> Self {
+        let tree = Tree {
+            text: alloc::string::String::with_capacity(2048),
+            nodes: Vec::with_capacity(48),
+            names: Vec::with_capacity(16),
+            windows_ordered: true,
+            ..Tree::default()
+        };
+        let mut builder = Self { tree, open: Vec::with_capacity(32), recent_names: [0; 64] };
+        builder.tree.app = builder.store(app);
+        builder.tree.names.push(builder.tree.app);
+        builder
+    }
+
+    /// Names the activity in the foreground.
+    pub fn activity(&mut self, activity: &str) {
+        self.tree.activity = self.store(activity);
+    }
+
+    /// Gives the display's size. Without it, the display reaches as far as the windows do.
+    pub fn display(&mut self, width: i32, height: i32) {
+        self.tree.display = Bounds::new(0, 0, width, height);
+        self.tree.display_known = width > 0 && height > 0;
+    }
+
+    /// Says that the order of the windows is unknown, so that a tap is judged in each that it may reach.
+    pub fn windows_unordered(&mut self) {
+        self.tree.windows_ordered = false;
+    }
+
+    /// The limit that was passed, so that a reader can stop early.
+    pub fn exceeded(&self) -> Option<ScreenLimit> {
+        self.tree.exceeded
+    }
+
+    /// Adds a node as the next child of the open one, and opens it.
+    pub fn open(&mut self, spec: &NodeSpec<'_>) {
+        if self.tree.nodes.len() >= MAX_NODES {
+            self.tree.exceeded.get_or_insert(ScreenLimit::Nodes);
+        } else if self.open.len() >= MAX_DEPTH {
+            self.tree.exceeded.get_or_insert(ScreenLimit::Depth);
+        }
+        if self.tree.exceeded.is_some() {
+            return;
+        }
+        let parent = self.open.last().copied().unwrap_or(NO_NODE);
+        let (parent_package, parent_flags) =
+            self.tree.nodes.get(usize::from(parent)).map_or((0, 0), |node| (node.package, node.flags));
+        let inherits_package = spec.package.is_empty() || spec.package == self.tree.name(parent_package);
+        let record = NodeRecord {
+            bounds: spec.bounds,
+            text: self.store(spec.text),
+            description: self.store(spec.description),
+            hint: self.store(spec.hint),
+            id: self.store(spec.id),
+            class: self.intern(spec.class),
+            package: if inherits_package { parent_package } else { self.intern(spec.package) },
+            drawing_order: spec.drawing_order,
+            rows: spec.rows,
+            parent,
+            end: 0,
+            depth: self.open.len() as u16,
+            flags: spec.flags | parent_flags & 1 << Flag::Popup as u16,
+            on_screen: !spec.hidden && spec.bounds.area() > 0,
+            secondary: false,
+        };
+        self.open.push(self.tree.nodes.len() as u16);
+        self.tree.nodes.push(record);
+    }
+
+    /// Ends the open node.
+    pub fn close(&mut self) {
+        let end = self.tree.nodes.len() as u16;
+        if let Some(node) = self.open.pop().and_then(|index| self.tree.nodes.get_mut(usize::from(index))) {
+            node.end = end;
+        }
+    }
+
+    /// Closes whatever is open and hands over the screen.
+    pub fn finish(mut self) -> Screen {
+        while !self.open.is_empty() {
+            self.close();
+        }
+        let mut tree = self.tree;
+        if tree.exceeded.is_some() {
+            tree.nodes.clear();
+        }
+        if !tree.display_known {
+            let windows = || tree.nodes.iter().filter(|node| node.parent == NO_NODE).map(|node| node.bounds);
+            let reach = |edge: fn(Bounds) -> i32| windows().map(edge).max().unwrap_or(0);
+            let extent = Bounds::new(0, 0, reach(|bounds| bounds.right), reach(|bounds| bounds.bottom));
+            // Windows without bounds say nothing about the display.
+            tree.display = if extent.area() > 0 { extent } else { Bounds::new(0, 0, i32::MAX, i32::MAX) };
+        }
+        for node in &mut tree.nodes {
+            node.on_screen &= node.bounds.clipped(tree.display).area() > 0;
+        }
+        super::label::mark_secondary_texts(&mut tree);
+        Screen(Arc::new(tree))
+    }
+
+    fn store(&mut self, text: &str) -> TextRange {
+        let start = self.tree.text.len();
+        if text.len() > MAX_TEXT - start {
+            self.tree.exceeded.get_or_insert(ScreenLimit::Text);
+            return TextRange::default();
+        }
+        self.tree.text.push_str(text);
+        TextRange { start: start as u32, end: self.tree.text.len() as u32 }
+    }
+
+    fn intern(&mut self, name: &str) -> u32 {
+        let slot = name.len() % self.recent_names.len();
+        if let Some(&index) = self.recent_names.get(slot).filter(|index| self.tree.name(**index) == name) {
+            return index;
+        }
+        let index = self.tree.names.len() as u32;
+        let range = self.store(name);
+        self.tree.names.push(range);
+        if let Some(recent) = self.recent_names.get_mut(slot) {
+            *recent = index;
+        }
+        index
+    }
+}

@@ -1,0 +1,3 @@
+//! Tree to checked program.
+
+pub mod program;
