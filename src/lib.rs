@@ -2,6 +2,7 @@
 
 mod check;
 mod diagnostic;
+mod shipped;
 mod syntax;
 
 pub use diagnostic::{Diagnostic, Fix, Severity, SourceFile, Span};
