@@ -101,6 +101,12 @@ impl ScreenBuilder {
         self.tree.exceeded
     }
 
+    /// Says that the host gave up on a capture past this limit.
+    #[doc(hidden)]
+    pub fn exceed(&mut self, limit: ScreenLimit) {
+        self.tree.exceeded = Some(limit);
+    }
+
     /// Adds a node as the next child of the open one, and opens it.
     pub fn open(&mut self, spec: &NodeSpec<'_>) {
         if self.tree.nodes.len() >= MAX_NODES {

@@ -1,0 +1,103 @@
+//! Readers for screen dumps and traces. Each format has a file, and is recognised by its content.
+
+mod android_world;
+mod capture;
+mod document;
+mod droidbot;
+mod droidrun;
+mod error;
+mod fields;
+mod flat;
+mod maestro;
+mod mobile_mcp;
+mod native;
+mod trailblaze;
+mod uiautomator;
+mod windows;
+
+use std::borrow::Cow;
+
+pub use error::ReadError;
+pub use native::screen_json;
+use policy_runtime::{Screen, ScreenLimit};
+
+use document::{Document, Json};
+
+/// The most that a dump file or a line of a trace may hold.
+pub const MAX_DUMP_BYTES: usize = 64 << 20;
+
+/// Reads a screen dump in any of the known formats, in UTF-8 or, with a byte order mark, UTF-16.
+///
+/// ```
+/// let dump = br#"<hierarchy><node text="Pay" package="com.shop" bounds="[0,0][200,100]"/></hierarchy>"#;
+/// assert_eq!(policyc::read_screen(dump)?.app(), "com.shop");
+/// # Ok::<(), policyc::ReadError>(())
+/// ```
+pub fn read_screen(bytes: &[u8]) -> Result<Screen, ReadError> {
+    let screen = read(bytes)?;
+    screen.exceeded().map_or(Ok(screen), |limit| Err(ReadError::past_limit(limit)))
+}
+
+/// As [`read_screen`], but a dump past a limit gives a screen that a guard answers with its fallback.
+#[doc(hidden)]
+pub fn read_screen_for_guard(bytes: &[u8]) -> Result<Screen, ReadError> {
+    read(bytes).or_else(|error| error.limit().map(past_limit).ok_or(error))
+}
+
+fn past_limit(limit: ScreenLimit) -> Screen {
+    let mut builder = Screen::builder("");
+    builder.exceed(limit);
+    builder.finish()
+}
+
+fn read(bytes: &[u8]) -> Result<Screen, ReadError> {
+    let text = decode(bytes)?;
+    let content = text.trim_start();
+    let offset = text.len() - content.len();
+    if content.is_empty() {
+        Err(ReadError::new("the dump is empty", "capture the screen again"))
+    } else if content.starts_with('<') {
+        uiautomator::read(&text, offset)
+    } else if content.starts_with(['{', '[']) {
+        read_json(Document::parse(&text, offset)?.root())
+    } else if let Some(screen) = mobile_mcp::read_answer(&text, offset) {
+        screen
+    } else if let Some(start) = text.find("<hierarchy") {
+        // Some devices print warnings before the dump.
+        uiautomator::read(&text, start)
+    } else if content.starts_with("ERROR") {
+        let remedy = "capture it again; uiautomator gives up on a screen that keeps moving, such as a video";
+        Err(ReadError::new("this is an error message from the dump tool, not a screen", remedy))
+    } else if content.starts_with("UI hier") {
+        let remedy = "fetch the file that it names, or run `adb exec-out uiautomator dump /dev/tty`";
+        Err(ReadError::new("this is uiautomator's notice of where it saved the dump, not the dump", remedy))
+    } else {
+        Err(ReadError::unknown_format())
+    }
+}
+
+fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, ReadError> {
+    if bytes.len() > MAX_DUMP_BYTES {
+        return Err(ReadError::too_long());
+    }
+    match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) => Ok(text),
+        (text, _, true) => {
+            let remedy = "save the dump as UTF-8, or as UTF-16 with a byte order mark";
+            Err(ReadError::new("this is not UTF-8 text", remedy).at_offset(&text, text.find('\u{FFFD}').unwrap_or(0)))
+        }
+    }
+}
+
+fn read_json(root: Json<'_>) -> Result<Screen, ReadError> {
+    let readers = [
+        native::read,
+        droidbot::read,
+        trailblaze::read,
+        droidrun::read,
+        maestro::read,
+        mobile_mcp::read,
+        android_world::read,
+    ];
+    readers.iter().find_map(|read| read(root).transpose()).unwrap_or_else(|| Err(ReadError::unknown_format()))
+}

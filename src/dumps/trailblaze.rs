@@ -1,0 +1,60 @@
+//! Trailblaze's captures, which hold one screen twice. The node tree says more than the view hierarchy.
+
+use policy_runtime::{Bounds, Flag, Screen};
+
+use super::ReadError;
+use super::capture::Capture;
+use super::document::Json;
+use super::fields::{Field, NumberField, RawNode, json_bounds};
+
+pub(super) fn read(root: Json<'_>) -> Result<Option<Screen>, ReadError> {
+    let mut capture = Capture::default();
+    if let Some(tree) = root.get("trailblazeNodeTree") {
+        capture.add_trees([tree].into_iter(), tree_node)?;
+    } else if let Some(hierarchy) = root.get("viewHierarchy") {
+        capture.add_trees([hierarchy].into_iter(), hierarchy_node)?;
+    } else {
+        return Ok(None);
+    }
+    capture.set_reported_display(root.pixels_of("deviceWidth")?, root.pixels_of("deviceHeight")?);
+    Ok(Some(capture.finish()))
+}
+
+/// Defaults are left out of the file, and only `enabled` and `visible` default to true.
+fn tree_node(json: Json<'_>, depth: usize) -> Result<Option<RawNode<'_>>, ReadError> {
+    let mut node = RawNode::default();
+    node.bounds = json.get("bounds").map(json_bounds).transpose()?.unwrap_or_default();
+    let detail = json.get("driverDetail").ok_or_else(|| json.expected("a node with `driverDetail`"))?;
+    if let Some(driver) = detail.get("class")
+        && !driver.text()?.starts_with("android")
+    {
+        return Err(driver.error("this capture is not of an Android screen", "capture it with an Android driver"));
+    }
+    node.fill(detail, field)?;
+    node.infer(Flag::Enabled);
+    if let Some(rows) = detail.get("collectionInfo").and_then(|collection| collection.get("rowCount")) {
+        node.set_number(NumberField::Rows, rows.integer()?);
+    }
+    Ok(unless_wrapper(node, depth))
+}
+
+fn hierarchy_node(json: Json<'_>, depth: usize) -> Result<Option<RawNode<'_>>, ReadError> {
+    let mut node = RawNode::default();
+    node.fill(json, field)?;
+    node.infer(Flag::Enabled);
+    node.bounds =
+        Bounds::new(json.pixels_of("x1")?, json.pixels_of("y1")?, json.pixels_of("x2")?, json.pixels_of("y2")?);
+    Ok(unless_wrapper(node, depth))
+}
+
+/// A root without bounds only holds the windows.
+fn unless_wrapper(node: RawNode<'_>, depth: usize) -> Option<RawNode<'_>> {
+    (depth > 0 || node.bounds != Bounds::default()).then_some(node)
+}
+
+fn field(key: &str) -> Option<Field> {
+    match key {
+        "accessibilityText" => Some(Field::DESCRIPTION),
+        _ => Field::from_getter(key).or_else(|| Flag::from_name(key).map(Field::flag)),
+    }
+}
