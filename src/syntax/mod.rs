@@ -1,3 +1,15 @@
 //! Text to tree, and back.
 
 pub mod ast;
+mod declaration;
+mod expression;
+mod grammar;
+mod literal;
+mod message;
+mod mistake;
+mod parser;
+mod step;
+pub mod token;
+
+pub use message::parse_message;
+pub use parser::parse;
