@@ -1,5 +1,9 @@
 //! What the compiler tells an author: plain data, drawn elsewhere.
 
+mod render;
+
+pub(crate) use render::Lines;
+
 /// A position in [`Files`].
 pub type FileId = usize;
 

@@ -6,8 +6,13 @@ mod dumps;
 mod shipped;
 mod syntax;
 
+#[doc(hidden)]
+pub use check::program;
+pub use check::{Checked, Sources, check};
 pub use diagnostic::{Diagnostic, Fix, Severity, SourceFile, Span};
 #[doc(hidden)]
 pub use dumps::{MAX_DUMP_BYTES, read_screen_for_guard};
 pub use dumps::{ReadError, read_screen, screen_json};
 pub use policy_runtime as runtime;
+#[doc(hidden)]
+pub use syntax::ast;

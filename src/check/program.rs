@@ -21,7 +21,7 @@ pub type TallyId = usize;
 pub type ValueId = usize;
 pub type LocaleId = usize;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Program {
     /// From the root's `policy` line; absent for a library.
     pub name: Option<String>,
@@ -268,7 +268,11 @@ pub enum ExprKind {
     Arithmetic(Arithmetic, ExprId, ExprId),
     If(ExprId, ExprId, ExprId),
     /// `has`, or `is` when `whole`. For each node when the subject is a `Field`.
-    Match { subject: Subject, whole: bool, against: Against },
+    Match {
+        subject: Subject,
+        whole: bool,
+        against: Against,
+    },
 
     /// For each node: the action lands on it.
     Target,
@@ -290,7 +294,10 @@ pub enum ExprKind {
     /// The largest value of the second among the nodes that fit the first; 0 if none does.
     Largest(ExprId, ExprId),
     /// `only` is the set or element named as the second argument.
-    Risk { of: RiskOf, only: Option<Tiered> },
+    Risk {
+        of: RiskOf,
+        only: Option<Tiered>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -358,7 +365,10 @@ pub enum Against {
     Pattern(PatternId),
     /// A `text` or `texts` setting or input, whose items are plain phrases with no wildcards.
     /// Not `folded` means equal byte for byte, and goes with `whole` only.
-    Value { value: ValueId, folded: bool },
+    Value {
+        value: ValueId,
+        folded: bool,
+    },
 }
 
 /// `area`, `width`, `height`, `top` and `left` are in whole percent of the display.

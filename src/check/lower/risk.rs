@@ -1,0 +1,89 @@
+//! `risk(…)`.
+
+use policy_runtime::Tier;
+
+use super::Term;
+use crate::check::checker::Checker;
+use crate::check::program::*;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::syntax::ast::{self, SetKind};
+
+impl Checker<'_> {
+    pub(super) fn risk(&mut self, arguments: &[ast::Expr], span: Span) -> Option<ExprId> {
+        let ([of] | [of, _]) = arguments else {
+            let help = "write `risk(target)`, or `risk(target, financial)` to look at one set";
+            return self.error("bad_call", span, "`risk` takes one or two arguments", help);
+        };
+        let term = self.term(of);
+        let only = match arguments.get(1) {
+            Some(only) => Some((self.tiered(only)?, only.span)),
+            None => None,
+        };
+        self.risk_of(&term?, of.span, only, span)
+    }
+
+    fn tiered(&mut self, expr: &ast::Expr) -> Option<Tiered> {
+        let term = self.term(expr)?;
+        let program = &self.program;
+        let named = match term {
+            Term::Set(id) => Some((Tiered::Set(id), program.sets[id].tier, &program.sets[id].declared)),
+            Term::Value(value) => match program.exprs[value].kind {
+                ExprKind::Element(id) => {
+                    Some((Tiered::Element(id), program.elements[id].tier, &program.elements[id].declared))
+                }
+                _ => None,
+            },
+            _ => None,
+        };
+        match named {
+            Some((_, Tier::None, declared)) => {
+                let help = format!("give it one, as in `{}: high`, or test it with `has` or `is`", declared.name);
+                let error = Diagnostic::error("bad_call", expr.span, format!("`{}` has no tier", declared.name), help);
+                self.report(error.with_note(declared.span, "declared here"))
+            }
+            Some((tiered, ..)) => Some(tiered),
+            None => {
+                let message = format!("expected a set or an element with a tier, found {}", self.describe_term(&term));
+                self.error("type_mismatch", expr.span, message, "name one, as in `risk(target, financial)`")
+            }
+        }
+    }
+
+    fn risk_of(&mut self, term: &Term, place: Span, only: Option<(Tiered, Span)>, span: Span) -> Option<ExprId> {
+        let of = match (term, self.as_nodes(term)) {
+            (_, Some(nodes)) => RiskOf::Nodes(nodes),
+            (Term::This, _) => RiskOf::This,
+            (Term::NodeText(nodes, field), _) => RiskOf::NodeText(*nodes, *field),
+            (Term::Subject(Subject::App), _) => RiskOf::App,
+            (Term::Subject(subject), _) => RiskOf::Text(*subject),
+            (Term::Choice(choice), _) => {
+                let then = self.risk_of(&choice.then, place, only, span)?;
+                let otherwise = self.risk_of(&choice.otherwise, place, only, span)?;
+                return Some(self.push(ExprKind::If(choice.condition, then, otherwise), Type::Tier, span));
+            }
+            _ => {
+                let message = "`risk` looks at an element, at a text from the screen or the action, or at `app`";
+                return self.error(
+                    "type_mismatch",
+                    place,
+                    message,
+                    "write `risk(target)`, `risk(typed)` or `risk(app)`",
+                );
+            }
+        };
+        if let Some((tiered, place)) = only {
+            let kind = if let Tiered::Set(id) = tiered { Some(self.program.sets[id].kind) } else { None };
+            let (fits, help) = match of {
+                RiskOf::App => (kind == Some(SetKind::Apps), "an app's risk comes from sets of apps"),
+                RiskOf::This | RiskOf::Nodes(_) => {
+                    (kind != Some(SetKind::Apps), "a node's risk comes from keywords, ids and elements")
+                }
+                _ => (kind == Some(SetKind::Keywords), "a text's risk comes from sets of keywords"),
+            };
+            if !fits {
+                return self.error("type_mismatch", place, "this has no bearing on that risk", help);
+            }
+        }
+        Some(self.push(ExprKind::Risk { of, only: only.map(|(tiered, _)| tiered) }, Type::Tier, span))
+    }
+}

@@ -1,0 +1,192 @@
+//! Sets, patterns and `extend`.
+
+use super::checker::{ChangeKind, Checker};
+use super::graph;
+use super::names::{Meaning, Space, words};
+use super::program::*;
+use crate::diagnostic::Span;
+use crate::syntax::ast::{self, EntryValue, Name, Path, SetKind, Spanned, Text};
+
+const MAX_ENTRIES: usize = 200_000;
+const MAX_KEYWORD_BYTES: usize = 128;
+const MAX_GLOB_BYTES: usize = 1024;
+const MAX_INCLUDE_DEPTH: usize = 128;
+
+pub(crate) fn kind_name(kind: SetKind) -> &'static str {
+    match kind {
+        SetKind::Keywords => "keywords",
+        SetKind::Ids => "ids",
+        SetKind::Apps => "apps",
+        SetKind::Sites => "sites",
+    }
+}
+
+fn policy_entry(text: &Text, except: bool) -> Entry {
+    Entry { text: text.value.clone(), except, locale: None, local: false, exact_accents: false, span: text.span }
+}
+
+impl Checker<'_> {
+    pub(super) fn declare_set(&mut self, declared: Declared, set: &ast::Set) -> SetId {
+        if let Some(tier) = set.tier.as_ref().filter(|_| set.kind == SetKind::Sites) {
+            let help = "remove it, and test the set in a rule, as in `argument is banks`";
+            self.complain("misplaced_tier", tier.span, "a set of sites has no tier", help);
+        }
+        let tier = self.tier(set.tier.as_ref());
+        self.program.sets.push(Set { declared, kind: set.kind, tier, entries: Vec::new(), includes: Vec::new() });
+        self.program.sets.len() - 1
+    }
+
+    /// The set of the strings that a condition spells out.
+    pub(super) fn inline_set(&mut self, kind: SetKind, texts: &[&Text], span: Span) -> SetId {
+        let declared = Declared { name: String::new(), doc: String::new(), span };
+        self.program.sets.push(Set {
+            declared,
+            kind,
+            tier: Default::default(),
+            entries: Vec::new(),
+            includes: Vec::new(),
+        });
+        let id = self.program.sets.len() - 1;
+        for text in texts {
+            if self.add_entry(id, policy_entry(text, false)).is_none() && self.entry_count > MAX_ENTRIES {
+                break;
+            }
+        }
+        id
+    }
+
+    pub(super) fn declare_pattern(
+        &mut self,
+        declared: Declared,
+        regex: &Spanned<String>,
+        check: Option<&Name>,
+    ) -> PatternId {
+        let checksums = [("luhn", Checksum::Luhn), ("iban", Checksum::Iban)];
+        let check = check.and_then(|name| self.one_of(name, "a checksum", &checksums));
+        let pattern = Pattern { declared, regex: regex.value.clone(), regex_span: regex.span, check };
+        self.program.patterns.push(pattern);
+        self.program.patterns.len() - 1
+    }
+
+    pub(super) fn add_entries(&mut self, id: SetId, entries: &[ast::Entry]) {
+        for entry in entries {
+            match &entry.value {
+                EntryValue::Text(text) => {
+                    if let Some(position) = self.add_entry(id, policy_entry(text, entry.except)) {
+                        self.record_change(ChangeKind::Entry(id, position), text.span);
+                    }
+                }
+                EntryValue::Set(path) if entry.except => {
+                    let help = "list the exceptions in quotes; other sets go before `except`";
+                    self.complain("bad_entry", path.span, "an exception is a string, not a set", help);
+                }
+                EntryValue::Set(path) => {
+                    self.include(id, path);
+                }
+            }
+        }
+    }
+
+    /// Gives the entry's position in the set.
+    pub(super) fn add_entry(&mut self, id: SetId, entry: Entry) -> Option<usize> {
+        self.entry_count += 1;
+        if self.entry_count == MAX_ENTRIES + 1 {
+            let message = "the policy is past the limit of 200,000 keywords and other entries";
+            self.complain("limit", entry.span, message, "let one entry with `*` stand for many");
+        }
+        if self.entry_count > MAX_ENTRIES {
+            return None;
+        }
+        let is_keyword = self.program.sets[id].kind == SetKind::Keywords;
+        let (noun, limit) = if is_keyword { ("keyword", MAX_KEYWORD_BYTES) } else { ("glob", MAX_GLOB_BYTES) };
+        if entry.text.len() > limit {
+            let message = format!("this {noun} is past the limit of {limit} bytes");
+            return self.error("limit", entry.span, message, "keep the part that tells it apart");
+        }
+        if entry.text.is_empty() {
+            return self.error(
+                "bad_entry",
+                entry.span,
+                "an entry cannot be empty",
+                "remove it; `\"*\"` matches anything",
+            );
+        }
+        let entries = &mut self.program.sets[id].entries;
+        entries.push(entry);
+        Some(entries.len() - 1)
+    }
+
+    fn include(&mut self, id: SetId, path: &Path) -> Option<()> {
+        let name = words(&path.value).join(".");
+        let kind = self.program.sets[id].kind;
+        let found = self.names.qualified(self.file, Space::Values, &words(&path.value));
+        let reported = self.diagnostics.len();
+        match self.resolve(Space::Values, path) {
+            Some(Meaning::Set(other)) if self.program.sets[other].kind == kind => {
+                self.program.sets[id].includes.push(other);
+                self.record_change(ChangeKind::Include(id), path.span);
+                Some(())
+            }
+            Some(_) => {
+                let help = "a set holds strings, and other sets of its own kind";
+                self.error("type_mismatch", path.span, format!("`{name}` is not a set of {}", kind_name(kind)), help)
+            }
+            None => {
+                let error =
+                    self.diagnostics.get_mut(reported).filter(|error| found.is_empty() && error.fix.is_none())?;
+                if error.notes.is_empty() {
+                    error.help = format!("an entry goes in quotes, `\"{name}\"`; a bare name is another set");
+                    *error = error.clone().with_fix("put it in quotes", path.span, format!("\"{name}\""));
+                }
+                None
+            }
+        }
+    }
+
+    pub(super) fn extend(&mut self, path: &Path, entries: &[ast::Entry], unless: &[ast::Expr]) {
+        let name = words(&path.value);
+        let is_in = |space| !self.names.qualified(self.file, space, &name).is_empty();
+        let is_rule = match (is_in(Space::Rules), is_in(Space::Values)) {
+            (true, false) => true,
+            (false, true) => false,
+            _ => !unless.is_empty(),
+        };
+        let name = name.join(".");
+        match self.resolve(if is_rule { Space::Rules } else { Space::Values }, path) {
+            Some(Meaning::Rule(rule)) if entries.is_empty() => {
+                for clause in unless {
+                    let condition = self.condition(clause);
+                    self.program.rules[rule].unless.push(condition);
+                    self.record_change(ChangeKind::Unless(rule), clause.span);
+                }
+            }
+            Some(Meaning::Set(set)) if unless.is_empty() => self.add_entries(set, entries),
+            Some(Meaning::Rule(_)) => {
+                let help = "a rule takes `unless` clauses; to add words, extend a set that it reads";
+                self.complain("bad_extend", path.span, format!("`{name}` is a rule, so it takes no entries"), help);
+            }
+            Some(Meaning::Set(_)) => {
+                let help = "a set takes entries, and exceptions after `except`";
+                self.complain("bad_extend", path.span, format!("`{name}` is a set, so it takes no `unless`"), help);
+            }
+            Some(_) => {
+                let help = "only rules and sets of keywords, ids, apps or sites can be extended";
+                self.complain("bad_extend", path.span, format!("`{name}` cannot be extended"), help);
+            }
+            None => {}
+        }
+    }
+
+    pub(super) fn check_includes(&mut self) {
+        let edges: Vec<_> = self.program.sets.iter().map(|set| set.includes.clone()).collect();
+        let walk = graph::walk(&edges);
+        for ring in &walk.cycles {
+            let ring: Vec<_> = ring.iter().map(|&set| self.program.sets[set].declared.clone()).collect();
+            self.report_cycle(&ring, "take one of these sets out of the other");
+        }
+        if let Some(deep) = walk.depths.iter().position(|&depth| depth > MAX_INCLUDE_DEPTH) {
+            let message = format!("sets are nested past the limit of {MAX_INCLUDE_DEPTH} levels");
+            self.complain("limit", self.program.sets[deep].declared.span, message, "include the inner sets directly");
+        }
+    }
+}

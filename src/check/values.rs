@@ -1,0 +1,124 @@
+//! Settings, inputs and `set`.
+
+use super::checker::{ChangeKind, Checker};
+use super::lower::{built_in, describe};
+use super::names::{Meaning, Space, words};
+use super::program::*;
+use crate::diagnostic::Diagnostic;
+use crate::syntax::ast::{self, Name, Path, Prefix};
+
+impl Checker<'_> {
+    pub(super) fn declare_value(
+        &mut self,
+        declared: Declared,
+        is_input: bool,
+        type_name: Option<&Name>,
+        default: &ast::Expr,
+    ) -> Option<ValueId> {
+        let (value_type, default) = match type_name {
+            Some(name) => {
+                let value_type = self.named_type(name)?;
+                let default = self.literal_of(default, &value_type)?;
+                (value_type, default)
+            }
+            None => self.literal(default)?,
+        };
+        self.program.values.push(Value { declared, is_input, value_type, default, may_rise: true, may_fall: true });
+        Some(self.program.values.len() - 1)
+    }
+
+    fn named_type(&mut self, name: &Name) -> Option<Type> {
+        let types = [
+            ("bool", &Type::Bool),
+            ("number", &Type::Number),
+            ("duration", &Type::Duration),
+            ("time", &Type::Time),
+            ("time_of_day", &Type::TimeOfDay),
+            ("tier", &Type::Tier),
+            ("text", &Type::Text),
+            ("texts", &Type::Texts),
+            ("weekday", &built_in::weekdays()),
+        ];
+        self.one_of(name, "a type", &types).cloned()
+    }
+
+    fn literal(&mut self, expr: &ast::Expr) -> Option<(Type, Literal)> {
+        let text = |item: &ast::Expr| match &item.value {
+            ast::ExprKind::Text(text) => Some(text.clone()),
+            _ => None,
+        };
+        let literal = match &expr.value {
+            ast::ExprKind::Text(text) => Some((Type::Text, Literal::Texts(vec![text.clone()]))),
+            ast::ExprKind::List(items) => {
+                items.iter().map(text).collect::<Option<_>>().map(|items| (Type::Texts, Literal::Texts(items)))
+            }
+            _ => number(expr).map(|(value_type, number)| (value_type, Literal::Number(number))),
+        };
+        let help = "write one such as `true`, `10`, `30s`, `22:30`, `never`, `high`, `\"text\"` or `[\"a\", \"b\"]`";
+        literal.or_else(|| self.error("not_a_literal", expr.span, "this must be a plain value", help))
+    }
+
+    /// A number may stand for a time, as Unix milliseconds, and one text for a list.
+    pub(super) fn literal_of(&mut self, expr: &ast::Expr, wanted: &Type) -> Option<Literal> {
+        let (found, literal) = self.literal(expr)?;
+        if found == *wanted || matches!((&found, wanted), (Type::Number, Type::Time) | (Type::Text, Type::Texts)) {
+            return Some(literal);
+        }
+        self.mismatch(expr.span, wanted, &describe(&found))
+    }
+
+    pub(super) fn resolve_value(&mut self, path: &Path) -> Option<ValueId> {
+        let Meaning::Value(id) = self.resolve(Space::Values, path)? else {
+            let message = format!("`{}` is not a setting", words(&path.value).join("."));
+            return self.error("not_a_setting", path.span, message, "only what is declared with `setting` can be set");
+        };
+        Some(id)
+    }
+
+    pub(super) fn assign(&mut self, path: &Path, expr: &ast::Expr) {
+        let Some(id) = self.resolve_value(path) else { return };
+        let value = self.program.values[id].clone();
+        let name = &value.declared.name;
+        if value.is_input {
+            let help = "the host supplies an input; declare it with `setting` if it is a choice";
+            return self.complain("not_a_setting", path.span, format!("`{name}` is an input, not a setting"), help);
+        }
+        let Some(literal) = self.literal_of(expr, &value.value_type) else { return };
+        let first = *self.assigned.entry(id).or_insert(expr.span);
+        if first != expr.span && literal != value.default {
+            let message = format!("`{name}` is set to two different values");
+            let error = Diagnostic::error("conflicting_set", first, message, "remove one, or make them agree");
+            self.report::<()>(error.with_note(expr.span, "the other is here"));
+            return;
+        }
+        let (rises, falls) = match (&value.default, &literal) {
+            (Literal::Number(old), Literal::Number(new)) => (new > old, new < old),
+            (Literal::Texts(old), Literal::Texts(new)) => (!is_subset(new, old), !is_subset(old, new)),
+            _ => (true, true),
+        };
+        self.record_change(ChangeKind::Setting { value: id, rises, falls }, expr.span);
+        self.program.values[id].default = literal;
+    }
+}
+
+pub(crate) fn is_subset(some: &[String], all: &[String]) -> bool {
+    let all: std::collections::HashSet<_> = all.iter().collect();
+    some.iter().all(|item| all.contains(item))
+}
+
+/// A literal of any type but the texts.
+pub(super) fn number(expr: &ast::Expr) -> Option<(Type, i64)> {
+    match &expr.value {
+        ast::ExprKind::Bool(value) => Some((Type::Bool, i64::from(*value))),
+        ast::ExprKind::Number(value) => Some((Type::Number, *value)),
+        ast::ExprKind::Duration(value) => Some((Type::Duration, *value)),
+        ast::ExprKind::TimeOfDay(value) => Some((Type::TimeOfDay, *value)),
+        ast::ExprKind::Prefix(Prefix::Minus, inner) => match inner.value {
+            ast::ExprKind::Number(value) => Some((Type::Number, value.saturating_neg())),
+            ast::ExprKind::Duration(value) => Some((Type::Duration, value.saturating_neg())),
+            _ => None,
+        },
+        ast::ExprKind::Path(path) if path.value.len() == 1 => built_in::constant(&path.value[0].value),
+        _ => None,
+    }
+}
