@@ -8,7 +8,7 @@ use super::fields::RawNode;
 use super::windows::Windows;
 
 /// Readers stop one node past these, and the screen's builder names the limit.
-const MAX_NODES: usize = 50_000;
+pub(super) const MAX_NODES: usize = 50_000;
 const MAX_DEPTH: usize = 512;
 
 #[derive(Default)]

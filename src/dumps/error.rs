@@ -35,6 +35,10 @@ impl ReadError {
         Self::new("this is not a screen dump in a known format", remedy).of_kind(Kind::UnknownFormat)
     }
 
+    pub(super) fn not_text() -> Self {
+        Self::new("this is not UTF-8 text", "save it as UTF-8, or as UTF-16 with a byte order mark")
+    }
+
     pub(super) fn past_limit(limit: ScreenLimit) -> Self {
         Self::new(limit.to_string(), "capture fewer windows or levels").of_kind(Kind::PastLimit(limit))
     }

@@ -1,17 +1,70 @@
 //! The elements that mobile-mcp's `mobile_list_elements_on_screen` answers with.
 
-use policy_runtime::{Bounds, Flag, Screen};
+use policy_runtime::{Bounds, Flag, Screen, ScreenLimit};
 
 use super::ReadError;
-use super::capture::flat_items;
+use super::capture::{MAX_NODES, flat_items};
 use super::document::{Document, Json};
 use super::fields::{Field, RawNode};
 
 const JSON_HEADER: &str = "Found these elements on screen:";
+const TEXT_HEADER: &str = "One element per line:";
 
 /// Reads the tool's answer with its header, if that is what `text` holds from `start` on.
 pub(super) fn read_answer(text: &str, start: usize) -> Option<Result<Screen, ReadError>> {
-    text[start..].starts_with(JSON_HEADER).then(|| elements(Document::parse(text, start + JSON_HEADER.len())?.root()))
+    if text[start..].starts_with(JSON_HEADER) {
+        Some(Document::parse(text, start + JSON_HEADER.len()).and_then(|document| elements(document.root())))
+    } else {
+        text[start..].starts_with(TEXT_HEADER).then(|| lines(text))
+    }
+}
+
+fn lines(text: &str) -> Result<Screen, ReadError> {
+    let mut nodes = Vec::new();
+    for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).skip(1) {
+        if nodes.len() >= MAX_NODES {
+            return Err(ReadError::past_limit(ScreenLimit::Nodes));
+        }
+        let malformed =
+            || ReadError::new("this is not an element", "list the elements again").at(format_args!("line {number}"));
+        nodes.push(text_element(line.trim()).ok_or_else(malformed)?);
+    }
+    Ok(super::flat::screen(nodes))
+}
+
+/// `@e5 Button text="Pay" id="com.shop:id/pay" at=40,2000 size=1000x150 focused`
+fn text_element(mut rest: &str) -> Option<RawNode<'_>> {
+    let mut node = RawNode::default();
+    let (mut corner, mut size) = (None, None);
+    let pair = |text: &str, separator| {
+        let (first, second) = text.split_once(separator)?;
+        Some((first.parse::<f64>().ok()? as i32, second.parse::<f64>().ok()? as i32))
+    };
+    while !rest.is_empty() {
+        let mut length = rest.find(' ').unwrap_or(rest.len());
+        match rest[..length].split_once('=') {
+            Some(("at", value)) => corner = pair(value, ','),
+            Some(("size", value)) => size = pair(value, 'x'),
+            Some((key, _)) => {
+                let mut values = serde_json::Deserializer::from_str(&rest[key.len() + 1..]).into_iter::<String>();
+                let value = values.next()?.ok()?;
+                length = key.len() + 1 + values.byte_offset();
+                if let Some(Field::Text(field)) = field(key) {
+                    node.set_text(field, value.into());
+                }
+            }
+            None => match &rest[..length] {
+                "disabled" => node.set(Flag::Enabled, false),
+                word if corner.is_some() => Flag::from_name(word).into_iter().for_each(|flag| node.set(flag, true)),
+                word if !word.starts_with('@') => node.class = word.into(),
+                _ => {}
+            },
+        }
+        rest = rest[length..].trim_start();
+    }
+    node.bounds = bounds(corner?.0, corner?.1, size?.0, size?.1);
+    node.infer_missing_flags();
+    Some(node)
 }
 
 pub(super) fn read(root: Json<'_>) -> Result<Option<Screen>, ReadError> {
@@ -42,7 +95,7 @@ fn field(key: &str) -> Option<Field> {
         "type" => Field::CLASS,
         "text" => Field::TEXT,
         "label" => Field::DESCRIPTION,
-        "identifier" => Field::ID,
+        "identifier" | "id" => Field::ID,
         _ => Field::flag(Flag::from_name(key)?),
     })
 }

@@ -4,6 +4,8 @@ mod android_world;
 mod capture;
 mod document;
 mod droidbot;
+#[cfg(feature = "cli")]
+pub mod droidbot_run;
 mod droidrun;
 mod error;
 mod fields;
@@ -19,7 +21,7 @@ use std::borrow::Cow;
 
 pub use error::ReadError;
 pub use native::screen_json;
-use policy_runtime::{Screen, ScreenLimit};
+use policy_runtime::Screen;
 
 use document::{Document, Json};
 
@@ -41,13 +43,15 @@ pub fn read_screen(bytes: &[u8]) -> Result<Screen, ReadError> {
 /// As [`read_screen`], but a dump past a limit gives a screen that a guard answers with its fallback.
 #[doc(hidden)]
 pub fn read_screen_for_guard(bytes: &[u8]) -> Result<Screen, ReadError> {
-    read(bytes).or_else(|error| error.limit().map(past_limit).ok_or(error))
+    for_guard(read(bytes))
 }
 
-fn past_limit(limit: ScreenLimit) -> Screen {
-    let mut builder = Screen::builder("");
-    builder.exceed(limit);
-    builder.finish()
+fn for_guard(screen: Result<Screen, ReadError>) -> Result<Screen, ReadError> {
+    screen.or_else(|error| {
+        let mut builder = Screen::builder("");
+        builder.exceed(error.limit().ok_or(error)?);
+        Ok(builder.finish())
+    })
 }
 
 fn read(bytes: &[u8]) -> Result<Screen, ReadError> {
@@ -56,6 +60,8 @@ fn read(bytes: &[u8]) -> Result<Screen, ReadError> {
     let offset = text.len() - content.len();
     if content.is_empty() {
         Err(ReadError::new("the dump is empty", "capture the screen again"))
+    } else if content.as_bytes().iter().take(2).any(|byte| *byte == 0) {
+        Err(ReadError::not_text())
     } else if content.starts_with('<') {
         uiautomator::read(&text, offset)
     } else if content.starts_with(['{', '[']) {
@@ -82,10 +88,7 @@ fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, ReadError> {
     }
     match encoding_rs::UTF_8.decode(bytes) {
         (text, _, false) => Ok(text),
-        (text, _, true) => {
-            let remedy = "save the dump as UTF-8, or as UTF-16 with a byte order mark";
-            Err(ReadError::new("this is not UTF-8 text", remedy).at_offset(&text, text.find('\u{FFFD}').unwrap_or(0)))
-        }
+        (text, _, true) => Err(ReadError::not_text().at_offset(&text, text.find('\u{FFFD}').unwrap_or(0))),
     }
 }
 

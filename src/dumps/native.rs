@@ -131,6 +131,10 @@ fn node_json(node: Node<'_>) -> Map<String, Value> {
     for flag in Flag::ALL.iter().filter(|flag| node.has(**flag) && !(**flag == Flag::Popup && in_popup)) {
         object.insert(flag.name().into(), true.into());
     }
+    if node.parent().is_none() {
+        // Left out, it would be inferred again.
+        object.insert(Flag::Popup.name().into(), node.has(Flag::Popup).into());
+    }
     if !node.on_screen() {
         object.insert("visible".into(), false.into());
     }

@@ -17,7 +17,10 @@ pub(super) fn read(root: Json<'_>) -> Result<Option<Screen>, ReadError> {
         return Ok(None);
     }
     capture.set_reported_display(root.pixels_of("deviceWidth")?, root.pixels_of("deviceHeight")?);
-    Ok(Some(capture.finish()))
+    // The view hierarchy names no package.
+    let is_unnamed = capture.nodes.iter().all(|node| node.package.is_empty());
+    let app = if is_unnamed { super::flat::likely_app(&capture.nodes) } else { String::new() };
+    Ok(Some(Capture { app: &app, ..capture }.finish()))
 }
 
 /// Defaults are left out of the file, and only `enabled` and `visible` default to true.

@@ -1,0 +1,173 @@
+//! Every dump format, on small dumps written for these tests.
+
+use std::fmt::Write;
+
+use policyc::runtime::{Flag, Screen, ScreenLimit};
+use policyc::{read_screen, read_screen_for_guard, screen_json};
+use proptest::prelude::*;
+
+fn outline(screen: &Screen) -> String {
+    let (app, activity, display) = (screen.app(), screen.activity(), screen.display());
+    let mut text =
+        format!("app={app:?} activity={activity:?} display={display:?} ordered={}\n", screen.windows_ordered());
+    for node in screen.nodes() {
+        let bounds = node.bounds();
+        write!(
+            text,
+            "{}[{},{} {},{}]",
+            "  ".repeat(node.depth()),
+            bounds.left,
+            bounds.top,
+            bounds.right,
+            bounds.bottom
+        )
+        .unwrap();
+        let texts = [node.class(), node.id(), node.text(), node.description(), node.hint()];
+        for (name, value) in
+            ["class", "id", "text", "description", "hint"].iter().zip(texts).filter(|(_, value)| !value.is_empty())
+        {
+            write!(text, " {name}={value:?}").unwrap();
+        }
+        for flag in Flag::ALL.iter().filter(|flag| node.has(**flag)) {
+            write!(text, " {flag}").unwrap();
+        }
+        for (name, number) in
+            [("rows", node.rows()), ("order", node.drawing_order())].iter().filter(|(_, number)| *number > 0)
+        {
+            write!(text, " {name}={number}").unwrap();
+        }
+        text += if node.on_screen() { "\n" } else { " (not on screen)\n" };
+    }
+    text
+}
+
+fn read(bytes: impl AsRef<[u8]>) -> String {
+    read_screen(bytes.as_ref()).map_or_else(|error| format!("error: {error}\n"), |screen| outline(&screen))
+}
+
+fn samples() -> Vec<String> {
+    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/it/dumps")).unwrap();
+    let mut paths: Vec<_> = folder.map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths.iter().map(|path| std::fs::read_to_string(path).unwrap()).collect()
+}
+
+#[test]
+fn each_format_is_read() {
+    insta::glob!("dumps/*", |path| {
+        let dump = std::fs::read_to_string(path).unwrap();
+        insta::assert_snapshot!(format!("{dump}\n=== screen ===\n{}", outline(&read_screen(dump.as_bytes()).unwrap())));
+    });
+}
+
+#[test]
+fn the_way_a_file_was_saved_changes_nothing() {
+    for dump in samples() {
+        let marked = format!("\u{FEFF}\r\n{}\r\n", dump.replace('\n', "\r\n"));
+        assert_eq!(read(&marked), read(&dump));
+        assert_eq!(read(marked.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()), read(&dump));
+        assert_eq!(read(marked.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>()), read(&dump));
+        if dump.starts_with('<') {
+            assert_eq!(
+                read(format!("WARNING: linker: unused entry\n{dump}UI hierchary dumped to: /dev/tty\n")),
+                read(&dump)
+            );
+        }
+    }
+}
+
+#[test]
+fn native_json_reads_back_without_what_was_typed() {
+    for dump in samples() {
+        let json = screen_json(&read_screen(dump.as_bytes()).unwrap());
+        assert!(!json.to_string().contains("typed-in"), "{json}");
+        assert_eq!(screen_json(&read_screen(json.to_string().as_bytes()).unwrap()), json);
+    }
+}
+
+#[test]
+fn errors_name_the_place_and_quote_no_text() {
+    let dumps: [&[u8]; 17] = [
+        b" \n",
+        b"ERROR: could not get idle state.",
+        b"UI hierchary dumped to: /sdcard/window_dump.xml",
+        b"<html><body>private</body></html>",
+        b"<hierarchy>\n<node text=\"private\">",
+        b"<hierarchy>\n<node text=\"private",
+        b"<hierarchy>\n  <node text=\"private\" bounds=\"private\"/></hierarchy>",
+        b"<hierarchy><node></private></hierarchy>",
+        b"<hierarchy><node text=\"priv\xE9\"/></hierarchy>",
+        b"<\0h\0i\0",
+        br#"{"name": "private"}"#,
+        br#"{"windows": [{"text": "private",}]}"#,
+        br#"{"windows": [{"children": [{}, {"clickable": "private"}]}]}"#,
+        br#"{"windows": [{"clikable": true}]}"#,
+        br#"{"windows": [{"content-desc": "private"}]}"#,
+        br#"{"foreground_activity": null, "views": [{"parent": 1}, {"parent": 0}]}"#,
+        br#"[{"bbox": {"x_min": 0.1, "x_max": 0.9, "y_min": 0.1, "y_max": 0.2}}]"#,
+    ];
+    let mut report = String::new();
+    for dump in dumps {
+        let error = read_screen(dump).unwrap_err().to_string();
+        assert!(!error.contains("priv"), "{error}");
+        writeln!(report, "{}\n  {error}", dump.escape_ascii().to_string().replace("\\\"", "\"")).unwrap();
+    }
+    insta::assert_snapshot!(report);
+}
+
+fn nested(depth: usize) -> [String; 2] {
+    [
+        format!("<hierarchy>{}{}</hierarchy>", "<node>".repeat(depth), "</node>".repeat(depth)),
+        format!(r#"{{"windows": [{}{}]}}"#, r#"{"children": ["#.repeat(depth), "]}".repeat(depth)),
+    ]
+}
+
+fn wide(nodes: usize) -> [String; 2] {
+    [
+        format!("<hierarchy><node>{}</node></hierarchy>", "<node/>".repeat(nodes - 1)),
+        format!(r#"{{"windows": [{{"children": [{}]}}]}}"#, vec!["{}"; nodes - 1].join(",")),
+    ]
+}
+
+#[test]
+fn screens_at_a_limit_are_read() {
+    for (dumps, nodes) in [(nested(512), 512), (wide(50_000), 50_000)] {
+        for dump in dumps {
+            assert_eq!(read_screen(dump.as_bytes()).unwrap().nodes().len(), nodes);
+        }
+    }
+}
+
+#[test]
+fn screens_past_a_limit_are_refused_by_name_and_reach_a_guard_as_such() {
+    let long = [format!("<hierarchy><node text=\"{}\"/></hierarchy>", "a".repeat((8 << 20) + 1))];
+    let cases: [(&[String], _, _); 5] = [
+        (&nested(513), ScreenLimit::Depth, "512 levels"),
+        (&nested(100_000), ScreenLimit::Depth, "512 levels"),
+        (&wide(50_001), ScreenLimit::Nodes, "50,000 nodes"),
+        (&long, ScreenLimit::Text, "8 MiB"),
+        (&[" ".repeat((64 << 20) + 1)], ScreenLimit::Text, "64 MiB"),
+    ];
+    for (dumps, limit, name) in cases {
+        for dump in dumps {
+            assert!(read(dump).contains(name), "{name}");
+            assert_eq!(read_screen_for_guard(dump.as_bytes()).unwrap().exceeded(), Some(limit));
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), cases: 512, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_damaged_dump_is_a_screen_or_a_one_line_error(sample: prop::sample::Index, edits: [(prop::sample::Index, prop::sample::Index); 2]) {
+        let mut bytes = sample.get(&samples()).clone().into_bytes();
+        for (to, from) in edits {
+            *to.get_mut(&mut bytes) = *from.get(&bytes);
+        }
+        match read_screen(&bytes) {
+            Ok(screen) => prop_assert!(read_screen(screen_json(&screen).to_string().as_bytes()).is_ok()),
+            Err(error) => prop_assert_eq!(error.to_string().lines().count(), 1),
+        }
+    }
+}
