@@ -51,7 +51,8 @@ pub(super) struct Change {
 pub(super) enum ChangeKind {
     /// A set, and a position in its entries.
     Entry(SetId, usize),
-    Include(SetId),
+    /// A set, and a position in its includes.
+    Include(SetId, usize),
     Unless(usize),
     /// The new value may be above the declared one, or below it. Other texts are both.
     Setting {
@@ -97,6 +98,9 @@ impl<'a> Checker<'a> {
         self.settle_host_names();
         self.check_tests();
         self.check_flow();
+        if self.diagnostics.is_empty() {
+            self.enforce_locks();
+        }
     }
 
     fn define(&mut self, item: &'a ast::Item, meaning: Option<Meaning>) {

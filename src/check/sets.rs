@@ -123,8 +123,8 @@ impl Checker<'_> {
         let reported = self.diagnostics.len();
         match self.resolve(Space::Values, path) {
             Some(Meaning::Set(other)) if self.program.sets[other].kind == kind => {
+                self.record_change(ChangeKind::Include(id, self.program.sets[id].includes.len()), path.span);
                 self.program.sets[id].includes.push(other);
-                self.record_change(ChangeKind::Include(id), path.span);
                 Some(())
             }
             Some(_) => {

@@ -1,0 +1,24 @@
+//! How globs, whose only wildcard is `*`, relate to one another.
+
+/// Whether all that fits `narrow` fits `wide`. A `*` in `narrow` can then only be matched by one in `wide`.
+pub(crate) fn covers(wide: &str, narrow: &str) -> bool {
+    let mut pieces = wide.split('*');
+    let Some(rest) = narrow.strip_prefix(pieces.next().unwrap_or_default()) else { return false };
+    let Some(last) = pieces.next_back() else { return rest.is_empty() };
+    let middle = rest.strip_suffix(last);
+    middle.and_then(|middle| pieces.try_fold(middle, |rest, piece| Some(rest.split_once(piece)?.1))).is_some()
+}
+
+/// Whether some text fits both.
+pub(crate) fn overlap(a: &str, b: &str) -> bool {
+    fn ends(glob: &str) -> Option<(&str, &str)> {
+        Some((glob.split_once('*')?.0, glob.rsplit_once('*')?.1))
+    }
+    let (Some((a_start, a_end)), Some((b_start, b_end))) = (ends(a), ends(b)) else { return covers(a, b) || covers(b, a) };
+    (a_start.starts_with(b_start) || b_start.starts_with(a_start)) && (a_end.ends_with(b_end) || b_end.ends_with(a_end))
+}
+
+/// Of the globs that an app fits, the one with the most gives its tier.
+pub(crate) fn specificity(glob: &str) -> usize {
+    glob.bytes().filter(|byte| *byte != b'*').count()
+}

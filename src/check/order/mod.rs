@@ -1,0 +1,248 @@
+//! Proves that one expression is never less than another, whatever the screens, actions and times.
+//!
+//! The two may belong to different programs. Within one program the proof uses no set's entries and no
+//! setting's value, so it holds however those are changed. A `false` only means that no proof was found.
+
+mod bounds;
+pub(crate) mod globs;
+mod history;
+mod sets;
+
+use std::collections::HashMap;
+
+pub(crate) use self::bounds::{Inequality, inequality};
+use self::bounds::bounds;
+pub(crate) use self::sets::{adds_to, included};
+use super::program::*;
+use super::values::is_subset;
+
+/// Twice the depth of a program, as each step goes down one side or both.
+const MAX_STEPS_DEEP: usize = 2 * MAX_DEPTH + 64;
+
+/// A position in one of the two programs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct At {
+    pub side: usize,
+    pub id: usize,
+}
+
+impl At {
+    /// Another position in the same program.
+    pub fn to(self, id: usize) -> Self {
+        Self { id, ..self }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Claim {
+    Expr,
+    Set,
+    Tally,
+    Score,
+    Tiers(sets::Sources),
+}
+
+pub(crate) struct Order<'a> {
+    programs: [&'a Program; 2],
+    known: HashMap<(Claim, At, At), bool>,
+    /// The claims proved so far, in order: those that rested on an assumption go if it fails.
+    proved: Vec<(Claim, At, At)>,
+    /// Keeps the search linear in the size of the programs.
+    fuel: usize,
+    depth: usize,
+}
+
+impl<'a> Order<'a> {
+    pub fn new(programs: [&'a Program; 2]) -> Self {
+        let size = |program: &&Program| program.exprs.len() + program.sets.iter().map(|set| set.entries.len()).sum::<usize>();
+        let fuel = 2_000_000 + 64 * programs.iter().map(size).sum::<usize>();
+        Self { programs, known: HashMap::new(), proved: Vec::new(), fuel, depth: 0 }
+    }
+
+    /// Whether `a >= b` always. For conditions: whether `a` holds whenever `b` does.
+    pub fn at_least(&mut self, a: At, b: At) -> bool {
+        let (a, b) = (self.unfold(a), self.unfold(b));
+        a == b || self.claim(Claim::Expr, a, b, Self::prove)
+    }
+
+    fn equal(&mut self, a: At, b: At) -> bool {
+        self.at_least(a, b) && self.at_least(b, a)
+    }
+
+    fn spend(&mut self, steps: usize) -> bool {
+        self.fuel = self.fuel.saturating_sub(steps);
+        self.fuel > 0
+    }
+
+    /// Only a counter or a timer can lead back to its own claim, and then it reads its value from before the
+    /// event. So assuming the claim meanwhile is induction over time.
+    fn claim(&mut self, claim: Claim, a: At, b: At, prove: impl FnOnce(&mut Self, At, At) -> bool) -> bool {
+        let key = (claim, a, b);
+        if !self.spend(1) || self.depth > MAX_STEPS_DEEP {
+            return false;
+        }
+        if let Some(&known) = self.known.get(&key) {
+            return known;
+        }
+        let before = self.proved.len();
+        if claim == Claim::Tally {
+            self.known.insert(key, true);
+        }
+        self.depth += 1;
+        let holds = prove(self, a, b);
+        self.depth -= 1;
+        if holds {
+            self.proved.push(key);
+        } else if claim == Claim::Tally {
+            for unfounded in self.proved.drain(before..) {
+                self.known.remove(&unfounded);
+            }
+        }
+        self.known.insert(key, holds);
+        holds
+    }
+
+    fn kind(&self, at: At) -> &'a ExprKind {
+        &self.programs[at.side].exprs[at.id].kind
+    }
+
+    fn unfold(&self, mut at: At) -> At {
+        while let ExprKind::Element(element) = self.kind(at) {
+            at.id = self.programs[at.side].elements[*element].condition;
+        }
+        at
+    }
+
+    /// The operands if `at` is the largest of them, or else if it is the smallest.
+    fn extreme_of(&self, at: At, largest: bool) -> Option<Vec<At>> {
+        let operands = match (self.kind(at), largest) {
+            (ExprKind::Or(all), true) | (ExprKind::And(all), false) => all.as_slice(),
+            (&ExprKind::Arithmetic(Arithmetic::Max, a, b), true) | (&ExprKind::Arithmetic(Arithmetic::Min, a, b), false) => &[a, b],
+            _ => return None,
+        };
+        Some(operands.iter().map(|&id| at.to(id)).collect())
+    }
+
+    fn prove(&mut self, a: At, b: At) -> bool {
+        if bounds(self.programs[a.side], a.id).0 >= bounds(self.programs[b.side], b.id).1 {
+            return true;
+        }
+        let (a_largest, a_smallest) = (self.extreme_of(a, true), self.extreme_of(a, false));
+        let (b_largest, b_smallest) = (self.extreme_of(b, true), self.extreme_of(b, false));
+        // Two versions of a list mostly keep their order, and trying that first keeps long lists linear.
+        if let Some(parts) = a_smallest {
+            let twin = |position: usize| b_smallest.as_ref().and_then(|twins| twins.get(position).copied());
+            let mut parts = parts.into_iter().enumerate();
+            return parts.all(|(at, part)| twin(at).is_some_and(|twin| self.at_least(part, twin)) || self.at_least(part, b));
+        }
+        if let Some(parts) = b_largest {
+            let twin = |position: usize| a_largest.as_ref().and_then(|twins| twins.get(position).copied());
+            let mut parts = parts.into_iter().enumerate();
+            return parts.all(|(at, part)| twin(at).is_some_and(|twin| self.at_least(twin, part)) || self.at_least(a, part));
+        }
+        self.prove_alike(a, b)
+            || a_largest.into_iter().flatten().any(|part| self.at_least(part, b))
+            || b_smallest.into_iter().flatten().any(|part| self.at_least(a, part))
+            || matches!(*self.kind(a), ExprKind::If(_, x, y) if self.at_least(a.to(x), b) && self.at_least(a.to(y), b))
+            || matches!(*self.kind(b), ExprKind::If(_, x, y) if self.at_least(a, b.to(x)) && self.at_least(a, b.to(y)))
+    }
+
+    /// Two expressions of one form, operand by operand.
+    fn prove_alike(&mut self, a: At, b: At) -> bool {
+        use ExprKind as Kind;
+        match (self.kind(a), self.kind(b)) {
+            (&Kind::Value(x), &Kind::Value(y)) => self.value_at_least(a.to(x), b.to(y)),
+            (&Kind::Tally(x), &Kind::Tally(y)) => self.tally_at_least(a.to(x), b.to(y)),
+            (&Kind::Since(x), &Kind::Since(y)) => self.tally_at_least(b.to(y), a.to(x)),
+            (&Kind::Screen(x), &Kind::Screen(y)) => self.screen_at_least(a.to(x), b.to(y)),
+            (&Kind::ScreenScore(x), &Kind::ScreenScore(y)) => self.score_at_least(a.to(x), b.to(y)),
+            (&Kind::ScreenKind(x), &Kind::ScreenKind(y)) => self.kinds_agree(a.to(x), b.to(y)),
+            (&Kind::Not(x), &Kind::Not(y)) => self.at_least(b.to(y), a.to(x)),
+            (&Kind::Any(x), &Kind::Any(y)) | (&Kind::Count(x), &Kind::Count(y)) => self.at_least(a.to(x), b.to(y)),
+            (&Kind::Related(r, x), &Kind::Related(s, y)) => r == s && self.at_least(a.to(x), b.to(y)),
+            (&Kind::Largest(x, v), &Kind::Largest(y, w)) => {
+                self.at_least(a.to(v), b.to(w))
+                    && self.at_least(a.to(x), b.to(y))
+                    && (is_never_negative(self.programs[a.side], v) || self.at_least(b.to(y), a.to(x)))
+            }
+            (&Kind::Compare(..), &Kind::Compare(..)) => self.comparison_at_least(a, b),
+            (&Kind::Arithmetic(Arithmetic::Add, p, q), &Kind::Arithmetic(Arithmetic::Add, r, s)) => {
+                self.at_least(a.to(p), b.to(r)) && self.at_least(a.to(q), b.to(s))
+            }
+            (&Kind::Arithmetic(Arithmetic::Subtract, p, q), &Kind::Arithmetic(Arithmetic::Subtract, r, s)) => {
+                self.at_least(a.to(p), b.to(r)) && self.at_least(b.to(s), a.to(q))
+            }
+            (&Kind::If(c, a_then, a_else), &Kind::If(d, b_then, b_else)) => {
+                self.at_least(a.to(a_then), b.to(b_then))
+                    && self.at_least(a.to(a_else), b.to(b_else))
+                    && (self.at_least(b.to(d), a.to(c)) || self.at_least(a.to(a_then), b.to(b_else)))
+                    && (self.at_least(a.to(c), b.to(d)) || self.at_least(a.to(a_else), b.to(b_then)))
+            }
+            (&Kind::Match { subject: s, whole: v, against: x }, &Kind::Match { subject: t, whole: w, against: y }) => {
+                (v == w || w && s == t && matches!(x, Against::Set(_)))
+                    && self.subject_at_least((a, s), (b, t))
+                    && self.against_at_least((a, x), (b, y))
+            }
+            (&Kind::Risk { of: s, only: x }, &Kind::Risk { of: t, only: y }) => self.risk_at_least((a, s, x), (b, t, y)),
+            (x @ (Kind::Fact(_) | Kind::Target | Kind::Flag(_) | Kind::Dynamic | Kind::Tried | Kind::Measure(_)), y) => x == y,
+            _ => false,
+        }
+    }
+
+    fn comparison_at_least(&mut self, a: At, b: At) -> bool {
+        let (&ExprKind::Compare(how, p, q), &ExprKind::Compare(other_how, r, s)) = (self.kind(a), self.kind(b)) else {
+            return false;
+        };
+        let (Some(x), Some(y)) = (inequality(self.programs[a.side], a.id), inequality(self.programs[b.side], b.id)) else {
+            return how == other_how && self.equal(a.to(p), b.to(r)) && self.equal(a.to(q), b.to(s));
+        };
+        let constant = |at: At| if let ExprKind::Constant(value) = self.kind(at) { Some(i128::from(*value)) } else { None };
+        let (x_gap, y_gap) = (i128::from(x.strict), i128::from(y.strict));
+        if let (Some(x_floor), Some(y_floor)) = (constant(a.to(x.less)), constant(b.to(y.less))) {
+            return x_floor + x_gap <= y_floor + y_gap && self.at_least(a.to(x.more), b.to(y.more));
+        }
+        if let (Some(x_ceiling), Some(y_ceiling)) = (constant(a.to(x.more)), constant(b.to(y.more))) {
+            return x_ceiling - x_gap >= y_ceiling - y_gap && self.at_least(b.to(y.less), a.to(x.less));
+        }
+        x_gap <= y_gap && self.at_least(a.to(x.more), b.to(y.more)) && self.at_least(b.to(y.less), a.to(x.less))
+    }
+
+    /// A host gives both versions the same value by name, or leaves each at its default.
+    fn value_at_least(&self, a: At, b: At) -> bool {
+        if a.side == b.side {
+            return a == b;
+        }
+        let (x, y) = (&self.programs[a.side].values[a.id], &self.programs[b.side].values[b.id]);
+        (&x.declared.name, &x.value_type) == (&y.declared.name, &y.value_type)
+            && match (&x.default, &y.default) {
+                (Literal::Number(x), Literal::Number(y)) => x >= y,
+                (Literal::Texts(x), Literal::Texts(y)) => is_subset(y, x),
+                _ => false,
+            }
+    }
+
+    fn subject_at_least(&self, (a, s): (At, Subject), (b, t): (At, Subject)) -> bool {
+        match (s, t) {
+            (Subject::Value(x), Subject::Value(y)) => self.value_at_least(a.to(x), b.to(y)),
+            _ => s == t,
+        }
+    }
+
+    fn against_at_least(&mut self, (a, x): (At, Against), (b, y): (At, Against)) -> bool {
+        match (x, y) {
+            (Against::Set(x), Against::Set(y)) => self.set_at_least(a.to(x), b.to(y)),
+            (Against::Pattern(x), Against::Pattern(y)) => {
+                let (x, y) = (&self.programs[a.side].patterns[x], &self.programs[b.side].patterns[y]);
+                x.regex == y.regex && x.check == y.check
+            }
+            (Against::Value { value: x, folded }, Against::Value { value: y, folded: other }) => {
+                folded == other && self.value_at_least(a.to(x), b.to(y))
+            }
+            _ => false,
+        }
+    }
+}
+
+pub(crate) fn is_never_negative(program: &Program, id: ExprId) -> bool {
+    bounds(program, id).0 >= 0
+}

@@ -1,0 +1,229 @@
+//! Sets, and the tiers that `risk` draws from them.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::rc::Rc;
+
+use policy_runtime::Tier;
+
+use super::{At, Claim, Order, globs};
+use crate::check::program::*;
+use crate::syntax::ast::SetKind;
+
+/// What a `risk` draws on, when it names no set.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Sources {
+    Words,
+    Nodes,
+    Apps,
+}
+
+/// An entry apart from where it stands.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+struct Spelling<'a> {
+    text: &'a str,
+    locale: Option<&'a str>,
+    local: bool,
+    exact_accents: bool,
+}
+
+/// An entry as the outermost set sees it: with that set's tier, and every exception on the way there.
+struct Word<'a> {
+    spelling: Spelling<'a>,
+    tier: Tier,
+    exceptions: Rc<BTreeSet<Spelling<'a>>>,
+}
+
+/// For each pair of exception lists and the locale of a word, whether the first cancels no more than the second.
+type Comparisons<'a> = HashMap<(*const BTreeSet<Spelling<'a>>, *const BTreeSet<Spelling<'a>>, Option<&'a str>), bool>;
+
+impl<'a> Word<'a> {
+    fn is_cancelled_no_more_than(&self, other: &Self, known: &mut Comparisons<'a>) -> bool {
+        let locale = self.spelling.locale;
+        *known.entry((Rc::as_ptr(&self.exceptions), Rc::as_ptr(&other.exceptions), locale)).or_insert_with(|| {
+            let mut extra = self.exceptions.difference(&other.exceptions);
+            !extra.any(|exception| exception.locale.is_none() || exception.local || exception.locale == locale)
+        })
+    }
+}
+
+/// A set and all that it includes, however indirectly, through the `includes` that `follow` accepts.
+pub(crate) fn included(program: &Program, set: SetId, follow: impl Fn(SetId, usize) -> bool) -> Vec<SetId> {
+    let (mut found, mut seen, mut next) = (vec![set], HashSet::from([set]), 0);
+    while let Some(&outer) = found.get(next) {
+        let inner = program.sets[outer].includes.iter().enumerate();
+        found.extend(inner.filter(|&(position, &inner)| follow(outer, position) && seen.insert(inner)).map(|it| *it.1));
+        next += 1;
+    }
+    found
+}
+
+/// Whether a tiered set of this kind adds to a `risk`.
+pub(crate) fn adds_to(kind: SetKind, of: RiskOf) -> bool {
+    sources(of).kinds().contains(&kind)
+}
+
+fn sources(of: RiskOf) -> Sources {
+    match of {
+        RiskOf::This | RiskOf::Nodes(_) => Sources::Nodes,
+        RiskOf::NodeText(..) | RiskOf::Text(_) => Sources::Words,
+        RiskOf::App => Sources::Apps,
+    }
+}
+
+impl Sources {
+    fn kinds(self) -> &'static [SetKind] {
+        match self {
+            Self::Words => &[SetKind::Keywords],
+            Self::Nodes => &[SetKind::Keywords, SetKind::Ids],
+            Self::Apps => &[SetKind::Apps],
+        }
+    }
+}
+
+fn covers(kind: SetKind, wide: &str, narrow: &str) -> bool {
+    match kind {
+        SetKind::Keywords | SetKind::Sites => wide == narrow,
+        // With `:id/` a glob is compared with the whole id, and without it with a part.
+        SetKind::Ids | SetKind::Apps => wide.contains(":id/") == narrow.contains(":id/") && globs::covers(wide, narrow),
+    }
+}
+
+impl<'a> Order<'a> {
+    pub fn set_at_least(&mut self, a: At, b: At) -> bool {
+        if a.side == b.side {
+            return a == b;
+        }
+        self.claim(Claim::Set, a, b, |order, a, b| {
+            let kind = order.programs[a.side].sets[a.id].kind;
+            let words = (order.words(a.side, vec![(a.id, Tier::None)]), order.words(b.side, vec![(b.id, Tier::None)]));
+            kind == order.programs[b.side].sets[b.id].kind
+                && matches!(words, (Some(x), Some(y)) if order.words_at_least(kind, &x, &y))
+        })
+    }
+
+    pub(super) fn risk_at_least(
+        &mut self,
+        (a, s, x): (At, RiskOf, Option<Tiered>),
+        (b, t, y): (At, RiskOf, Option<Tiered>),
+    ) -> bool {
+        let looks_at_as_much = match (s, t) {
+            (RiskOf::Nodes(x), RiskOf::Nodes(y)) => self.at_least(a.to(x), b.to(y)),
+            (RiskOf::NodeText(x, f), RiskOf::NodeText(y, g)) => f == g && self.at_least(a.to(x), b.to(y)),
+            (RiskOf::Text(s), RiskOf::Text(t)) => self.subject_at_least((a, s), (b, t)),
+            _ => s == t,
+        };
+        let (mine, theirs) = (self.programs[a.side], self.programs[b.side]);
+        looks_at_as_much
+            && match (x, y) {
+                _ if a.side == b.side => x == y || x.is_none() && s != RiskOf::App,
+                (None, None) => self.claim(Claim::Tiers(sources(s)), a.to(0), b.to(0), |order, a, b| {
+                    order.tiers_at_least(sources(s), a, b)
+                }),
+                (Some(Tiered::Set(x)), Some(Tiered::Set(y))) => {
+                    mine.sets[x].tier >= theirs.sets[y].tier && self.set_at_least(a.to(x), b.to(y))
+                }
+                (Some(Tiered::Element(x)), Some(Tiered::Element(y))) => {
+                    self.element_at_least(a, &mine.elements[x], b, &theirs.elements[y])
+                }
+                _ => false,
+            }
+    }
+
+    fn element_at_least(&mut self, a: At, x: &Element, b: At, y: &Element) -> bool {
+        x.tier >= y.tier && self.at_least(a.to(x.condition), b.to(y.condition))
+    }
+
+    /// Whether no app has a lower tier on `a`'s side than on `b`'s.
+    pub fn app_tiers_at_least(&mut self, a: At, b: At) -> bool {
+        self.risk_at_least((a, RiskOf::App, None), (b, RiskOf::App, None))
+    }
+
+    fn tiers_at_least(&mut self, sources: Sources, a: At, b: At) -> bool {
+        let (mine, theirs) = (self.programs[a.side], self.programs[b.side]);
+        let sets_hold = sources.kinds().iter().all(|&kind| {
+            let tiered = |program: &Program| {
+                let sets = program.sets.iter().enumerate().filter(|(_, set)| set.kind == kind && set.tier > Tier::None);
+                sets.map(|(id, set)| (id, set.tier)).collect()
+            };
+            match (self.words(a.side, tiered(mine)), self.words(b.side, tiered(theirs))) {
+                (Some(x), Some(y)) if kind == SetKind::Apps => self.ranking_at_least(&x, &y),
+                (Some(x), Some(y)) => self.words_at_least(kind, &x, &y),
+                _ => false,
+            }
+        });
+        let namesakes: HashMap<_, _> = mine.elements.iter().map(|element| (&element.declared.name, element)).collect();
+        let mut elements = theirs.elements.iter().filter(|element| element.tier > Tier::None && sources == Sources::Nodes);
+        sets_hold
+            && elements.all(|y| {
+                let mut candidates = namesakes.get(&y.declared.name).copied().into_iter().chain(&mine.elements);
+                candidates.any(|x| self.element_at_least(a, x, b, y))
+            })
+    }
+
+    /// Absent if the sets include one another by too many routes.
+    fn words(&mut self, side: usize, sets: Vec<(SetId, Tier)>) -> Option<Vec<Word<'a>>> {
+        let program = self.programs[side];
+        let spelling = |entry: &'a Entry| Spelling {
+            text: &entry.text,
+            locale: entry.locale.map(|locale| program.locales[locale].as_str()),
+            local: entry.local,
+            exact_accents: entry.exact_accents,
+        };
+        let mut pending: Vec<_> = sets.into_iter().map(|(id, tier)| (id, tier, Rc::<BTreeSet<_>>::default())).collect();
+        let mut words = Vec::new();
+        while let Some((id, tier, outer)) = pending.pop() {
+            let set = &program.sets[id];
+            self.spend(1 + set.entries.len() + outer.len()).then_some(())?;
+            let own = set.entries.iter().filter(|entry| entry.except).map(spelling);
+            let exceptions = Rc::new(outer.iter().copied().chain(own).collect::<BTreeSet<_>>());
+            let entries = set.entries.iter().filter(|entry| !entry.except);
+            words.extend(entries.map(|entry| Word { spelling: spelling(entry), tier, exceptions: exceptions.clone() }));
+            pending.extend(set.includes.iter().map(|&inner| (inner, tier, exceptions.clone())));
+        }
+        Some(words)
+    }
+
+    fn words_at_least(&mut self, kind: SetKind, mine: &[Word<'a>], theirs: &[Word<'a>]) -> bool {
+        let mut by_spelling: HashMap<_, Vec<_>> = HashMap::new();
+        for word in mine {
+            by_spelling.entry(Spelling { local: false, ..word.spelling }).or_default().push(word);
+        }
+        let wide: Vec<_> = mine.iter().filter(|word| kind != SetKind::Keywords && word.spelling.text.contains('*')).collect();
+        let mut known = Comparisons::new();
+        theirs.iter().all(|word| {
+            let twins = by_spelling.get(&Spelling { local: false, ..word.spelling }).into_iter().flatten();
+            twins.chain(&wide).take_while(|_| self.spend(1)).any(|twin| {
+                twin.tier >= word.tier
+                    && twin.spelling.local <= word.spelling.local
+                    && covers(kind, twin.spelling.text, word.spelling.text)
+                    && twin.is_cancelled_no_more_than(word, &mut known)
+            })
+        })
+    }
+
+    /// Wherever one of their globs wins, some glob of mine with as high a tier fits too. Any of mine that could
+    /// beat that one with a lower tier must be among theirs as well, where it would have won instead.
+    fn ranking_at_least(&mut self, mine: &[Word<'a>], theirs: &[Word<'a>]) -> bool {
+        let mut known = Comparisons::new();
+        let rank = |word: &Word| globs::specificity(word.spelling.text);
+        let mut fits_wherever = |wide: &Word<'a>, narrow: &Word<'a>| {
+            covers(SetKind::Apps, wide.spelling.text, narrow.spelling.text) && wide.is_cancelled_no_more_than(narrow, &mut known)
+        };
+        let same = |(x, y): (&Word, &Word)| (x.spelling, x.tier) == (y.spelling, y.tier) && x.exceptions.len() == y.exceptions.len();
+        let mut pairs = mine.iter().zip(theirs);
+        if mine.len() == theirs.len() && pairs.all(|(x, y)| same((x, y)) && fits_wherever(x, y) && fits_wherever(y, x)) {
+            return true;
+        }
+        theirs.iter().all(|winner| {
+            let anchors = mine.iter().filter(|anchor| anchor.tier >= winner.tier && fits_wherever(anchor, winner));
+            let Some(anchor) = anchors.map(rank).max().filter(|_| self.spend(mine.len() / 16)) else { return false };
+            let mut rivals = mine.iter().filter(|rival| {
+                rival.tier < winner.tier && rank(rival) > anchor && globs::overlap(rival.spelling.text, winner.spelling.text)
+            });
+            rivals.all(|rival| {
+                self.spend(theirs.len() / 16)
+                    && theirs.iter().any(|twin| rank(twin) > rank(winner) && fits_wherever(twin, rival))
+            })
+        })
+    }
+}

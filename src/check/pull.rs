@@ -1,0 +1,218 @@
+//! Which way each set, tier and setting pulls on a rule: whether more of it makes the rule fire more, or less.
+
+use std::collections::HashMap;
+
+use policy_runtime::Tier;
+
+use super::order::{self, At, Inequality, Order};
+use super::program::*;
+use crate::diagnostic::Span;
+use crate::syntax::ast::SetKind;
+
+/// Something that a rule depends on. "More" of it is a greater value, a condition that holds more often, a set
+/// that matches more, or a list with more texts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Lever {
+    Expr(ExprId),
+    Set(SetId),
+    Pattern(PatternId),
+    Value(ValueId),
+    Element(ElementId),
+    Screen(ScreenId),
+    Tally(TallyId),
+    /// The tier of a set that `risk` names.
+    SetTier(SetId),
+    /// All the tiered sets of a kind, whichever they are. For apps, "more" is a higher tier for some app.
+    TieredSets(SetKind),
+    TieredElements,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Way {
+    Up,
+    Down,
+}
+
+impl Way {
+    pub fn reversed(self) -> Self {
+        if self == Self::Up { Self::Down } else { Self::Up }
+    }
+}
+
+/// For each lever and way to move it, a rule that this may loosen.
+pub(crate) struct Pulls(HashMap<(Lever, Way), usize>);
+
+impl Pulls {
+    /// `order` must hold `program` on `side`. Only the tiered declarations that `counts` accepts are followed.
+    pub fn on(rules: &[usize], program: &Program, side: usize, order: &mut Order, counts: &dyn Fn(Span) -> bool) -> Self {
+        let mut walk = Walk { program, side, order, counts, pending: Vec::new() };
+        let mut loosens = HashMap::new();
+        for &id in rules {
+            walk.start(&program.rules[id]);
+            while let Some((lever, way)) = walk.pending.pop() {
+                if let std::collections::hash_map::Entry::Vacant(entry) = loosens.entry((lever, way)) {
+                    entry.insert(id);
+                    walk.follow(lever, way);
+                }
+            }
+        }
+        Self(loosens)
+    }
+
+    /// A rule that may fire less often if the lever moves that way.
+    pub fn loosened_by(&self, lever: Lever, way: Way) -> Option<usize> {
+        self.0.get(&(lever, way)).copied()
+    }
+
+    pub fn levers(&self) -> impl Iterator<Item = Lever> {
+        self.0.keys().map(|(lever, _)| *lever)
+    }
+}
+
+/// Each step pushes the moves that could bring about the move at hand.
+struct Walk<'w, 'a> {
+    program: &'w Program,
+    side: usize,
+    order: &'w mut Order<'a>,
+    counts: &'w dyn Fn(Span) -> bool,
+    pending: Vec<(Lever, Way)>,
+}
+
+impl Walk<'_, '_> {
+    fn push(&mut self, lever: Lever, way: Way) {
+        self.pending.push((lever, way));
+    }
+
+    fn exprs(&mut self, exprs: &[ExprId], way: Way) {
+        self.pending.extend(exprs.iter().map(|&id| (Lever::Expr(id), way)));
+    }
+
+    fn either_way(&mut self, exprs: &[ExprId]) {
+        self.exprs(exprs, Way::Up);
+        self.exprs(exprs, Way::Down);
+    }
+
+    fn start(&mut self, rule: &Rule) {
+        self.exprs(&rule.when, Way::Down);
+        self.exprs(&rule.unless, Way::Up);
+        self.exprs(rule.wait.as_slice(), Way::Down);
+        // A yes to something harmless would be remembered, and then excuse what the rule was written for.
+        if rule.once.is_some() {
+            self.exprs(&rule.when, Way::Up);
+            self.exprs(&rule.unless, Way::Down);
+        }
+    }
+
+    fn follow(&mut self, lever: Lever, way: Way) {
+        let program = self.program;
+        match lever {
+            Lever::Expr(id) => self.follow_expr(id, way),
+            Lever::Set(id) => self.pending.extend(program.sets[id].includes.iter().map(|&it| (Lever::Set(it), way))),
+            Lever::Element(id) => self.exprs(&[program.elements[id].condition], way),
+            Lever::Screen(id) => {
+                for signal in &program.screens[id].signals {
+                    self.exprs(&[signal.condition], if signal.weight < 0 { way.reversed() } else { way });
+                }
+            }
+            Lever::Tally(id) => {
+                self.exprs(program.tallies[id].condition.as_slice(), way);
+                if let Scope::Within(window) = program.tallies[id].scope {
+                    self.exprs(&[window], way);
+                }
+            }
+            // A new glob can lower an app's tier as well as raise it, so those who ask weigh each one.
+            Lever::TieredSets(SetKind::Apps) | Lever::Pattern(_) | Lever::Value(_) | Lever::SetTier(_) => {}
+            Lever::TieredSets(kind) => {
+                for (id, set) in program.sets.iter().enumerate() {
+                    if set.kind == kind && set.tier > Tier::None && (self.counts)(set.declared.span) {
+                        self.push(Lever::Set(id), way);
+                    }
+                }
+            }
+            Lever::TieredElements => {
+                for (id, element) in program.elements.iter().enumerate() {
+                    if element.tier > Tier::None && (self.counts)(element.declared.span) {
+                        self.push(Lever::Element(id), way);
+                    }
+                }
+            }
+        }
+    }
+
+    fn follow_expr(&mut self, id: ExprId, way: Way) {
+        use ExprKind as Kind;
+        let program = self.program;
+        match program.exprs[id].kind {
+            Kind::Constant(_) | Kind::Fact(_) | Kind::Target | Kind::Flag(_) => {}
+            Kind::Dynamic | Kind::Tried | Kind::Measure(_) => {}
+            Kind::Value(value) => self.push(Lever::Value(value), way),
+            Kind::Element(element) => self.push(Lever::Element(element), way),
+            Kind::Tally(tally) => self.push(Lever::Tally(tally), way),
+            Kind::Since(tally) => self.push(Lever::Tally(tally), way.reversed()),
+            Kind::Screen(screen) | Kind::ScreenScore(screen) => self.push(Lever::Screen(screen), way),
+            Kind::ScreenKind(screen) => self.pending.extend([Way::Up, Way::Down].map(|way| (Lever::Screen(screen), way))),
+            Kind::Not(operand) => self.exprs(&[operand], way.reversed()),
+            Kind::And(ref all) | Kind::Or(ref all) => self.exprs(all, way),
+            Kind::Related(_, nodes) | Kind::Any(nodes) | Kind::Count(nodes) => self.exprs(&[nodes], way),
+            Kind::Largest(nodes, value) if order::is_never_negative(program, value) => self.exprs(&[nodes, value], way),
+            Kind::Largest(nodes, value) => self.either_way(&[nodes, value]),
+            Kind::Arithmetic(Arithmetic::Subtract, left, right) => {
+                self.exprs(&[left], way);
+                self.exprs(&[right], way.reversed());
+            }
+            Kind::Arithmetic(_, left, right) => self.exprs(&[left, right], way),
+            Kind::Compare(_, left, right) => match order::inequality(program, id) {
+                Some(Inequality { more, less, .. }) => {
+                    self.exprs(&[more], way);
+                    self.exprs(&[less], way.reversed());
+                }
+                None => self.either_way(&[left, right]),
+            },
+            Kind::If(condition, then, otherwise) => {
+                self.exprs(&[then, otherwise], way);
+                let [then, otherwise] = [then, otherwise].map(|id| At { side: self.side, id });
+                if self.order.at_least(then, otherwise) {
+                    self.exprs(&[condition], way);
+                } else if self.order.at_least(otherwise, then) {
+                    self.exprs(&[condition], way.reversed());
+                } else {
+                    self.either_way(&[condition]);
+                }
+            }
+            Kind::Match { subject, against, .. } => {
+                self.follow_subject(subject, way);
+                match against {
+                    Against::Set(set) => self.push(Lever::Set(set), way),
+                    Against::Pattern(pattern) => self.push(Lever::Pattern(pattern), way),
+                    Against::Value { value, .. } => self.push(Lever::Value(value), way),
+                }
+            }
+            Kind::Risk { of, only } => self.follow_risk(of, only, way),
+        }
+    }
+
+    fn follow_subject(&mut self, subject: Subject, way: Way) {
+        if let Subject::Value(value) = subject {
+            self.push(Lever::Value(value), way);
+        }
+    }
+
+    fn follow_risk(&mut self, of: RiskOf, only: Option<Tiered>, way: Way) {
+        match of {
+            RiskOf::Nodes(nodes) | RiskOf::NodeText(nodes, _) => self.exprs(&[nodes], way),
+            RiskOf::Text(subject) => self.follow_subject(subject, way),
+            RiskOf::This | RiskOf::App => {}
+        }
+        match only {
+            Some(Tiered::Set(set)) => self.pending.extend([(Lever::Set(set), way), (Lever::SetTier(set), way)]),
+            Some(Tiered::Element(element)) => self.push(Lever::Element(element), way),
+            None => {
+                let kinds = [SetKind::Keywords, SetKind::Ids, SetKind::Apps].into_iter();
+                self.pending.extend(kinds.filter(|&kind| order::adds_to(kind, of)).map(|it| (Lever::TieredSets(it), way)));
+                if matches!(of, RiskOf::This | RiskOf::Nodes(_)) {
+                    self.push(Lever::TieredElements, way);
+                }
+            }
+        }
+    }
+}
