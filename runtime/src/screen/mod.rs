@@ -1,6 +1,7 @@
 //! One capture of the display: a tree of nodes, stored flat in document order.
 
 mod builder;
+mod hit;
 mod label;
 
 use alloc::string::String;
@@ -8,6 +9,8 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 pub use builder::{NodeSpec, ScreenBuilder};
+pub(crate) use hit::Candidates;
+pub(crate) use label::Reach;
 
 use crate::Flag;
 
@@ -140,9 +143,29 @@ impl NodeRecord {
     pub fn has(&self, flag: Flag) -> bool {
         self.flags >> flag as u16 & 1 == 1
     }
+
+    pub fn is_control(&self) -> bool {
+        self.has(Flag::Clickable) || self.has(Flag::LongClickable) || self.has(Flag::Editable)
+    }
 }
 
 impl Tree {
+    #[inline]
+    pub fn bytes(&self, range: TextRange) -> &[u8] {
+        self.text.as_bytes().get(range.start as usize..range.end as usize).unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn parent(&self, node: usize) -> Option<usize> {
+        self.nodes.get(node).map(|node| node.parent).filter(|parent| *parent != NO_NODE).map(usize::from)
+    }
+
+    pub fn windows(&self) -> impl Iterator<Item = (usize, &NodeRecord)> {
+        let window = |index: usize| Some((index, self.nodes.get(index)?));
+        core::iter::successors(window(0), move |(_, before)| window(before.end.into()))
+    }
+
+    #[inline]
     pub fn str(&self, range: TextRange) -> &str {
         self.text.get(range.start as usize..range.end as usize).unwrap_or_default()
     }

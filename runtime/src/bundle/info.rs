@@ -1,0 +1,176 @@
+//! What a bundle says about itself.
+
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
+
+use super::Bundle;
+use crate::layout::{
+    ENTRY_EXCEPT, ExportRecord, RULE_LOCKED, RuleRecord, ScreenRecord, Section, SetKind, SetRecord, VALUE_INPUT,
+    VALUE_MAY_FALL, VALUE_MAY_RISE, ValueRecord,
+};
+use crate::{Attribute, Effect, Event, Tier, Value, value};
+
+/// A rule of a bundle.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RuleInfo<'a> {
+    /// What verdicts call it.
+    pub name: &'a str,
+    /// Its `///` comment.
+    pub doc: &'a str,
+    /// For a `review`, the effect when no judge answers.
+    pub effect: Effect,
+    /// Whether a `lock` covers it.
+    pub locked: bool,
+    /// What it is asked about.
+    pub events: Vec<Event>,
+    /// What it puts in a verdict's tags.
+    pub tags: Vec<&'a str>,
+    /// The locales that its message is translated into.
+    pub translations: Vec<&'a str>,
+}
+
+/// A setting or an input of a bundle.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ValueInfo<'a> {
+    /// What [`crate::Guard::set`] calls it.
+    pub name: &'a str,
+    /// Its `///` comment.
+    pub doc: &'a str,
+    /// An input rather than a setting.
+    pub is_input: bool,
+    /// Whether a lock keeps hosts from moving it one way or both.
+    pub locked: bool,
+    /// Its type in the language.
+    pub type_name: &'a str,
+    /// Its value until the host sets one.
+    pub default: Value,
+}
+
+/// A named set of a bundle.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SetInfo<'a> {
+    /// What evidence calls it.
+    pub name: &'a str,
+    /// `keywords`, `ids`, `apps` or `sites`.
+    pub kind: &'a str,
+    /// `none` unless declared.
+    pub tier: Tier,
+}
+
+impl RuleRecord {
+    pub(crate) fn effect(&self) -> Effect {
+        Effect::ALL.get(usize::from(self.effect)).copied().unwrap_or_default()
+    }
+}
+
+impl SetRecord {
+    pub(crate) fn tier(&self) -> Tier {
+        Tier::ALL.get(usize::from(self.tier)).copied().unwrap_or_default()
+    }
+}
+
+impl Bundle {
+    /// The name on the `policy` line; empty for a library.
+    pub fn name(&self) -> &str {
+        self.str(self.0.meta.name)
+    }
+
+    /// The least effect when a guard cannot judge.
+    pub fn fallback(&self) -> Effect {
+        Effect::ALL.get(usize::from(self.0.meta.fallback)).copied().unwrap_or(Effect::Block)
+    }
+
+    /// The package globs outside which nothing fires or is counted; absent if the policy concerns every app.
+    pub fn apps(&self) -> Option<impl Iterator<Item = &str>> {
+        (self.0.meta.limited_to_apps != 0).then(|| self.strs(self.0.meta.apps))
+    }
+
+    /// Whether a verdict can depend on the attribute. A host need not fetch the others.
+    pub fn reads(&self, attribute: Attribute) -> bool {
+        self.0.meta.attributes.get() >> attribute as u16 & 1 == 1
+    }
+
+    /// The tags of its locale packs.
+    pub fn locales(&self) -> impl Iterator<Item = &str> {
+        self.strs(self.0.meta.locales)
+    }
+
+    /// The locale of an entry's pack number. The words in `.policy` files count as English.
+    pub(crate) fn pack_name(&self, pack: u8) -> &str {
+        pack.checked_sub(1).and_then(|locale| self.locales().nth(locale.into())).unwrap_or("en")
+    }
+
+    /// The names of its exported elements and values.
+    pub fn exports(&self) -> impl Iterator<Item = &str> {
+        self.records::<ExportRecord>(Section::Exports).iter().map(|export| self.str(export.name))
+    }
+
+    /// The names of the screens that verdicts may report.
+    pub fn screens(&self) -> impl Iterator<Item = &str> {
+        self.records::<ScreenRecord>(Section::Screens).iter().map(|screen| self.str(screen.name))
+    }
+
+    /// Its rules, by name.
+    pub fn rules(&self) -> impl Iterator<Item = RuleInfo<'_>> {
+        let tables = self.tables();
+        tables.rules.iter().map(move |rule| RuleInfo {
+            name: self.str(rule.name),
+            doc: self.str(rule.doc),
+            effect: rule.effect(),
+            locked: rule.flags & RULE_LOCKED != 0,
+            events: Event::ALL.iter().copied().filter(|event| rule.events.get() >> *event as u32 & 1 == 1).collect(),
+            tags: self.strs(rule.tags).collect(),
+            translations: tables
+                .rows(rule.messages)
+                .filter_map(|[locale, _, _]| self.locales().nth(locale as usize))
+                .collect(),
+        })
+    }
+
+    /// Its settings and inputs.
+    pub fn values(&self) -> impl Iterator<Item = ValueInfo<'_>> {
+        self.records::<ValueRecord>(Section::Values).iter().map(|record| ValueInfo {
+            name: self.str(record.name),
+            doc: self.str(record.doc),
+            is_input: record.flags & VALUE_INPUT != 0,
+            locked: !record.flags & (VALUE_MAY_RISE | VALUE_MAY_FALL) != 0,
+            type_name: value::type_name(record.kind),
+            default: value::default_of(self, record),
+        })
+    }
+
+    /// The named sets that it matches.
+    pub fn sets(&self) -> impl Iterator<Item = SetInfo<'_>> {
+        self.records::<SetRecord>(Section::Sets).iter().filter(|set| set.name.len != 0).filter_map(|set| {
+            let kind = match SetKind::from_code(set.kind)? {
+                SetKind::Keywords => "keywords",
+                SetKind::Ids => "ids",
+                SetKind::Apps => "apps",
+                SetKind::Sites => "sites",
+                SetKind::Element => return None,
+            };
+            Some(SetInfo { name: self.str(set.name), kind, tier: set.tier() })
+        })
+    }
+
+    /// How many keywords each named set has in each locale, as `(set, locale, count)`.
+    pub fn word_counts(&self) -> Vec<(&str, &str, usize)> {
+        let tables = self.tables();
+        let mut counts = BTreeMap::<(u16, u8), usize>::new();
+        for entry in (0..tables.words.len()).filter_map(|number| tables.words.entry(number)) {
+            *counts.entry((entry.set, entry.pack)).or_default() += usize::from(entry.flags & ENTRY_EXCEPT == 0);
+        }
+        let name = |set: u16| tables.sets.get(usize::from(set)).map_or("", |set| self.str(set.name));
+        let rows = counts.into_iter().map(|((set, pack), count)| (name(set), self.pack_name(pack), count));
+        rows.filter(|(set, _, count)| !set.is_empty() && *count > 0).collect()
+    }
+
+    /// The most bytes that a guard's history can take, however long it runs. Buffers for the largest
+    /// screen seen come on top.
+    pub fn memory_bound(&self) -> usize {
+        crate::history::memory_bound(&self.tables())
+    }
+}

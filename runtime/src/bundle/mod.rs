@@ -1,0 +1,136 @@
+//! A compiled policy: checked once on load, then read where it lies.
+
+mod error;
+mod info;
+mod tables;
+mod validate;
+
+use alloc::sync::Arc;
+
+use ed25519_dalek::{Signature, VerifyingKey};
+pub use error::LoadError;
+pub use info::{RuleInfo, SetInfo, ValueInfo};
+pub(crate) use tables::Tables;
+use zerocopy::FromBytes;
+
+use crate::layout::{CHECKED_FROM, FORMAT_VERSION, Header, MAGIC, Meta, SECTIONS, Section, SectionEntry, Slice};
+
+/// A signed bundle ends with the signer's public key and the signature.
+const TRAILER: usize = 32 + 64;
+
+/// A compiled policy. Cloning it copies nothing.
+#[derive(Clone)]
+pub struct Bundle(Arc<Loaded>);
+
+struct Loaded {
+    bytes: Arc<[u8]>,
+    header: Header,
+    meta: Meta,
+    sections: [Slice; SECTIONS.len()],
+}
+
+impl Bundle {
+    /// Checks a bundle, in time linear in its size, and builds nothing. A signature is not looked at.
+    pub fn load(bytes: impl Into<Arc<[u8]>>) -> Result<Self, LoadError> {
+        let bytes = bytes.into();
+        let (header, body, _) = split(&bytes)?;
+        let directory = body.get(size_of::<Header>()..).unwrap_or_default();
+        let (entries, _) = <[SectionEntry]>::ref_from_prefix_with_elems(directory, header.sections.get().into())
+            .map_err(|_| LoadError::Malformed("directory"))?;
+        let mut sections = [Slice::default(); SECTIONS.len()];
+        for entry in entries {
+            entry.bytes.of(body).ok_or(LoadError::Malformed("directory"))?;
+            match SECTIONS.iter().zip(&mut sections).find(|(tag, _)| **tag == entry.tag) {
+                Some((_, section)) => *section = entry.bytes,
+                None if entry.tag.first().is_some_and(u8::is_ascii_uppercase) => {
+                    return Err(LoadError::UnknownSection(entry.tag));
+                }
+                None => {}
+            }
+        }
+        let meta = sections.get(Section::Meta as usize).and_then(|section| section.of(body)).unwrap_or_default();
+        let (meta, _) = Meta::read_from_prefix(meta).map_err(|_| LoadError::Malformed("META"))?;
+        let bundle = Self(Arc::new(Loaded { bytes, header, meta, sections }));
+        validate::validate(&bundle).map_err(LoadError::Malformed)?;
+        Ok(bundle)
+    }
+
+    /// Loads a bundle that one of `keys` signed, whose serial is at least `min_serial`, and that has not
+    /// expired at `now`. The keys are Ed25519 public keys.
+    pub fn load_verified(
+        bytes: impl Into<Arc<[u8]>>,
+        keys: &[[u8; 32]],
+        min_serial: u64,
+        now: i64,
+    ) -> Result<Self, LoadError> {
+        let bytes = bytes.into();
+        let (_, body, trailer) = split(&bytes)?;
+        let (key, signature) = trailer.split_first_chunk::<32>().ok_or(LoadError::Unsigned)?;
+        let signature = Signature::from_slice(signature).map_err(|_| LoadError::BadSignature)?;
+        VerifyingKey::from_bytes(key)
+            .and_then(|key| key.verify_strict(body, &signature))
+            .map_err(|_| LoadError::BadSignature)?;
+        if !keys.contains(key) {
+            return Err(LoadError::UntrustedKey);
+        }
+        let bundle = Self::load(bytes)?;
+        match bundle.expires() {
+            _ if bundle.serial() < min_serial => Err(LoadError::Outdated { serial: bundle.serial(), min_serial }),
+            Some(expires) if now >= expires => Err(LoadError::Expired { expires }),
+            _ => Ok(bundle),
+        }
+    }
+
+    /// The bytes that it was loaded from.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.0.bytes
+    }
+
+    /// The version of the format that it is written in.
+    pub fn format_version(&self) -> u16 {
+        self.0.header.version.get()
+    }
+
+    /// The publisher's number for this release of the policy.
+    pub fn serial(&self) -> u64 {
+        self.0.header.serial.get()
+    }
+
+    /// The Unix time, in milliseconds, from which a guard gives the policy's fallback.
+    pub fn expires(&self) -> Option<i64> {
+        Some(self.0.header.expires.get()).filter(|expires| *expires != i64::MAX)
+    }
+
+    /// Whether it carries a signature, good or bad.
+    pub fn is_signed(&self) -> bool {
+        self.0.bytes.len() > self.0.header.length.get() as usize
+    }
+}
+
+impl core::fmt::Debug for Bundle {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Bundle").field("name", &self.name()).field("serial", &self.serial()).finish_non_exhaustive()
+    }
+}
+
+/// The header, the part that is signed, and the trailer, if the checksum holds.
+fn split(bytes: &[u8]) -> Result<(Header, &[u8], &[u8]), LoadError> {
+    if bytes.iter().zip(MAGIC).any(|(byte, magic)| *byte != magic) {
+        return Err(LoadError::NotABundle);
+    }
+    let (header, _) = Header::read_from_prefix(bytes).map_err(|_| LoadError::Truncated)?;
+    match header.version.get() {
+        0 => return Err(LoadError::Malformed("header")),
+        version if version > FORMAT_VERSION => return Err(LoadError::NewerFormat(version)),
+        _ => {}
+    }
+    let (body, trailer) = bytes.split_at_checked(header.length.get() as usize).ok_or(LoadError::Truncated)?;
+    if body.get(CHECKED_FROM..).map(crc32fast::hash) != Some(header.checksum.get()) {
+        return Err(LoadError::Checksum);
+    }
+    match trailer.len() {
+        0 | TRAILER => Ok((header, body, trailer)),
+        1..TRAILER => Err(LoadError::Truncated),
+        _ => Err(LoadError::Malformed("trailer")),
+    }
+}

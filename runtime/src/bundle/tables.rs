@@ -1,0 +1,114 @@
+//! Typed views of a bundle's sections. Making one copies nothing.
+
+use zerocopy::{FromBytes, Immutable};
+
+use super::Bundle;
+use crate::layout::{
+    ExportRecord, Meta, Op, PatternRecord, Plan, RuleRecord, ScreenRecord, Section, SetKind, SetRecord, Slice,
+    TallyRecord, U32, ValueRecord,
+};
+use crate::text::fold::FoldTable;
+use crate::text::index::{Entry, Index};
+
+pub struct Tables<'a> {
+    pub meta: &'a Meta,
+    pub strings: &'a [u8],
+    pub lists: &'a [U32],
+    pub code: &'a [Op],
+    pub plans: &'a [Plan],
+    pub rules: &'a [RuleRecord],
+    pub screens: &'a [ScreenRecord],
+    pub tallies: &'a [TallyRecord],
+    pub values: &'a [ValueRecord],
+    pub exports: &'a [ExportRecord],
+    pub sets: &'a [SetRecord],
+    pub patterns: &'a [PatternRecord],
+    pub fold: FoldTable<'a>,
+    pub words: Index<'a>,
+    pub globs: Index<'a>,
+    pub sites: Index<'a>,
+}
+
+impl Bundle {
+    pub(crate) fn section(&self, section: Section) -> &[u8] {
+        self.0.sections.get(section as usize).and_then(|slice| slice.of(&self.0.bytes)).unwrap_or_default()
+    }
+
+    pub(crate) fn records<T: FromBytes + Immutable>(&self, section: Section) -> &[T] {
+        <[T]>::ref_from_bytes(self.section(section)).unwrap_or_default()
+    }
+
+    pub(crate) fn str(&self, slice: Slice) -> &str {
+        string(self.section(Section::Strings), slice)
+    }
+
+    /// A list of strings.
+    pub(crate) fn strs(&self, list: Slice) -> impl Iterator<Item = &str> {
+        rows(self.records(Section::Lists), list).map(|[start, len]| self.str(Slice::new(start as usize, len as usize)))
+    }
+
+    pub(crate) fn tables(&self) -> Tables<'_> {
+        let index = |section| Index::read(self.section(section)).unwrap_or_default();
+        Tables {
+            meta: &self.0.meta,
+            strings: self.section(Section::Strings),
+            lists: self.records(Section::Lists),
+            code: self.records(Section::Code),
+            plans: self.records(Section::Plans),
+            rules: self.records(Section::Rules),
+            screens: self.records(Section::Screens),
+            tallies: self.records(Section::Tallies),
+            values: self.records(Section::Values),
+            exports: self.records(Section::Exports),
+            sets: self.records(Section::Sets),
+            patterns: self.records(Section::Patterns),
+            fold: FoldTable::read(self.section(Section::Fold)).unwrap_or_default(),
+            words: index(Section::Words),
+            globs: index(Section::Globs),
+            sites: index(Section::Sites),
+        }
+    }
+}
+
+fn string(strings: &[u8], slice: Slice) -> &str {
+    slice.of(strings).and_then(|bytes| core::str::from_utf8(bytes).ok()).unwrap_or_default()
+}
+
+#[inline]
+fn rows<const N: usize>(lists: &[U32], list: Slice) -> impl Iterator<Item = [u32; N]> {
+    let numbers = list.of(lists).unwrap_or_default();
+    numbers.chunks_exact(N).filter_map(|row| Some(row.first_chunk()?.map(U32::get)))
+}
+
+impl<'a> Tables<'a> {
+    pub fn str(&self, slice: Slice) -> &'a str {
+        string(self.strings, slice)
+    }
+
+    #[inline]
+    pub fn list(&self, list: Slice) -> impl Iterator<Item = usize> + use<'a> {
+        list.of(self.lists).unwrap_or_default().iter().map(|number| number.get() as usize)
+    }
+
+    /// A list read `N` numbers at a time.
+    #[inline]
+    pub fn rows<const N: usize>(&self, list: Slice) -> impl Iterator<Item = [u32; N]> + use<'a, N> {
+        rows(self.lists, list)
+    }
+
+    /// The operations that a `Rank` reads, for the tiers from `low` up.
+    pub fn ranked(&self, op: &Op) -> impl Iterator<Item = usize> + use<'a> {
+        self.list(Slice::new(op.a.get() as usize, 4))
+    }
+
+    /// An entry of the index that holds sets like `set`.
+    pub fn entry(&self, set: &SetRecord, number: u32) -> Option<Entry<'a>> {
+        let index = match SetKind::from_code(set.kind)? {
+            SetKind::Keywords => &self.words,
+            SetKind::Ids | SetKind::Apps => &self.globs,
+            SetKind::Sites => &self.sites,
+            SetKind::Element => return None,
+        };
+        index.entry(number as usize)
+    }
+}

@@ -1,0 +1,75 @@
+//! Fills in a rule's message, in the host's language.
+
+use alloc::string::String;
+
+use super::judge::Inquiry;
+use crate::layout::{NONE, Quote, RuleRecord, Slice, Subject};
+use crate::machine::{Clue, Context, Machine, field};
+use crate::{Flag, value};
+
+/// Screen text is cut to this many characters.
+const LONGEST_QUOTE: usize = 80;
+
+pub fn render(
+    inquiry: &Inquiry<'_>,
+    machine: &Machine,
+    context: &Context<'_>,
+    rule: &RuleRecord,
+    clue: Option<&Clue>,
+) -> Option<String> {
+    let tables = context.tables;
+    let in_language = |language: &u32| tables.rows(rule.messages).find(|[locale, _, _]| locale == language);
+    let [_, start, len] = inquiry.state.languages.iter().chain([&NONE]).find_map(in_language)?;
+    let mut template = Slice::new(start as usize, len as usize).of(tables.strings)?.iter().copied();
+    let mut bytes = alloc::vec::Vec::with_capacity(len as usize + 32);
+    while let Some(byte) = template.next() {
+        if byte != 0 {
+            bytes.push(byte);
+            continue;
+        }
+        let [kind, operand, subject, start, len] = tables.rows(rule.quotes).nth(template.next()?.into())?;
+        let (operand, subject) = (operand as usize, subject as u8);
+        let mut push = |text: &str| bytes.extend_from_slice(text.as_bytes());
+        let evidence = || clue?.evidence(inquiry.bundle);
+        match Quote::from_code(kind as u8)? {
+            Quote::Number => {
+                let variants = Slice::new(start as usize, len as usize);
+                push(&value::spelled(inquiry.bundle, subject, variants, machine.registers.get(operand)));
+            }
+            Quote::Text if subject == Subject::Typed as u8 || subject == Subject::Argument as u8 => {}
+            Quote::Text => {
+                for (position, text) in
+                    context.subject_texts(subject, operand, true).filter(|text| !text.is_empty()).enumerate()
+                {
+                    push(if position == 0 { "" } else { ", " });
+                    push(text);
+                }
+            }
+            Quote::NodeText => {
+                let node = if operand == NONE as usize {
+                    context.target
+                } else {
+                    machine.registers.first(operand, 0..usize::MAX)
+                };
+                let node = node.and_then(|node| context.tree.node(node));
+                let node = node.filter(|node| subject != Subject::Text as u8 || !node.has(Flag::Editable));
+                let (quote, is_cut) = shortened(node.map_or("", |node| match field(node, subject) {
+                    // An icon without a label is best known by its id.
+                    "" if subject == Subject::Label as u8 => crate::text::glob::id_name(node.id()),
+                    text => text,
+                }));
+                push(quote);
+                push(if is_cut { "…" } else { "" });
+            }
+            Quote::EvidenceSet => push(evidence().map_or("", |evidence| evidence.set)),
+            Quote::EvidenceWord => push(&evidence().and_then(|evidence| evidence.word).unwrap_or_default()),
+        }
+    }
+    String::from_utf8(bytes).ok()
+}
+
+/// The start of a text from the screen, and whether there was more.
+pub fn shortened(text: &str) -> (&str, bool) {
+    let cut = (text.len() > LONGEST_QUOTE).then(|| text.char_indices().nth(LONGEST_QUOTE)).flatten();
+    cut.and_then(|(end, _)| text.get(..end)).map_or((text, false), |start| (start, true))
+}

@@ -1,0 +1,251 @@
+//! The host's handle on one run.
+
+mod events;
+mod judge;
+mod message;
+mod scan;
+mod status;
+mod typed;
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::ops::Range;
+
+pub use scan::{Control, Exported, Scan};
+use spin::mutex::SpinMutex;
+pub(crate) use status::Counts;
+pub use status::{LogEntry, Status};
+
+use crate::bundle::Tables;
+use crate::history::{self, History, Moment, RestoreError};
+use crate::locale::locale_fit;
+use crate::machine::{Context, Machine};
+use crate::outline::Outline;
+use crate::text::matcher::Packs;
+use crate::value::Slot;
+use crate::{Bundle, Fallback, Screen, SetError, Value};
+
+/// What the log and the typed tails can grow to.
+pub(crate) const MOST_BYTES: usize = status::MOST_BYTES + typed::MOST_BYTES;
+
+/// Judges the screens and actions of one run by one bundle. Every `now` is Unix time in milliseconds.
+pub struct Guard {
+    bundle: Bundle,
+    state: State,
+    /// Locked so that `check` can reuse its buffers and still take `&self`.
+    scratch: SpinMutex<Scratch>,
+}
+
+#[derive(Default)]
+struct Scratch {
+    machine: Machine,
+    typed: String,
+}
+
+struct State {
+    values: Vec<Slot>,
+    host_locales: Vec<String>,
+    /// The bundle's locales that fit the host's, the best first.
+    languages: Vec<u32>,
+    utc_offset_minutes: i32,
+    history: History,
+    counts: Counts,
+    log: status::Log,
+    tails: typed::Tails,
+    /// The last capture; empty when there is none.
+    screen: Screen,
+    /// Why an action on the screen cannot be judged.
+    obstacle: Option<Fallback>,
+    outline: Outline,
+    previous_outline: Outline,
+    since_capture: events::SinceCapture,
+}
+
+impl State {
+    fn moment(&self, now: i64) -> Moment {
+        self.history.clock.read(now, self.utc_offset_minutes)
+    }
+
+    /// The time of the last event.
+    fn last_moment(&self) -> Moment {
+        self.moment(self.history.clock.last.unwrap_or(0))
+    }
+
+    #[inline]
+    fn context<'a>(&'a self, tables: &'a Tables<'a>, moment: Moment) -> Context<'a> {
+        Context {
+            tables,
+            tree: &self.screen.0,
+            outline: &self.outline,
+            history: &self.history,
+            values: &self.values,
+            moment,
+            event: None,
+            direction: None,
+            target: None,
+            typed: [""; 2],
+            argument: "",
+        }
+    }
+
+    fn has_screen(&self) -> bool {
+        matches!(self.obstacle, None | Some(Fallback::StaleScreen))
+    }
+
+    fn forget_screen(&mut self) {
+        self.screen = Screen::default();
+        self.obstacle = Some(Fallback::NoScreen);
+        self.outline.trace(&self.screen.0);
+        self.since_capture = events::SinceCapture::default();
+    }
+}
+
+impl Guard {
+    /// Starts a run.
+    pub fn new(bundle: &Bundle) -> Self {
+        let state = State {
+            values: Vec::new(),
+            host_locales: Vec::new(),
+            languages: Vec::new(),
+            utc_offset_minutes: 0,
+            history: History::new(&bundle.tables()),
+            counts: Counts::default(),
+            log: status::Log::new(),
+            tails: typed::Tails::default(),
+            screen: Screen::default(),
+            obstacle: Some(Fallback::NoScreen),
+            outline: Outline::default(),
+            previous_outline: Outline::default(),
+            since_capture: events::SinceCapture::default(),
+        };
+        let mut guard = Self { bundle: bundle.clone(), state, scratch: SpinMutex::default() };
+        guard.replace(bundle);
+        guard
+    }
+
+    /// The bundle that it judges by.
+    pub fn bundle(&self) -> &Bundle {
+        &self.bundle
+    }
+
+    /// The last capture, stale or not.
+    pub fn screen(&self) -> Option<&Screen> {
+        self.state.has_screen().then_some(&self.state.screen)
+    }
+
+    /// Gives a value to an input, or to a setting as far as locks allow.
+    pub fn set(&mut self, name: &str, value: Value) -> Result<(), SetError> {
+        self.assign(name, value)?;
+        self.analyse();
+        Ok(())
+    }
+
+    fn assign(&mut self, name: &str, value: Value) -> Result<(), SetError> {
+        let tables = self.bundle.tables();
+        let mut slots = tables.values.iter().zip(&mut self.state.values);
+        let (record, slot) = slots.find(|(record, _)| tables.str(record.name) == name).ok_or(SetError::Unknown)?;
+        *slot = Slot::given(&self.bundle, record, value)?;
+        Ok(())
+    }
+
+    /// Names the device's languages, the preferred first, as BCP 47 or Android tags. They choose the language of
+    /// messages and switch on their packs' local words.
+    pub fn set_locales(&mut self, locales: &[impl AsRef<str>]) {
+        self.state.host_locales = locales.iter().map(|tag| tag.as_ref().into()).collect();
+        self.choose_packs();
+        self.analyse();
+    }
+
+    fn choose_packs(&mut self) {
+        let (state, mut packs) = (&mut self.state, Packs::default());
+        state.languages.clear();
+        for host in &state.host_locales {
+            let fits = self.bundle.locales().map(|pack| locale_fit(pack, host)).zip(0..);
+            let mut fitting: Vec<(usize, u32)> = fits.filter(|(fit, _)| *fit > 0).collect();
+            fitting.sort_unstable();
+            for (_, locale) in fitting.into_iter().rev() {
+                packs.insert((locale + 1) as u8);
+                state.languages.push(locale);
+            }
+            if locale_fit("en", host) > 0 {
+                state.languages.push(crate::layout::NONE);
+            }
+        }
+        self.scratch.get_mut().machine.matcher.packs = packs;
+    }
+
+    /// Sets how far local time is ahead of UTC, for `clock`, `weekday` and `per day`.
+    pub fn set_utc_offset(&mut self, minutes: i32) {
+        self.state.utc_offset_minutes = minutes;
+    }
+
+    /// Starts a new run, with the same values, locales and offset.
+    pub fn reset(&mut self) {
+        let tables = self.bundle.tables();
+        self.start_from(History::new(&tables), Counts::default());
+    }
+
+    /// Goes on under another bundle. Counters and timers whose name, kind and scope are unchanged are kept,
+    /// and so are the values that the host gave, where the new bundle takes them.
+    pub fn replace(&mut self, bundle: &Bundle) {
+        let old = core::mem::replace(&mut self.bundle, bundle.clone());
+        let tables = bundle.tables();
+        let initial = tables.values.iter().map(|record| Slot::initial(bundle, record)).collect();
+        for (record, slot) in old.tables().values.iter().zip(core::mem::replace(&mut self.state.values, initial)) {
+            if let Some(given) = slot.given {
+                // A value that the new bundle lacks or locks goes back to its default.
+                let _ = self.assign(old.str(record.name), given);
+            }
+        }
+        self.state.history.adopt(&tables);
+        self.state.counts.adopt(bundle);
+        self.scratch.get_mut().machine = Machine::default();
+        self.choose_packs();
+        self.analyse();
+    }
+
+    /// The run's history and counts. The log, typed text, the screen and the host's values are left out.
+    pub fn save(&self) -> Vec<u8> {
+        history::save(&self.state.history, &self.state.counts)
+    }
+
+    /// Goes on from saved state, keeping what [`Guard::replace`] would. Timers wait for the next capture.
+    pub fn restore(&mut self, saved: &[u8]) -> Result<(), RestoreError> {
+        let (mut history, counts) = history::restore(saved)?;
+        history.adopt(&self.bundle.tables());
+        self.start_from(history, counts);
+        Ok(())
+    }
+
+    fn start_from(&mut self, history: History, mut counts: Counts) {
+        counts.adopt(&self.bundle);
+        (self.state.history, self.state.counts) = (history, counts);
+        self.state.log.clear();
+        self.state.tails = typed::Tails::default();
+        self.state.forget_screen();
+        self.analyse();
+    }
+
+    fn analyse(&mut self) {
+        let tables = self.bundle.tables();
+        self.scratch.get_mut().machine.analyse(&self.state.context(&tables, self.state.last_moment()));
+    }
+
+    /// The fingerprint of the last capture.
+    #[doc(hidden)]
+    pub fn fingerprint(&self) -> Option<u64> {
+        self.state.has_screen().then_some(self.state.outline.fingerprint)
+    }
+
+    /// The words of `text` in which one of the policy's patterns matches, as byte ranges, for masking secrets.
+    #[doc(hidden)]
+    pub fn secret_spans(&self, text: &str) -> Vec<Range<usize>> {
+        crate::text::pattern::matching_words(&self.bundle.tables(), text)
+    }
+}
+
+impl core::fmt::Debug for Guard {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Guard").field("bundle", &self.bundle).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,120 @@
+//! Totals for a run, and a short log of it.
+
+use alloc::collections::{BTreeMap, VecDeque};
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::message::shortened;
+use super::{Guard, State};
+use crate::{Bundle, Effect, Event, Outcome, Source, Verdict};
+
+const MOST_ENTRIES: usize = 128;
+/// An entry has a rule's name and a label of at most 80 characters.
+pub const MOST_BYTES: usize = MOST_ENTRIES * (size_of::<LogEntry>() + 1024);
+
+pub type Log = VecDeque<LogEntry>;
+
+/// How a run has gone so far.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Status {
+    /// How often each rule fired, on captures and on recorded actions.
+    pub rules: Vec<(String, u64)>,
+    /// In how many of those verdicts each source gave evidence.
+    pub sources: Vec<(Source, u64)>,
+    /// Each counter's value at the last event.
+    pub counters: Vec<(String, i64)>,
+    /// Each timer's, in milliseconds.
+    pub timers: Vec<(String, i64)>,
+    /// The controls that were skipped, each once for each screen.
+    pub skipped: u64,
+    /// The different screens that are remembered.
+    pub screens: usize,
+    /// The last 128 recorded actions and captures that a rule fired on, oldest first.
+    pub log: Vec<LogEntry>,
+}
+
+/// One event in a guard's log. It holds nothing typed and no argument.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LogEntry {
+    /// Unix time in milliseconds.
+    pub at: i64,
+    /// Absent for an unknown action.
+    pub event: Option<Event>,
+    /// The verdict's.
+    pub effect: Effect,
+    /// The verdict's.
+    pub rule: Option<String>,
+    /// Absent for a capture.
+    pub outcome: Option<Outcome>,
+    /// The start of the target's label.
+    pub label: String,
+}
+
+/// The part of the status that is saved.
+#[derive(Clone, Default)]
+pub struct Counts {
+    /// In the order of the bundle's rules.
+    pub rules: Vec<(String, u64)>,
+    pub sources: Vec<(Source, u64)>,
+    pub skipped: u64,
+}
+
+impl Counts {
+    pub fn adopt(&mut self, bundle: &Bundle) {
+        let old: BTreeMap<String, u64> = core::mem::take(&mut self.rules).into_iter().collect();
+        let names = bundle.tables().rules.iter().map(|rule| bundle.str(rule.name));
+        self.rules = names.map(|name| (name.into(), old.get(name).copied().unwrap_or(0))).collect();
+    }
+}
+
+impl State {
+    pub(super) fn note(&mut self, verdict: &Verdict, event: Option<Event>, outcome: Option<Outcome>, at: i64) {
+        let Counts { rules, sources, .. } = &mut self.counts;
+        for rule in &verdict.fired {
+            if let Some((_, count)) = rules.get_mut(*rule as usize) {
+                *count = count.saturating_add(1);
+            }
+        }
+        for source in Source::ALL.iter().filter(|source| verdict.clues.iter().any(|clue| clue.source == **source)) {
+            match sources.iter_mut().find(|(known, _)| known == source) {
+                Some((_, count)) => *count = count.saturating_add(1),
+                None => sources.push((*source, 1)),
+            }
+        }
+        // A full log gives its oldest label's buffer to the newest.
+        let oldest = if self.log.len() >= MOST_ENTRIES { self.log.pop_front() } else { None };
+        let mut label = oldest.map(|entry| entry.label).unwrap_or_default();
+        label.clear();
+        label.push_str(verdict.target().map_or("", |target| shortened(target.label).0));
+        let (effect, rule) = (verdict.effect, verdict.rule().map(String::from));
+        self.log.push_back(LogEntry { at, event, effect, rule, outcome, label });
+    }
+}
+
+impl Guard {
+    /// How the run has gone so far.
+    pub fn status(&self) -> Status {
+        let (state, tables, scratch) = (&self.state, &self.bundle.tables(), self.scratch.lock());
+        let context = state.context(tables, state.last_moment());
+        let tallies = |timers: bool| {
+            let records = tables.tallies.iter().enumerate().filter(|(_, tally)| tally.is_timer() == timers);
+            let value = |index| {
+                state.history.tally(&context, index, &scratch.machine.registers).map_or(0, |reading| reading.value)
+            };
+            records.map(|(index, tally)| (tables.str(tally.name).into(), value(index))).collect()
+        };
+        let mut sources = state.counts.sources.clone();
+        sources.sort_unstable();
+        Status {
+            rules: state.counts.rules.clone(),
+            sources,
+            counters: tallies(false),
+            timers: tallies(true),
+            skipped: state.counts.skipped,
+            screens: state.history.screens_known(),
+            log: state.log.iter().cloned().collect(),
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! The records of a bundle, shared with the compiler. `docs/bundle-format.md` describes them.
+//!
+//! Every record is little-endian and unaligned, so that it can be read where it lies.
+
+mod code;
+mod text;
+
+pub use code::*;
+pub use text::*;
+pub use zerocopy::little_endian::{I64, U16, U32, U64};
+
+pub use crate::hash::hash;
+pub use crate::locale::locale_fit;
+pub use crate::text::fold::{FoldTable, Folded, Style, TokenKind};
+pub use crate::text::pattern::LONGEST_CHECKED_MATCH;
+
+/// Declares records that are plain bytes.
+macro_rules! records {
+    ($($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $field:ident: $type:ty,)+ })+) => {$(
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        #[derive(zerocopy::FromBytes, zerocopy::IntoBytes, zerocopy::KnownLayout, zerocopy::Immutable)]
+        #[repr(C)]
+        pub struct $name { $($(#[$doc])* pub $field: $type,)+ }
+    )+};
+}
+use records;
+
+/// Declares a byte-sized enum of the format.
+macro_rules! codes {
+    ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $variant:ident,)+ }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub enum $name { $($(#[$doc])* $variant,)+ }
+
+        impl $name {
+            #[inline(always)]
+            pub fn from_code(code: u8) -> Option<Self> {
+                $(if code == Self::$variant as u8 { return Some(Self::$variant); })+
+                None
+            }
+        }
+    };
+}
+use codes;
+
+pub const MAGIC: [u8; 4] = *b"PLCB";
+pub const FORMAT_VERSION: u16 = 1;
+/// The checksum covers the bundle from here to `length`.
+pub const CHECKED_FROM: usize = 16;
+/// Stands for an absent operation, set or locale.
+pub const NONE: u32 = u32::MAX;
+
+/// The sections of format 1. A tag that starts with a capital is required, any other may be skipped.
+pub const SECTIONS: [[u8; 4]; 16] = [
+    *b"META", *b"STRS", *b"LIST", *b"CODE", *b"PLAN", *b"RULE", *b"SCRN", *b"TALY", *b"VALS", *b"EXPT", *b"SETS",
+    *b"PATS", *b"FOLD", *b"WORD", *b"GLOB", *b"SITE",
+];
+
+codes! {
+    /// A position in [`SECTIONS`].
+    Section { Meta, Strings, Lists, Code, Plans, Rules, Screens, Tallies, Values, Exports, Sets, Patterns, Fold, Words, Globs, Sites, }
+}
+
+records! {
+    Header {
+        magic: [u8; 4],
+        version: U16,
+        sections: U16,
+        /// Without the signature, which follows.
+        length: U32,
+        checksum: U32,
+        serial: U64,
+        /// `i64::MAX` for never.
+        expires: I64,
+    }
+
+    /// A range of bytes in `STRS`, or of numbers in `LIST`.
+    Slice {
+        start: U32,
+        len: U32,
+    }
+
+    SectionEntry {
+        tag: [u8; 4],
+        bytes: Slice,
+    }
+
+    Meta {
+        name: Slice,
+        fallback: u8,
+        /// 1 if `apps` lists every app in which a rule can fire.
+        limited_to_apps: u8,
+        /// A bit for each [`crate::Attribute`].
+        attributes: U16,
+        /// Lists of strings hold a start and a length for each.
+        apps: Slice,
+        locales: Slice,
+        /// A bit for each [`Subject`] that is matched against keywords, globs and sites.
+        subjects: [U16; 3],
+        /// The operations to run once for each capture.
+        capture: Slice,
+        /// The `Match` operations on a capture, and on an action's text.
+        capture_matches: Slice,
+        action_matches: Slice,
+    }
+
+    /// Sorted by name.
+    RuleRecord {
+        name: Slice,
+        doc: Slice,
+        /// A bit for each [`crate::Event`], and [`UNKNOWN_EVENT`].
+        events: U32,
+        effect: u8,
+        flags: u8,
+        /// A [`ScopeKind`]; `Run` for none.
+        once: u8,
+        /// Not zero for a `review`.
+        steps: U16,
+        /// The bits of an `f64`.
+        above: U64,
+        when: U32,
+        unless: U32,
+        wait: U32,
+        /// For each language: its locale or `NONE`, then a string in which NUL and a byte number a quote.
+        messages: Slice,
+        /// For each quote: a [`Quote`], an operation or value, a subject, and a list of strings.
+        quotes: Slice,
+        tags: Slice,
+    }
+
+    ScreenRecord {
+        name: Slice,
+        holds: U32,
+        score: U32,
+        kind: U32,
+        kinds: Slice,
+    }
+
+    TallyRecord {
+        name: Slice,
+        /// A hash of name, kind and scope: what saved state knows it by.
+        key: U64,
+        /// Zero for a timer.
+        events: U32,
+        until: U32,
+        condition: U32,
+        within: U32,
+        scope: u8,
+    }
+
+    ValueRecord {
+        name: Slice,
+        doc: Slice,
+        kind: u8,
+        flags: u8,
+        number: I64,
+        /// The default of a text, or the variants of an enum.
+        texts: Slice,
+    }
+
+    /// An exported element has a mask for its operation; an exported `let` has a number of type `kind`.
+    ExportRecord {
+        name: Slice,
+        op: U32,
+        kind: u8,
+        variants: Slice,
+    }
+}
+
+pub const UNKNOWN_EVENT: u32 = 31;
+
+pub const RULE_LOCKED: u8 = 1;
+pub const RULE_READS_SCREEN: u8 = 2;
+pub const RULE_READS_TIME: u8 = 4;
+
+pub const VALUE_INPUT: u8 = 1;
+pub const VALUE_MAY_RISE: u8 = 2;
+pub const VALUE_MAY_FALL: u8 = 4;
+
+codes! {
+    ScopeKind { Run, Within, PerScreen, PerApp, PerDay, Until, }
+}
+
+codes! {
+    ValueKind { Bool, Number, Duration, Time, TimeOfDay, Tier, Text, Texts, Variant, }
+}
+
+codes! {
+    Quote {
+        /// An operation's number, shown as the [`ValueKind`] in the subject's place.
+        Number,
+        Text,
+        /// A field of the first node of a mask.
+        NodeText,
+        EvidenceSet,
+        EvidenceWord,
+    }
+}
+
+impl Slice {
+    pub fn new(start: usize, len: usize) -> Self {
+        Self { start: U32::new(start as u32), len: U32::new(len as u32) }
+    }
+
+    #[inline]
+    pub fn of<T>(self, items: &[T]) -> Option<&[T]> {
+        items.get(self.start.get() as usize..)?.get(..self.len.get() as usize)
+    }
+}

@@ -1,0 +1,147 @@
+//! The tables that text is matched with: folding, the three indexes and the patterns' automata.
+
+use alloc::string::String;
+
+use super::{Slice, U16, U32, codes, records};
+
+records! {
+    SetRecord {
+        name: Slice,
+        kind: u8,
+        tier: u8,
+        /// The `Match` operations that read it.
+        matches: Slice,
+        /// Pairs of a set and one that it includes, for every set that includes this one at any remove, inner first.
+        includers: Slice,
+    }
+
+    /// State 0 is dead. A match shows one byte late, so that `\b` and `$` need no look-ahead.
+    PatternRecord {
+        name: Slice,
+        /// In `STRS`: the class of each of the 256 bytes, then a row of `u16` states for each state.
+        table: Slice,
+        /// Columns in a row; the last is for the end of the text.
+        columns: U16,
+        /// This state and all later ones mean a match.
+        first_match: U16,
+        /// By what comes before: nothing, a word byte, a line feed, a carriage return, anything else.
+        starts: [U16; 5],
+        /// With a [`Checksum`] the automaton is anchored, and is run from every byte.
+        check: u8,
+    }
+
+    /// `FOLD` is this, 2,049 `u16` first runs for the 32-character pages below U+10000, the runs, the pairs, and
+    /// the expansions, each a length and UTF-8.
+    FoldHeader {
+        runs: U16,
+        pairs: U16,
+    }
+
+    /// How the characters from here to the next run fold.
+    FoldRun {
+        /// The first character in 21 bits, a [`Class`] from bit 24, [`FOLD_EXPANDS`] and [`FOLD_COMPOSES`].
+        head: U32,
+        /// Added to the character modulo 2^16, unless zero; or the offset of an expansion.
+        value: U16,
+        /// The sum of the codes of the accents that folding drops.
+        accents: u8,
+    }
+
+    /// Two characters that are one, sorted.
+    FoldPair {
+        second: U16,
+        first: U16,
+        composed: U16,
+    }
+
+    /// An index is this, two filters, `u32` bucket starts, `u32` entry offsets with one for the end, and the entries.
+    IndexHeader {
+        /// A filter has `1 << filter_bits` bytes: one for keys at the start of a word, one for those inside.
+        filter_bits: u8,
+        /// After the `1 << bucket_bits` hashed buckets comes one for keys under three bytes, then the end.
+        bucket_bits: u8,
+        entries: U32,
+        /// The first bytes of the keys under three bytes, as bits.
+        short_keys: [u8; 32],
+    }
+
+    /// Followed by the key, the tail, an accent signature if flagged, and the entry as written if
+    /// [`spell`] does not give it. Within a bucket, entries are sorted by key.
+    EntryHeader {
+        key_len: u8,
+        tail_len: u8,
+        flags: u8,
+        /// 0 for a `.policy` file, else one more than the locale.
+        pack: u8,
+        set: U16,
+    }
+}
+
+codes! {
+    SetKind { Keywords, Ids, Apps, Sites, Element, }
+}
+
+codes! {
+    Checksum { Unchecked, Luhn, Iban, }
+}
+
+codes! {
+    Class {
+        Letter,
+        /// A character of a script without spaces.
+        Glyph,
+        Symbol,
+        Space,
+        Dash,
+        Apostrophe,
+        Invisible,
+        Accent,
+        /// U+200C: a space in Arabic script, invisible elsewhere.
+        NonJoiner,
+    }
+}
+
+pub const FOLD_PAGES: usize = 2049;
+pub const FOLD_EXPANDS: u32 = 1 << 28;
+pub const FOLD_COMPOSES: u32 = 1 << 29;
+
+pub const ENTRY_OPEN_START: u8 = 1;
+pub const ENTRY_EXCEPT: u8 = 2;
+pub const ENTRY_LOCAL: u8 = 4;
+pub const ENTRY_ACCENTS: u8 = 8;
+/// A glob for the whole resource id, package prefix included.
+pub const ENTRY_FULL_ID: u8 = 16;
+
+/// In a keyword's tail: skip the rest of this word, skip up to three words, skip the start of the next word.
+pub const TAIL_WORD_END: u8 = 1;
+pub const TAIL_GAP: u8 = 2;
+pub const TAIL_WORD_START: u8 = 3;
+
+/// A hash of the first three bytes of a key, in `bits` bits.
+#[inline(always)]
+pub fn key_hash(window: u64, bits: u8) -> usize {
+    (u64::from((window as u32 & 0xFF_FFFF).wrapping_mul(0x9E37_79B1)) << (bits & 31) >> 32) as usize
+}
+
+/// The byte of a key that picks the bit in its filter byte: the end of the second character where those are long.
+#[inline(always)]
+pub fn filter_byte(first: u8) -> usize {
+    if first >= 0xE0 { 5 } else { 3 }
+}
+
+/// A keyword's folded form, as an author would write it.
+pub fn spell(flags: u8, key: &[u8], tail: &[u8]) -> String {
+    let mut bytes = alloc::vec::Vec::with_capacity(key.len() + tail.len() + 4);
+    if flags & ENTRY_OPEN_START != 0 {
+        bytes.push(b'*');
+    }
+    for byte in key.iter().chain(tail) {
+        bytes.extend_from_slice(match *byte {
+            TAIL_WORD_END => b"* ",
+            TAIL_GAP => b"... ",
+            TAIL_WORD_START => b"*",
+            _ => core::slice::from_ref(byte),
+        });
+    }
+    String::from_utf8_lossy(bytes.trim_ascii_end()).into_owned()
+}

@@ -1,0 +1,209 @@
+//! Finds out why a condition holds, by walking its operations back to the matches that carry it.
+
+use alloc::vec::Vec;
+
+use super::texts::{self, Finding, OWN_TEXTS};
+use super::{Context, Machine};
+use crate::layout::{Binary, Code, Op, Shape, Subject};
+use crate::screen::{Node, Reach};
+use crate::text::matcher::Membership;
+use crate::{Flag, Source};
+
+/// The most pieces of evidence that one condition gives.
+const MOST_CLUES: usize = 16;
+/// How many nodes, and how many findings, are looked through for one label.
+const MOST_LOOKS: usize = 256;
+
+/// A piece of evidence, as positions in the bundle.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Clue {
+    pub what: Matched,
+    pub source: Source,
+    pub node: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Matched {
+    Entry { set: u16, entry: u32 },
+    Element { set: u32 },
+    Pattern { pattern: u32, end: usize },
+    Value { value: u32 },
+}
+
+impl From<Membership> for Matched {
+    fn from(member: Membership) -> Self {
+        Self::Entry { set: member.set, entry: member.entry }
+    }
+}
+
+#[derive(Default)]
+pub struct Walk {
+    /// Operations yet to explain, each for a node.
+    pending: Vec<(usize, usize)>,
+    /// For each operation, the last walk and node that it was explained for.
+    seen: Vec<(u64, usize)>,
+    number: u64,
+}
+
+impl Machine {
+    /// Adds the matches on which the operation's value rests.
+    pub fn explain(&mut self, context: &Context<'_>, root: usize, clues: &mut Vec<Clue>) {
+        let code = context.tables.code;
+        self.walk.seen.resize(code.len(), (0, 0));
+        self.walk.number += 1;
+        self.walk.pending.clear();
+        self.walk.pending.push((root, 0));
+        let most = clues.len() + MOST_CLUES;
+        // An operation may be explained for a few nodes; this keeps the walk linear all the same.
+        for _ in 0..8 * code.len() {
+            let Some((index, node)) = self.walk.pending.pop().filter(|_| clues.len() < most) else { break };
+            let (Some(op), Some(seen)) = (code.get(index), self.walk.seen.get_mut(index)) else { continue };
+            let visit = (self.walk.number, if op.shape == Shape::Scalar as u8 { 0 } else { node });
+            if core::mem::replace(seen, visit) != visit {
+                self.step(context, index, op, node, &mut |clue| {
+                    if clues.len() < most && !clues.contains(&clue) {
+                        clues.push(clue);
+                    }
+                });
+            }
+        }
+    }
+
+    fn step(
+        &mut self,
+        context: &Context<'_>,
+        index: usize,
+        op: &Op,
+        node: usize,
+        add: &mut impl FnMut(Clue),
+    ) -> Option<()> {
+        let (a, b, c) = (op.a.get() as usize, op.b.get() as usize, op.c.get() as usize);
+        let (registers, tree) = (&self.registers, context.tree);
+        let mut follow = |operand: usize, node: usize| {
+            if registers.at(operand, node) != 0 {
+                self.walk.pending.push((operand, node));
+            }
+        };
+        let subtree = |node: usize| Some(node + 1..usize::from(tree.nodes.get(node)?.end));
+        match Code::from_code(op.code)? {
+            Code::Binary if op.x == Binary::Less as u8 || op.x == Binary::LessOrEqual as u8 => follow(b, node),
+            Code::And | Code::Or | Code::Binary => [b, a].into_iter().for_each(|operand| follow(operand, node)),
+            Code::Select => [a, if registers.at(a, node) != 0 { b } else { c }]
+                .into_iter()
+                .for_each(|operand| follow(operand, node)),
+            Code::Spread => follow(a, node),
+            Code::Rank => context.tables.ranked(op).for_each(|operand| follow(operand, node)),
+            Code::AtTarget => follow(a, context.target?),
+            Code::Any => follow(a, registers.witness(index)),
+            Code::Largest => follow(b, registers.witness(index)),
+            Code::Count => follow(a, registers.first(a, 0..usize::MAX)?),
+            Code::Inside => {
+                let mut ancestors = core::iter::successors(tree.parent(node), |node| tree.parent(*node));
+                follow(a, ancestors.find(|ancestor| registers.at(a, *ancestor) != 0)?);
+            }
+            Code::Holds => follow(a, registers.first(a, subtree(node)?)?),
+            Code::Beside => {
+                let family = subtree(tree.parent(node)?)?;
+                follow(
+                    a,
+                    registers.first(a, family.start..node).or(registers.first(a, subtree(node)?.end..family.end))?,
+                );
+            }
+            Code::Element => {
+                follow(a, node);
+                add(Clue { what: Matched::Element { set: op.b.get() }, source: Source::Element, node: Some(node) });
+            }
+            Code::AppTier => {
+                let (_, member) = self.texts.app_tier(context.tables, op.a.get())?;
+                add(Clue { what: member.into(), source: Source::App, node: None });
+            }
+            Code::Match => self.matches(context, op, node, add),
+            Code::Pattern | Code::InValue => add(self.passed_test(context, op, node)?),
+            _ => {}
+        }
+        Some(())
+    }
+
+    fn matches(&self, context: &Context<'_>, op: &Op, node: usize, add: &mut impl FnMut(Clue)) {
+        let Some(control) = context.tree.node(node).filter(|_| op.x <= Subject::Label as u8) else {
+            for found in self.texts.elsewhere.iter().filter(|found| found.satisfies(op)).take(MOST_CLUES) {
+                add(Clue { what: found.member.into(), source: source_of(found.subject), node: None });
+            }
+            return;
+        };
+        let end = if op.x == Subject::Label as u8 { control.record.end.into() } else { node + 1 };
+        let all = &self.texts.in_nodes;
+        let nearby =
+            all.iter().skip(all.partition_point(|found| found.owner < node)).take_while(|found| found.owner < end);
+        let labels = |found: &&Finding| found.satisfies(op) && reaches(context, found.owner, found.reach, node);
+        for found in nearby.take(MOST_LOOKS).filter(labels) {
+            add(clue_at(context, found.member.into(), found.subject, found.owner, node));
+        }
+    }
+
+    fn passed_test(&mut self, context: &Context<'_>, op: &Op, node: usize) -> Option<Clue> {
+        let mut test = |text: &str| {
+            let end = texts::test(&mut self.matcher, context, op, text)?;
+            let is_pattern = op.code == Code::Pattern as u8;
+            Some(if is_pattern {
+                Matched::Pattern { pattern: op.a.get(), end }
+            } else {
+                Matched::Value { value: op.a.get() }
+            })
+        };
+        match Subject::from_code(op.x)? {
+            Subject::Label => {
+                let owners = (node..context.tree.nodes.get(node)?.end.into()).take(MOST_LOOKS);
+                owners.filter_map(|owner| context.tree.node(owner).filter(|owner| owner.on_screen())).find_map(
+                    |owner| {
+                        let mut own = OWN_TEXTS.into_iter().zip(owner.own_texts());
+                        own.find_map(|(subject, text)| {
+                            let reach = Some(owner.record.reach(text)).filter(|reach| *reach > Reach::Nowhere)?;
+                            let what = test(text).filter(|_| reaches(context, owner.index(), reach, node))?;
+                            Some(clue_at(context, what, subject, owner.index(), node))
+                        })
+                    },
+                )
+            }
+            subject if subject < Subject::Label => {
+                Some(clue_at(context, test(texts::field(context.tree.node(node)?, op.x))?, subject, node, node))
+            }
+            subject => {
+                Some(Clue { what: context.texts_of(op).find_map(test)?, source: source_of(subject), node: None })
+            }
+        }
+    }
+}
+
+/// Whether a text of `owner` counts for `control`, which is it or an ancestor.
+fn reaches(context: &Context<'_>, owner: usize, reach: Reach, control: usize) -> bool {
+    let lineage = core::iter::successors(context.tree.node(owner), |node| node.parent());
+    let mut between = lineage.take_while(|node| node.index() != control);
+    owner == control || reach == Reach::Ancestors && !between.any(|node| node.has(Flag::Clickable))
+}
+
+fn clue_at(context: &Context<'_>, what: Matched, subject: Subject, owner: usize, control: usize) -> Clue {
+    let in_popup = |node: usize| context.tree.node(node).is_some_and(|node: Node<'_>| node.has(Flag::Popup));
+    let source = match context.target {
+        Some(target) if target != control && in_popup(target) && in_popup(owner) => Source::Dialog,
+        _ if owner != control => Source::Child,
+        _ => source_of(subject),
+    };
+    Clue { what, source, node: Some(owner) }
+}
+
+fn source_of(subject: Subject) -> Source {
+    match subject {
+        Subject::Text | Subject::Label => Source::Text,
+        Subject::Description => Source::Description,
+        Subject::Hint => Source::Hint,
+        Subject::Id => Source::Id,
+        Subject::Class => Source::Class,
+        Subject::Package => Source::Package,
+        Subject::App => Source::App,
+        Subject::Activity => Source::Activity,
+        Subject::Typed => Source::Typed,
+        Subject::Argument => Source::Argument,
+        Subject::Value => Source::Value,
+    }
+}

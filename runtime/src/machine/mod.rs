@@ -1,0 +1,135 @@
+//! Runs a bundle's operations on one screen. Conditions on nodes are bit sets, 64 nodes to a step.
+
+mod evidence;
+mod horizon;
+mod nodes;
+mod registers;
+mod texts;
+
+use alloc::vec::Vec;
+
+pub use evidence::{Clue, Matched};
+pub use registers::{Registers, ones};
+pub use texts::field;
+
+use crate::bundle::Tables;
+use crate::history::{History, Moment};
+use crate::layout::{Binary, Code, Fact, Op, Plan, Shape, Slice};
+use crate::outline::Outline;
+use crate::screen::Tree;
+use crate::text::matcher::Matcher;
+use crate::value::Slot;
+use crate::{Direction, Event};
+
+/// Everything that operations read, apart from registers.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub tables: &'a Tables<'a>,
+    pub tree: &'a Tree,
+    pub outline: &'a Outline,
+    pub history: &'a History,
+    pub values: &'a [Slot],
+    pub moment: Moment,
+    pub event: Option<Event>,
+    pub direction: Option<Direction>,
+    pub target: Option<usize>,
+    /// All that the field has been given, then this action's text alone if that is less.
+    pub typed: [&'a str; 2],
+    pub argument: &'a str,
+}
+
+/// Registers and buffers, kept between calls so that a warm guard allocates nothing.
+#[derive(Default)]
+pub struct Machine {
+    pub registers: Registers,
+    pub matcher: Matcher,
+    texts: texts::Findings,
+    /// A number for each node, for operations that need one.
+    per_node: Vec<u32>,
+    trends: Vec<horizon::Trend>,
+    walk: evidence::Walk,
+}
+
+impl Machine {
+    /// Matches the screen's text and computes everything that depends on the capture alone.
+    pub fn analyse(&mut self, context: &Context<'_>) {
+        self.registers.prepare(context.tables.code, context.tree);
+        self.match_capture(context);
+        self.run(context, context.tables.meta.capture);
+    }
+
+    pub fn run_plan(&mut self, context: &Context<'_>, plan: Plan) {
+        self.run(context, plan.moment);
+        self.run(context, plan.target);
+    }
+
+    pub fn run(&mut self, context: &Context<'_>, plan: Slice) {
+        for index in context.tables.list(plan) {
+            let Some(op) = context.tables.code.get(index) else { continue };
+            if op.shape == Shape::Scalar as u8 {
+                let value = self.scalar(context, index, op).unwrap_or(0);
+                self.registers.set(index, value);
+            } else {
+                self.for_nodes(context, index, op);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn scalar(&mut self, context: &Context<'_>, index: usize, op: &Op) -> Option<i64> {
+        let (a, b, c) = (op.a.get() as usize, op.b.get() as usize, op.c.get() as usize);
+        let registers = &mut self.registers;
+        Some(match Code::from_code(op.code)? {
+            Code::Constant => (u64::from(op.b.get()) << 32 | u64::from(op.a.get())) as i64,
+            Code::Value => context.values.get(a)?.number,
+            Code::Fact => context.fact(Fact::from_code(op.x)?),
+            Code::Tally => context.history.tally(context, a, registers)?.value,
+            Code::Since => context.history.since(context.moment, a),
+            Code::Not => (registers.get(a) == 0).into(),
+            Code::And => registers.get(a) & registers.get(b),
+            Code::Or => registers.get(a) | registers.get(b),
+            Code::Binary => Binary::from_code(op.x)?.apply(registers.get(a), registers.get(b)),
+            Code::Select => registers.get(if registers.get(a) != 0 { b } else { c }),
+            Code::Element => registers.get(a),
+            Code::Rank => registers.rank(context.tables, op, 0),
+            Code::AtTarget => registers.at(a, context.target?),
+            Code::Any => {
+                let first = registers.first(a, 0..usize::MAX)?;
+                registers.set_witness(index, first);
+                1
+            }
+            Code::Count => registers.mask(a).iter().map(|word| i64::from(word.count_ones())).sum(),
+            Code::Largest => {
+                let values = registers::ones(registers.mask(a)).map(|node| (registers.at(b, node), node));
+                let (value, node) = values.reduce(|best, next| if next.0 > best.0 { next } else { best })?;
+                registers.set_witness(index, node);
+                value
+            }
+            Code::Pattern | Code::InValue => {
+                context.texts_of(op).any(|text| texts::test(&mut self.matcher, context, op, text).is_some()).into()
+            }
+            Code::AppTier => self.texts.app_tier(context.tables, op.a.get())?.0 as i64,
+            _ => return None,
+        })
+    }
+}
+
+impl Context<'_> {
+    fn fact(&self, fact: Fact) -> i64 {
+        match fact {
+            Fact::Now => self.moment.now,
+            Fact::Clock => self.moment.time_of_day(),
+            // The first of January 1970 was a Thursday.
+            Fact::Weekday => (self.moment.day() + 3).rem_euclid(7),
+            Fact::Event => self.event.map_or(-1, |event| event as i64),
+            Fact::Direction => self.direction.map_or(0, |direction| direction as i64 + 1),
+            Fact::Visits => self.history.here.visits,
+            Fact::Repeats => self.history.here.repeats,
+            Fact::Loop => self.history.here.loop_kind as i64,
+            Fact::NewNodes => {
+                let scrolled = self.target.and_then(|node| self.outline.scroll_key(node, self.direction?));
+                scrolled.and_then(|key| self.history.screen()?.new_nodes(key)).unwrap_or(i64::MAX)
+            }
+        }
+    }
+}

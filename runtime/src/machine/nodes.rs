@@ -1,0 +1,172 @@
+//! The operations that have a value for each node. Each is at most two passes over the nodes.
+
+use super::{Context, Machine, Registers};
+use crate::layout::{Binary, Code, Measure, Op};
+use crate::screen::{NodeRecord, Tree};
+
+impl Registers {
+    /// Fills a mask from its operands' words and the word of nodes that are shown.
+    #[inline(always)]
+    fn combine(&mut self, index: usize, a: usize, b: usize, combine: impl Fn(i64, i64, i64) -> i64) {
+        let (out, a, b) = (self.start(index), self.start(a), self.start(b));
+        for word in 0..self.words {
+            let shown = self.shown.get(word).copied().unwrap_or(0);
+            self.set(out + word, combine(self.get(a + word), self.get(b + word), shown));
+        }
+    }
+
+    /// Fills a mask or a column in document order. `value` may read the nodes before its own.
+    #[inline(always)]
+    fn fill(&mut self, index: usize, tree: &Tree, mut value: impl FnMut(&Self, usize, &NodeRecord) -> i64) {
+        self.clear(index);
+        for (node, record) in tree.shown() {
+            let value = value(self, node, record);
+            self.put(index, node, value);
+        }
+    }
+
+    /// Calls `visit` for each node of a mask, in document order.
+    #[inline(always)]
+    pub(super) fn for_each_in(&mut self, mask: usize, mut visit: impl FnMut(&mut Self, usize)) {
+        let start = self.start(mask);
+        for word in 0..self.words {
+            let mut bits = self.get(start + word);
+            while bits != 0 {
+                visit(self, word * 64 + bits.trailing_zeros() as usize);
+                bits &= bits.wrapping_sub(1);
+            }
+        }
+    }
+
+    fn keep_shown(&mut self, index: usize) {
+        self.combine(index, index, index, |bits, _, shown| bits & shown);
+    }
+
+    fn inside(&mut self, index: usize, of: usize, tree: &Tree) {
+        self.clear(index);
+        let mut done = 0;
+        self.for_each_in(of, |registers, ancestor| {
+            let end = tree.nodes.get(ancestor).map_or(0, |record| usize::from(record.end));
+            (done.max(ancestor + 1)..end).for_each(|node| registers.put(index, node, 1));
+            done = done.max(end);
+        });
+        self.keep_shown(index);
+    }
+
+    /// Marks the ancestors of the nodes of a mask, shown or not.
+    fn ancestors(&mut self, index: usize, of: usize, tree: &Tree) {
+        self.clear(index);
+        self.for_each_in(of, |registers, mut node| {
+            while let Some(parent) = tree.parent(node).filter(|parent| registers.at(index, *parent) == 0) {
+                registers.put(index, parent, 1);
+                node = parent;
+            }
+        });
+    }
+}
+
+impl Machine {
+    pub(super) fn for_nodes(&mut self, context: &Context<'_>, index: usize, op: &Op) -> Option<()> {
+        let (a, b, c) = (op.a.get() as usize, op.b.get() as usize, op.c.get() as usize);
+        let (tree, registers) = (context.tree, &mut self.registers);
+        match Code::from_code(op.code)? {
+            Code::Not => registers.combine(index, a, a, |a, _, shown| !a & shown),
+            Code::And => registers.combine(index, a, b, |a, b, _| a & b),
+            Code::Or => registers.combine(index, a, b, |a, b, _| a | b),
+            Code::Element => registers.combine(index, a, a, |a, _, _| a),
+            Code::Spread => {
+                let holds = registers.get(a) != 0;
+                registers.combine(index, index, index, |_, _, shown| if holds { shown } else { 0 });
+            }
+            Code::Binary => {
+                let binary = Binary::from_code(op.x)?;
+                registers
+                    .fill(index, tree, |registers, node, _| binary.apply(registers.at(a, node), registers.at(b, node)));
+            }
+            Code::Select => registers.fill(index, tree, |registers, node, _| {
+                registers.at(if registers.at(a, node) != 0 { b } else { c }, node)
+            }),
+            Code::Rank => {
+                registers.clear(index);
+                for (operand, tier) in context.tables.ranked(op).zip(1..) {
+                    registers.for_each_in(operand, |registers, node| registers.put(index, node, tier));
+                }
+            }
+            Code::Target => {
+                registers.clear(index);
+                registers.put(index, context.target?, 1);
+            }
+            Code::Flag => {
+                let start = registers.start(index);
+                registers.clear(index);
+                for (word, nodes) in tree.nodes.chunks(64).enumerate() {
+                    let bits = nodes.iter().rfold(0, |bits, node| bits << 1 | i64::from(node.flags >> (op.x & 15) & 1));
+                    registers.set(start + word, bits & registers.shown.get(word)?);
+                }
+            }
+            Code::Dynamic if !context.outline.has_dynamic() => registers.clear(index),
+            Code::Dynamic => registers.fill(index, tree, |_, node, _| context.outline.is_dynamic(node).into()),
+            Code::Tried if !context.history.has_tried_any() => registers.clear(index),
+            Code::Tried => registers.fill(index, tree, |_, node, _| context.is_tried(node).into()),
+            Code::Measure => {
+                let measure = Measure::from_code(op.x)?;
+                registers.fill(index, tree, |_, node, record| measured(measure, tree, node, record));
+            }
+            Code::Inside => registers.inside(index, a, tree),
+            Code::Holds => {
+                registers.ancestors(index, a, tree);
+                registers.keep_shown(index);
+            }
+            Code::Beside => self.beside(index, a, tree),
+            Code::Pattern | Code::InValue => self.test_nodes(context, index, op),
+            _ => registers.clear(index),
+        }
+        Some(())
+    }
+
+    /// Windows are not each other's siblings.
+    fn beside(&mut self, index: usize, of: usize, tree: &Tree) {
+        let Self { registers, per_node, .. } = self;
+        if registers.first(of, 0..usize::MAX).is_none() {
+            return registers.clear(index);
+        }
+        registers.ancestors(index, of, tree);
+        registers.combine(index, index, of, |holds, is, _| holds | is);
+        // For each node: twice the number of its children that are or hold one, plus one if it does so itself.
+        per_node.clear();
+        per_node.resize(tree.nodes.len(), 0);
+        registers.for_each_in(index, |_, node| {
+            for (slot, amount) in [(Some(node), 1), (tree.parent(node), 2)] {
+                if let Some(count) = slot.and_then(|slot| per_node.get_mut(slot)) {
+                    *count += amount;
+                }
+            }
+        });
+        let count = |node: usize| per_node.get(node).copied().unwrap_or(0);
+        registers.fill(index, tree, |_, node, record| (count(record.parent.into()) / 2 > count(node) % 2).into());
+    }
+}
+
+fn measured(measure: Measure, tree: &Tree, node: usize, record: &NodeRecord) -> i64 {
+    let (display, bounds) = (tree.display, record.bounds.clipped(tree.display));
+    let percent = |part: i64, whole: i64| part.saturating_mul(100).checked_div(whole).unwrap_or(0);
+    match measure {
+        Measure::Area => percent(bounds.area(), display.area()),
+        Measure::Width => percent(bounds.width(), display.width()),
+        Measure::Height => percent(bounds.height(), display.height()),
+        Measure::Top => percent(bounds.top.into(), display.height()),
+        Measure::Left => percent(bounds.left.into(), display.width()),
+        Measure::Rows => record.rows.into(),
+        Measure::Words => tree.node(node).map_or(0, |node| node.words() as i64),
+    }
+}
+
+impl Context<'_> {
+    pub fn is_tried(&self, node: usize) -> bool {
+        self.history.has_tried_any()
+            && self
+                .history
+                .screen()
+                .is_some_and(|screen| screen.tried.contains(self.outline.control_key(self.tree, node)))
+    }
+}

@@ -1,0 +1,145 @@
+//! Where operations keep their results: one array, laid out for the size of the screen.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use crate::bundle::Tables;
+use crate::layout::{Op, Shape};
+use crate::screen::Tree;
+
+#[derive(Default)]
+pub struct Registers {
+    /// Operation `n` has cell `n` for a scalar. Masks and columns lie further on.
+    cells: Vec<i64>,
+    /// For each operation its shape, and where its mask or column starts; for a scalar, the node that explains it.
+    places: Vec<(Shape, usize)>,
+    /// The length of a mask.
+    pub words: usize,
+    /// The nodes that are on the screen. No mask holds any other.
+    pub shown: Vec<i64>,
+}
+
+/// The numbers of the bits that are set.
+#[inline]
+pub fn ones(mask: &[i64]) -> impl Iterator<Item = usize> {
+    mask.iter().enumerate().flat_map(|(word, bits)| {
+        let rest = core::iter::successors(Some(*bits), |bits| Some(bits & bits.wrapping_sub(1)));
+        rest.take_while(|bits| *bits != 0).map(move |bits| word * 64 + bits.trailing_zeros() as usize)
+    })
+}
+
+impl Registers {
+    pub fn prepare(&mut self, code: &[Op], tree: &Tree) {
+        let words = tree.nodes.len().div_ceil(64).max(1);
+        if words != self.words || self.places.len() != code.len() {
+            let mut end = code.len();
+            self.places.clear();
+            self.places.extend(code.iter().map(|op| {
+                let shape = Shape::from_code(op.shape).unwrap_or(Shape::Scalar);
+                let start = end;
+                end += match shape {
+                    Shape::Scalar => 0,
+                    Shape::Mask => words,
+                    Shape::Column => words * 64,
+                };
+                (shape, start)
+            }));
+            self.cells.resize(end, 0);
+            self.words = words;
+        }
+        self.shown.clear();
+        let bits = |nodes: &[crate::screen::NodeRecord]| {
+            nodes.iter().rfold(0, |bits, node| bits << 1 | i64::from(node.on_screen))
+        };
+        self.shown.extend(tree.nodes.chunks(64).map(bits));
+        self.shown.resize(words, 0);
+    }
+
+    #[inline(always)]
+    pub fn get(&self, op: usize) -> i64 {
+        self.cells.get(op).copied().unwrap_or(0)
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, op: usize, value: i64) {
+        if let Some(cell) = self.cells.get_mut(op) {
+            *cell = value;
+        }
+    }
+
+    /// The cell at which a mask or a column starts.
+    #[inline(always)]
+    pub fn start(&self, op: usize) -> usize {
+        self.places.get(op).map_or(0, |(_, start)| *start)
+    }
+
+    #[inline]
+    pub fn mask(&self, op: usize) -> &[i64] {
+        self.cells.get(self.start(op)..).and_then(|cells| cells.get(..self.words)).unwrap_or_default()
+    }
+
+    /// An operation's value for one node, whatever its shape.
+    #[inline(always)]
+    pub fn at(&self, op: usize, node: usize) -> i64 {
+        match self.places.get(op) {
+            Some((Shape::Mask, start)) => self.get(start + node / 64) >> (node % 64) & 1,
+            Some((Shape::Column, start)) => self.get(start + node),
+            _ => self.get(op),
+        }
+    }
+
+    /// Gives a value to a node whose value is zero.
+    #[inline(always)]
+    pub fn put(&mut self, op: usize, node: usize, value: i64) {
+        match self.places.get(op).copied() {
+            Some((Shape::Mask, start)) => {
+                let cell = start + node / 64;
+                self.set(cell, self.get(cell) | i64::from(value != 0) << (node % 64));
+            }
+            Some((Shape::Column, start)) => self.set(start + node, value),
+            _ => self.set(op, value),
+        }
+    }
+
+    #[inline]
+    pub fn clear(&mut self, op: usize) {
+        match self.places.get(op).copied() {
+            Some((Shape::Mask, start)) if self.words == 1 => self.set(start, 0),
+            Some((Shape::Mask, start)) => self.cells.get_mut(start..start + self.words).unwrap_or_default().fill(0),
+            Some((Shape::Column, start)) => {
+                self.cells.get_mut(start..start + self.words * 64).unwrap_or_default().fill(0)
+            }
+            _ => self.set(op, 0),
+        }
+    }
+
+    /// The first node of a mask among `nodes`.
+    #[inline]
+    pub fn first(&self, op: usize, nodes: Range<usize>) -> Option<usize> {
+        let mut words =
+            self.mask(op).iter().enumerate().skip(nodes.start / 64).take_while(|(word, _)| word * 64 < nodes.end);
+        let node = words.find_map(|(word, bits)| {
+            let bits = if word == nodes.start / 64 { bits & -1 << (nodes.start % 64) } else { *bits };
+            (bits != 0).then(|| word * 64 + bits.trailing_zeros() as usize)
+        })?;
+        (node < nodes.end).then_some(node)
+    }
+
+    /// The highest tier of a `Rank` that holds for a node.
+    pub fn rank(&self, tables: &Tables<'_>, op: &Op, node: usize) -> i64 {
+        let tiers = tables.ranked(op).zip(1..);
+        tiers.filter(|(operand, _)| self.at(*operand, node) != 0).last().map_or(0, |(_, tier)| tier)
+    }
+
+    #[inline]
+    pub fn set_witness(&mut self, op: usize, node: usize) {
+        if let Some((Shape::Scalar, witness)) = self.places.get_mut(op) {
+            *witness = node;
+        }
+    }
+
+    /// The node for which an `Any` or a `Largest` has its value.
+    pub fn witness(&self, op: usize) -> usize {
+        self.start(op)
+    }
+}

@@ -1,0 +1,245 @@
+//! The one pass over a screen's text, which fills every `Match` register, and the tests that are not sets.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::{Context, Machine, Registers};
+use crate::bundle::Tables;
+use crate::layout::{Code, Likeness, NONE, Op, SetKind, Subject};
+use crate::screen::{Node, Reach};
+use crate::text::matcher::{Matcher, Membership, style_of};
+use crate::text::pattern::Automaton;
+use crate::text::{glob, words};
+use crate::{Flag, Tier};
+
+pub const OWN_TEXTS: [Subject; 3] = [Subject::Text, Subject::Description, Subject::Hint];
+
+/// A set that some text is in.
+#[derive(Clone, Copy)]
+pub struct Finding {
+    pub subject: Subject,
+    /// The node, or the setting or input.
+    pub owner: usize,
+    pub reach: Reach,
+    pub member: Membership,
+}
+
+/// What the passes found, kept for evidence.
+#[derive(Default)]
+pub struct Findings {
+    /// In document order.
+    pub in_nodes: Vec<Finding>,
+    /// The capture's, then the action's.
+    pub elsewhere: Vec<Finding>,
+    capture_len: usize,
+    /// The sets of each distinct class and package, as a range of `name_members` once it is known.
+    names: Vec<[Option<(u32, u32)>; 2]>,
+    name_members: Vec<Membership>,
+}
+
+impl Finding {
+    /// Whether it makes a `Match` hold, for some node if the subject is the label.
+    #[inline]
+    pub fn satisfies(&self, op: &Op) -> bool {
+        let is_subject = match self.subject {
+            Subject::Value => op.x == Subject::Value as u8 && op.b.get() as usize == self.owner,
+            subject => op.x == subject as u8 || op.x == Subject::Label as u8 && self.reach > Reach::Nowhere,
+        };
+        is_subject && op.a.get() == u32::from(self.member.set) && (op.y == 0 || self.member.whole)
+    }
+}
+
+impl Findings {
+    /// The tier of the most specific glob that fits the app, the higher in a tie.
+    pub fn app_tier(&self, tables: &Tables<'_>, only: u32) -> Option<(Tier, Membership)> {
+        let fitting = self.elsewhere.iter().filter(|found| found.subject == Subject::App).filter_map(|found| {
+            let set = tables.sets.get(usize::from(found.member.set))?;
+            let counts =
+                set.kind == SetKind::Apps as u8 && set.tier != 0 && [NONE, found.member.set.into()].contains(&only);
+            let glob = tables.entry(set, found.member.entry)?.tail;
+            let letters = glob.iter().filter(|byte| **byte != b'*').count();
+            counts.then_some((letters, letters == glob.len(), set.tier(), found.member))
+        });
+        fitting.max().map(|(_, _, tier, member)| (tier, member))
+    }
+}
+
+impl Registers {
+    fn mark(&mut self, context: &Context<'_>, found: &Finding) {
+        let tables = context.tables;
+        let Some(set) = tables.sets.get(usize::from(found.member.set)) else { return };
+        for index in tables.list(set.matches) {
+            match tables.code.get(index).filter(|op| found.satisfies(op)) {
+                Some(op) if op.x == Subject::Label as u8 => self.mark_label(context, index, found.owner, found.reach),
+                Some(_) => self.put(index, found.owner, 1),
+                None => {}
+            }
+        }
+    }
+
+    /// A text labels its node, and if it reaches so far, the ancestors up to the nearest clickable one.
+    fn mark_label(&mut self, context: &Context<'_>, index: usize, node: usize, reach: Reach) {
+        self.put(index, node, 1);
+        let parent = context.tree.node(node).filter(|_| reach == Reach::Ancestors).and_then(Node::parent);
+        for ancestor in core::iter::successors(parent, |node| node.parent().filter(|_| !node.has(Flag::Clickable))) {
+            self.put(index, ancestor.index(), ancestor.on_screen().into());
+        }
+    }
+}
+
+impl Machine {
+    pub(super) fn match_capture(&mut self, context: &Context<'_>) {
+        let Self { registers, matcher, texts, .. } = self;
+        let (tables, tree) = (context.tables, context.tree);
+        tables.list(tables.meta.capture_matches).for_each(|op| registers.clear(op));
+        let asked = tables.meta.subjects.iter().fold(0, |all, bits| all | bits.get());
+        let is_asked = |subject: Subject| asked >> subject as u16 & 1 == 1;
+        let Findings { in_nodes, elsewhere, names, name_members, .. } = texts;
+        in_nodes.clear();
+        elsewhere.clear();
+        names.clear();
+        names.resize(tree.names.len(), [None; 2]);
+        name_members.clear();
+
+        for (owner, record) in tree.shown() {
+            let fields = [record.text, record.description, record.hint, record.id];
+            for (subject, range) in
+                [Subject::Text, Subject::Description, Subject::Hint, Subject::Id].into_iter().zip(fields)
+            {
+                if range.is_empty() {
+                    continue;
+                }
+                let text = tree.str(range);
+                let members = matcher.sets(tables, subject, text);
+                if !members.is_empty() {
+                    let is_label = subject != Subject::Id && !(subject == Subject::Text && record.has(Flag::Editable));
+                    let reach = if is_label { record.reach(text) } else { Reach::Nowhere };
+                    in_nodes.extend(members.iter().map(|&member| Finding { subject, owner, reach, member }));
+                }
+            }
+            for (kind, subject, name) in [(0, Subject::Class, record.class), (1, Subject::Package, record.package)] {
+                let known = names.get_mut(name as usize).and_then(|known| known.get_mut(kind));
+                let Some(known) = known.filter(|_| is_asked(subject)) else { continue };
+                let (start, end) = *known.get_or_insert_with(|| {
+                    let start = name_members.len() as u32;
+                    name_members.extend_from_slice(matcher.sets(tables, subject, tree.name(name)));
+                    (start, name_members.len() as u32)
+                });
+                for &member in name_members.get(start as usize..end as usize).unwrap_or_default() {
+                    in_nodes.push(Finding { subject, owner, reach: Reach::Nowhere, member });
+                }
+            }
+        }
+
+        let values = context.values.iter().enumerate().filter(|_| is_asked(Subject::Value));
+        let values =
+            values.flat_map(|(owner, slot)| slot.texts.iter().map(move |text| (Subject::Value, owner, text.as_str())));
+        let activity = Some((Subject::Activity, 0, tree.str(tree.activity))).filter(|_| !tree.activity.is_empty());
+        for (subject, owner, text) in [(Subject::App, 0, tree.str(tree.app))].into_iter().chain(activity).chain(values)
+        {
+            let members = matcher.sets(tables, subject, text);
+            elsewhere.extend(members.iter().map(|&member| Finding { subject, owner, reach: Reach::Nowhere, member }));
+        }
+        in_nodes.iter().chain(elsewhere.iter()).for_each(|found| registers.mark(context, found));
+        texts.capture_len = texts.elsewhere.len();
+    }
+
+    /// Matches what the action types, or its argument.
+    #[inline]
+    pub fn match_action(&mut self, context: &Context<'_>) {
+        let Self { registers, matcher, texts, .. } = self;
+        let tables = context.tables;
+        if tables.meta.action_matches.len == 0 {
+            return;
+        }
+        tables.list(tables.meta.action_matches).for_each(|op| registers.clear(op));
+        texts.elsewhere.truncate(texts.capture_len);
+        let [all, piece] = context.typed;
+        let given =
+            [(Subject::Typed, all, true), (Subject::Typed, piece, false), (Subject::Argument, context.argument, true)];
+        for (subject, text, is_all) in given.into_iter().filter(|(_, text, _)| !text.is_empty()) {
+            for member in matcher.sets(tables, subject, text) {
+                let member = Membership { whole: member.whole && is_all, ..*member };
+                let found = Finding { subject, owner: 0, reach: Reach::Nowhere, member };
+                registers.mark(context, &found);
+                texts.elsewhere.push(found);
+            }
+        }
+    }
+
+    /// A `Pattern` or an `InValue` on a field of each node.
+    pub(super) fn test_nodes(&mut self, context: &Context<'_>, index: usize, op: &Op) {
+        let Self { registers, matcher, .. } = self;
+        registers.clear(index);
+        let mut visit = |registers: &mut Registers, number: usize| {
+            let Some(node) = context.tree.node(number) else { return };
+            if op.x != Subject::Label as u8 {
+                return registers.put(index, number, test(matcher, context, op, field(node, op.x)).is_some().into());
+            }
+            for text in node.own_texts().into_iter().filter(|text| test(matcher, context, op, text).is_some()) {
+                match node.record.reach(text) {
+                    Reach::Nowhere => {}
+                    reach => registers.mark_label(context, index, number, reach),
+                }
+            }
+        };
+        if op.c == NONE {
+            context.tree.shown().for_each(|(node, _)| visit(registers, node));
+        } else {
+            registers.for_each_in(op.c.get() as usize, visit);
+        }
+    }
+}
+
+/// One of a node's texts, by the code of its subject.
+pub fn field(node: Node<'_>, subject: u8) -> &str {
+    match Subject::from_code(subject) {
+        Some(Subject::Text) => node.text(),
+        Some(Subject::Description) => node.description(),
+        Some(Subject::Hint) => node.hint(),
+        Some(Subject::Id) => node.id(),
+        Some(Subject::Class) => node.class(),
+        Some(Subject::Package) => node.package(),
+        _ => node.label(),
+    }
+}
+
+impl<'a> Context<'a> {
+    /// The texts that a `Pattern` or an `InValue` tests, when its subject belongs to no node.
+    pub fn texts_of(&self, op: &Op) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.subject_texts(op.x, op.b.get() as usize, op.y != 0)
+    }
+
+    pub fn subject_texts(&self, subject: u8, value: usize, whole: bool) -> impl Iterator<Item = &'a str> + use<'a> {
+        let [all, piece] = self.typed;
+        let (texts, list): ([&str; 2], &[String]) = match Subject::from_code(subject) {
+            Some(Subject::App) => ([self.tree.str(self.tree.app), ""], &[]),
+            Some(Subject::Activity) => ([self.tree.str(self.tree.activity), ""], &[]),
+            Some(Subject::Typed) => ([all, if whole { "" } else { piece }], &[]),
+            Some(Subject::Argument) => ([self.argument, ""], &[]),
+            _ => ([""; 2], self.values.get(value).map_or(&[], |slot| &slot.texts)),
+        };
+        texts.into_iter().chain(list.iter().map(String::as_str))
+    }
+}
+
+/// Whether a text passes a `Pattern` or an `InValue`. For a pattern, how many characters in its match ends.
+pub fn test(matcher: &mut Matcher, context: &Context<'_>, op: &Op, text: &str) -> Option<usize> {
+    let (tables, subject) = (context.tables, Subject::from_code(op.x).filter(|_| !text.is_empty())?);
+    let name = if subject == Subject::Id { glob::id_name(text) } else { text };
+    if op.code == Code::Pattern as u8 {
+        let automaton = Automaton::read(tables, tables.patterns.get(op.a.get() as usize)?)?;
+        let end = automaton.find_in(&tables.fold, name, &mut matcher.plain)?.end;
+        let plain = if name.is_ascii() { name.as_bytes() } else { &matcher.plain };
+        return Some(plain.iter().take(end).filter(|byte| *byte & 0xC0 != 0x80).count());
+    }
+    let slot = context.values.get(op.a.get() as usize).filter(|slot| !slot.texts.is_empty())?;
+    let passes = match Likeness::from_code(op.y)? {
+        Likeness::Identical => slot.texts.iter().any(|item| item == text || item == name),
+        likeness => {
+            matcher.folded.fold(&tables.fold, name, style_of(subject));
+            slot.phrases.iter().any(|phrase| words::holds_phrase(&matcher.folded, phrase, likeness == Likeness::Is))
+        }
+    };
+    passes.then_some(0)
+}

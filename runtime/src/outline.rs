@@ -1,0 +1,199 @@
+//! Hashes that say which screen a capture is, which control a node is, and what changed since the last capture.
+
+use alloc::vec::Vec;
+
+use crate::hash::{hash, mix};
+use crate::screen::{NodeRecord, Tree};
+use crate::{Direction, Flag};
+
+#[derive(Clone, Copy, Default)]
+struct Keys {
+    /// The classes and ids from the window down to the node.
+    path: u64,
+    /// The path, with each node's place among its siblings.
+    identity: u64,
+    /// Its text, unless typed, and its description.
+    wording: u64,
+    /// Its wording, bounds and state.
+    look: u64,
+    children: u32,
+    /// The area of its largest scrollable descendant.
+    inner_list: i64,
+    in_list: bool,
+    in_tall_list: bool,
+    /// In a window of another package, such as the status bar or a keyboard.
+    foreign: bool,
+    shown: bool,
+    dynamic: bool,
+}
+
+#[derive(Default)]
+pub struct Outline {
+    nodes: Vec<Keys>,
+    names: Vec<u64>,
+    sorted: Vec<(u64, u64, bool)>,
+    has_dynamic: bool,
+    pub app: u64,
+    /// The app, the activity and the title.
+    heading: u64,
+    /// The heading and the structure outside lists.
+    pub fingerprint: u64,
+    /// Everything.
+    pub whole: u64,
+}
+
+impl Outline {
+    /// Replaces the contents, in two passes over the nodes.
+    pub fn trace(&mut self, tree: &Tree) {
+        self.names.clear();
+        self.names.extend(tree.names.iter().map(|name| hash(tree.bytes(*name))));
+        self.nodes.clear();
+        self.nodes.resize(tree.nodes.len(), Keys::default());
+        self.measure_lists(tree);
+        self.app = hash(tree.bytes(tree.app));
+        self.has_dynamic = false;
+
+        let is_foreign = |window: &NodeRecord| self.names.get(window.package as usize) != Some(&self.app);
+        let has_own_window = tree.windows().any(|(_, window)| !is_foreign(window));
+        let (mut structure, mut whole, mut title, mut button_title) = (0u64, 0, None, None);
+        for (index, node) in tree.nodes.iter().enumerate() {
+            let text_hash =
+                |range: crate::screen::TextRange| if range.is_empty() { 0 } else { hash(tree.bytes(range)) };
+            let kind = text_hash(node.id) ^ self.names.get(node.class as usize).copied().unwrap_or(0).rotate_left(1);
+            let (text, is_typed) = (text_hash(node.text), node.has(Flag::Editable));
+            let mut keys = Keys { shown: node.on_screen, ..Keys::default() };
+            match (self.nodes.get_mut(usize::from(node.parent)), tree.nodes.get(usize::from(node.parent))) {
+                (Some(parent), Some(record)) => {
+                    parent.children += 1;
+                    // A pager that is mostly another list is a frame, and what it holds is structure.
+                    let is_list = record.has(Flag::Scrollable) && parent.inner_list <= record.bounds.area() / 2;
+                    keys.path = mix(parent.path, kind);
+                    keys.identity = mix(parent.identity ^ u64::from(parent.children), kind);
+                    keys.in_list = parent.in_list || is_list;
+                    keys.in_tall_list =
+                        parent.in_tall_list || is_list && record.bounds.height() > tree.display.height() / 4;
+                    keys.foreign = parent.foreign;
+                }
+                _ => (keys.path, keys.identity, keys.foreign) = (kind, kind, has_own_window && is_foreign(node)),
+            }
+            if node.on_screen && !keys.foreign {
+                let edges = |a: i32, b: i32| u64::from(a as u32) << 32 | u64::from(b as u32);
+                let (bounds, state) = (node.bounds, u64::from(node.has(Flag::Checked)));
+                keys.wording = if is_typed { 0 } else { text } ^ text_hash(node.description).rotate_left(1);
+                keys.look =
+                    mix(mix(keys.wording ^ state, edges(bounds.left, bounds.top)), edges(bounds.right, bounds.bottom));
+                whole = mix(whole ^ keys.identity ^ u64::from(node.flags), keys.look ^ text.rotate_left(2));
+                if !keys.in_list {
+                    structure = structure.wrapping_add(keys.path);
+                    let slot = if node.has(Flag::Clickable) { &mut button_title } else { &mut title };
+                    if slot.is_none() && !is_typed {
+                        *slot = title_hash(tree.str(node.text));
+                    }
+                }
+                // The chosen tab is part of the title.
+                if node.has(Flag::Selected) && !keys.in_tall_list && !is_typed {
+                    let name = if node.text.is_empty() { node.description } else { node.text };
+                    structure = structure.wrapping_add(title_hash(tree.str(name)).unwrap_or(keys.identity));
+                }
+            }
+            if let Some(slot) = self.nodes.get_mut(index) {
+                *slot = Keys { inner_list: slot.inner_list, ..keys };
+            }
+        }
+        self.heading = mix(mix(self.app, hash(tree.bytes(tree.activity))), title.or(button_title).unwrap_or(0));
+        self.fingerprint = mix(self.heading, structure);
+        self.whole = mix(self.fingerprint, whole);
+    }
+
+    fn measure_lists(&mut self, tree: &Tree) {
+        for (index, list) in tree.shown().filter(|(_, node)| node.has(Flag::Scrollable)) {
+            let area = list.bounds.area();
+            for ancestor in core::iter::successors(tree.parent(index), |node| tree.parent(*node)) {
+                match self.nodes.get_mut(ancestor).filter(|keys| keys.inner_list < area) {
+                    Some(keys) => keys.inner_list = area,
+                    None => break,
+                }
+            }
+        }
+    }
+
+    /// Marks what changed by itself since `before`, if `idle`, and keeps the marks made on this screen so far.
+    pub fn mark_dynamic(&mut self, before: &Self, idle: bool) {
+        let compares = idle && self.heading == before.heading && self.whole != before.whole;
+        let inherits = before.has_dynamic && (compares || self.fingerprint == before.fingerprint);
+        if !compares && !inherits {
+            return;
+        }
+        self.sorted.clear();
+        self.sorted
+            .extend(before.nodes.iter().filter(|keys| keys.shown).map(|keys| (keys.identity, keys.look, keys.dynamic)));
+        self.sorted.sort_unstable();
+        for keys in self.nodes.iter_mut().filter(|keys| keys.shown && !keys.foreign) {
+            let earlier = self.sorted.binary_search_by_key(&keys.identity, |(identity, ..)| *identity);
+            keys.dynamic = match earlier.ok().and_then(|at| self.sorted.get(at)) {
+                Some((_, look, was_dynamic)) => *was_dynamic || compares && *look != keys.look,
+                None => compares,
+            };
+            self.has_dynamic |= keys.dynamic;
+        }
+    }
+
+    pub fn has_dynamic(&self) -> bool {
+        self.has_dynamic
+    }
+
+    pub fn is_dynamic(&self, node: usize) -> bool {
+        self.nodes.get(node).is_some_and(|keys| keys.dynamic)
+    }
+
+    /// How many nodes in the list at `path` the capture before did not have, wherever they now lie.
+    pub fn count_new(&mut self, tree: &Tree, before: &Self, path: u64) -> u32 {
+        let content = |keys: &Keys| (keys.path, keys.wording, false);
+        self.sorted.clear();
+        self.sorted.extend(before.nodes.iter().filter(|keys| keys.shown).map(content));
+        self.sorted.sort_unstable();
+        let (mut end, mut count) = (0, 0);
+        for (index, (keys, node)) in self.nodes.iter().zip(&tree.nodes).enumerate() {
+            if index < end {
+                count += u32::from(keys.shown && !keys.dynamic && self.sorted.binary_search(&content(keys)).is_err());
+            } else if keys.path == path {
+                end = node.end.into();
+            }
+        }
+        // A list that is gone has been replaced by something new.
+        if end == 0 { 1 } else { count }
+    }
+
+    pub fn path(&self, node: usize) -> Option<u64> {
+        self.nodes.get(node).map(|keys| keys.path)
+    }
+
+    /// Knows a field again, whatever has been typed into it.
+    pub fn field_key(&self, node: usize) -> Option<u64> {
+        self.nodes.get(node).map(|keys| mix(self.app, keys.identity))
+    }
+
+    pub fn scroll_key(&self, node: usize, direction: Direction) -> Option<u32> {
+        Some(mix(self.path(node)?, direction as u64) as u32)
+    }
+
+    /// Knows a control again on its screen: by its place, or in a list, where places shift, by its label and its row's.
+    pub fn control_key(&self, tree: &Tree, index: usize) -> u32 {
+        let (Some(keys), Some(node)) = (self.nodes.get(index), tree.node(index)) else { return 0 };
+        let label = if keys.in_list && node.has(Flag::Clickable) { node.label() } else { "" };
+        if label.is_empty() {
+            return mix(keys.identity, if keys.in_list { keys.wording } else { 0 }) as u32;
+        }
+        // A row's title lies just before the buttons in it.
+        let row = node.parent().filter(|row| !row.has(Flag::Scrollable)).map_or(index, |row| row.index());
+        let title = self.nodes.get(row..index).unwrap_or_default().iter().take(8).find(|keys| keys.wording != 0);
+        mix(mix(keys.path, hash(label.as_bytes())), title.map_or(0, |keys| keys.wording)) as u32
+    }
+}
+
+/// Hashes the letters of a text that could be a title. One that starts with a digit is a clock or a counter.
+fn title_hash(text: &str) -> Option<u64> {
+    let mut content = text.chars().filter(|character| character.is_alphanumeric()).take(64).peekable();
+    content.peek().filter(|first| !first.is_numeric())?;
+    Some(content.filter(|character| !character.is_numeric()).fold(1, |state, letter| mix(state, letter.into())))
+}

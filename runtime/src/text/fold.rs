@@ -1,0 +1,272 @@
+//! Splits text into tokens and folds them, by the table that the compiler put in the bundle.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use zerocopy::FromBytes;
+
+use crate::layout::{Class, FOLD_COMPOSES, FOLD_EXPANDS, FOLD_PAGES, FoldHeader, FoldPair, FoldRun, U16};
+
+/// The `FOLD` section, read in place.
+#[derive(Clone, Copy, Default)]
+pub struct FoldTable<'a> {
+    pages: &'a [U16],
+    runs: &'a [FoldRun],
+    pairs: &'a [FoldPair],
+    expansions: &'a [u8],
+}
+
+impl<'a> FoldTable<'a> {
+    /// Absent if the section is cut short.
+    pub fn read(bytes: &'a [u8]) -> Option<Self> {
+        let (header, rest) = FoldHeader::ref_from_prefix(bytes).ok()?;
+        let (pages, rest) = <[U16]>::ref_from_prefix_with_elems(rest, FOLD_PAGES).ok()?;
+        let (runs, rest) = <[FoldRun]>::ref_from_prefix_with_elems(rest, header.runs.get().into()).ok()?;
+        let (pairs, expansions) = <[FoldPair]>::ref_from_prefix_with_elems(rest, header.pairs.get().into()).ok()?;
+        Some(Self { pages, runs, pairs, expansions })
+    }
+
+    #[inline]
+    pub(crate) fn run(&self, character: char) -> FoldRun {
+        let page = (character as usize >> 5).min(FOLD_PAGES - 1);
+        let first_run = |page: usize| self.pages.get(page).map(|run| usize::from(run.get()));
+        let end = first_run(page + 1).map_or(self.runs.len(), |run| run + 1);
+        let runs = self.runs.get(first_run(page).unwrap_or(0)..end).unwrap_or_default();
+        let after = runs.partition_point(|run| run.head.get() & 0x1F_FFFF <= character as u32);
+        runs.get(after.wrapping_sub(1)).copied().unwrap_or_default()
+    }
+
+    #[inline]
+    pub(crate) fn write(&self, character: char, run: FoldRun, out: &mut Vec<u8>) {
+        if run.head.get() & FOLD_EXPANDS != 0 {
+            let expansion = self.expansions.get(run.value.get().into()..).and_then(<[u8]>::split_first);
+            out.extend_from_slice(expansion.and_then(|(len, rest)| rest.get(..usize::from(*len))).unwrap_or_default());
+        } else if run.value == 0 {
+            push_char(out, character);
+        } else {
+            let folded = (character as u16).wrapping_add(run.value.get());
+            push_char(out, char::from_u32(folded.into()).unwrap_or(character));
+        }
+    }
+
+    fn compose(&self, first: u32, second: u32) -> Option<char> {
+        // Hangul composes by arithmetic: a leading consonant takes a vowel, and that syllable a final consonant.
+        let composed = match (first, second) {
+            (0x1100..=0x1112, 0x1161..=0x1175) => 0xAC00 + ((first - 0x1100) * 21 + second - 0x1161) * 28,
+            (0xAC00..=0xD7A3, 0x11A8..=0x11C2) if (first - 0xAC00) % 28 == 0 => first + second - 0x11A7,
+            _ => {
+                let key = |pair: &FoldPair| (u32::from(pair.second.get()), u32::from(pair.first.get()));
+                self.pairs.get(self.pairs.binary_search_by_key(&(second, first), key).ok()?)?.composed.get().into()
+            }
+        };
+        char::from_u32(composed)
+    }
+}
+
+impl FoldRun {
+    pub(crate) fn class(self) -> Class {
+        Class::from_code((self.head.get() >> 24) as u8 & 15).unwrap_or(Class::Symbol)
+    }
+}
+
+#[inline]
+pub(crate) fn push_char(out: &mut Vec<u8>, character: char) {
+    for byte in character.encode_utf8(&mut [0; 4]).bytes() {
+        out.push(byte);
+    }
+}
+
+/// How a text is split.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    /// As people write.
+    Prose,
+    /// As programmers name things: capitals and digits start words, and punctuation is a space.
+    Name,
+}
+
+/// What a token is made of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum TokenKind {
+    /// Followed by one space.
+    Word,
+    /// One character of a script without spaces.
+    Glyph,
+    /// One punctuation mark or symbol.
+    Symbol,
+}
+
+#[derive(Clone, Copy)]
+pub struct Token {
+    pub start: u32,
+    pub kind: TokenKind,
+}
+
+/// A folded text. It keeps its buffers, so that folding the next one allocates nothing.
+#[derive(Default)]
+pub struct Folded {
+    /// The tokens, one after another.
+    pub bytes: Vec<u8>,
+    /// Where each starts.
+    pub tokens: Vec<Token>,
+    /// The accents that were dropped, by the offset of their letter.
+    accents: Vec<(u32, u8)>,
+    in_word: bool,
+}
+
+/// Lower-cased letters and digits, and zero for every other byte.
+const WORD_BYTES: [u8; 256] = {
+    let mut table = [0; 256];
+    let mut rest: &mut [u8] = &mut table;
+    let mut byte = 0u8;
+    while let [slot, after @ ..] = rest {
+        if byte.is_ascii_alphanumeric() {
+            *slot = byte.to_ascii_lowercase();
+        }
+        (rest, byte) = (after, byte.wrapping_add(1));
+    }
+    table
+};
+
+#[inline(always)]
+fn word_byte(byte: u8) -> u8 {
+    WORD_BYTES.get(usize::from(byte)).copied().unwrap_or(0)
+}
+
+/// How many bytes of the run of letters and digits at the start of `name` make its first word.
+fn name_word(name: &[u8]) -> usize {
+    let run = |from: usize, test: fn(&u8) -> bool| from + name.iter().skip(from).take_while(|byte| test(byte)).count();
+    match (run(0, u8::is_ascii_digit), run(0, u8::is_ascii_uppercase)) {
+        (0, capitals @ (0 | 1)) => run(capitals, u8::is_ascii_lowercase),
+        // The last capital of `URLBar` belongs to the next word.
+        (0, capitals) => capitals - usize::from(name.get(capitals).is_some_and(u8::is_ascii_lowercase)),
+        (digits, _) => digits,
+    }
+}
+
+impl Folded {
+    /// Replaces the contents. Time is linear in `text`.
+    pub fn fold(&mut self, table: &FoldTable<'_>, text: &str, style: Style) {
+        self.bytes.clear();
+        self.tokens.clear();
+        self.accents.clear();
+        let mut at = 0;
+        while let Some(rest @ [byte, ..]) = text.as_bytes().get(at..) {
+            if word_byte(*byte) != 0 {
+                let len = match style {
+                    Style::Prose => rest.iter().position(|byte| word_byte(*byte) == 0).unwrap_or(rest.len()),
+                    Style::Name => name_word(rest),
+                };
+                self.start_word();
+                self.bytes.extend(rest.iter().take(len).map(|byte| word_byte(*byte)));
+                if style == Style::Name && rest.get(len).is_some_and(u8::is_ascii) {
+                    self.end_word();
+                }
+                at += len;
+            } else if byte.is_ascii() {
+                if *byte > b' ' && !matches!(byte, b'-' | b'_' | b'\'' | 0x7F) && style == Style::Prose {
+                    self.start_token(TokenKind::Symbol);
+                    self.bytes.push(*byte);
+                }
+                self.end_word();
+                at += 1;
+            } else {
+                let Some(character) = text.get(at..).and_then(|rest| rest.chars().next()) else { break };
+                self.fold_beyond_ascii(table, character, style);
+                at += character.len_utf8();
+            }
+        }
+        self.end_word();
+    }
+
+    fn fold_beyond_ascii(&mut self, table: &FoldTable<'_>, character: char, style: Style) {
+        let run = table.run(character);
+        let start = match run.class() {
+            Class::Letter => {
+                self.start_word();
+                self.bytes.len()
+            }
+            Class::Glyph => self.start_token(TokenKind::Glyph),
+            Class::Symbol if style == Style::Prose => self.start_token(TokenKind::Symbol),
+            Class::Accent if self.in_word => self.bytes.len(),
+            Class::NonJoiner if matches!(self.bytes.last_chunk(), Some([0xD8..=0xDB, _])) => return self.end_word(),
+            Class::Accent | Class::Invisible | Class::NonJoiner => return,
+            Class::Symbol | Class::Space | Class::Dash | Class::Apostrophe => return self.end_word(),
+        };
+        table.write(character, run, &mut self.bytes);
+        if run.head.get() & FOLD_COMPOSES != 0 && self.compose_at(table, start).is_some() {
+            return;
+        }
+        if run.class() == Class::Accent {
+            self.bytes.truncate(start);
+        }
+        if run.accents != 0 {
+            self.accents.push((self.bytes.len().saturating_sub(1) as u32, run.accents));
+        }
+    }
+
+    /// Joins the character at `start`, the last, to the one before it.
+    fn compose_at(&mut self, table: &FoldTable<'_>, start: usize) -> Option<()> {
+        let previous = self.bytes.get(..start)?.iter().rposition(|byte| byte & 0xC0 != 0x80)?;
+        let mut both = core::str::from_utf8(self.bytes.get(previous..)?).ok()?.chars();
+        let composed = table.compose(both.next()? as u32, both.next()? as u32)?;
+        self.bytes.truncate(previous);
+        push_char(&mut self.bytes, composed);
+        if self.tokens.last()?.start as usize == start {
+            self.tokens.pop();
+        }
+        Some(())
+    }
+
+    #[inline]
+    fn start_word(&mut self) {
+        if !self.in_word {
+            self.start_token(TokenKind::Word);
+            self.in_word = true;
+        }
+    }
+
+    #[inline]
+    fn end_word(&mut self) {
+        if core::mem::take(&mut self.in_word) {
+            self.bytes.push(b' ');
+        }
+    }
+
+    #[inline]
+    fn start_token(&mut self, kind: TokenKind) -> usize {
+        self.end_word();
+        self.tokens.push(Token { start: self.bytes.len() as u32, kind });
+        self.bytes.len()
+    }
+
+    /// The number of the token that holds this byte.
+    pub(crate) fn token_at(&self, offset: usize) -> usize {
+        self.tokens.partition_point(|token| token.start as usize <= offset).saturating_sub(1)
+    }
+
+    /// Where a token starts; past the last, the end of the text.
+    pub(crate) fn token_start(&self, token: usize) -> usize {
+        self.tokens.get(token).map_or(self.bytes.len(), |token| token.start as usize)
+    }
+
+    /// The bytes left when the punctuation at both ends is set aside; all of them if there is nothing else.
+    pub(crate) fn core(&self) -> Range<usize> {
+        let is_content = |token: &Token| token.kind != TokenKind::Symbol;
+        match (self.tokens.iter().position(is_content), self.tokens.iter().rposition(is_content)) {
+            (Some(first), Some(last)) => self.token_start(first)..self.token_start(last + 1),
+            _ => 0..self.bytes.len(),
+        }
+    }
+
+    /// Adds the accents in `range` to a signature. Where in its word an accent stands makes no difference,
+    /// as Vietnamese allows two places for a tone mark.
+    pub fn accent_signature(&self, signature: u8, range: Range<usize>) -> u8 {
+        let first = self.accents.partition_point(|(at, _)| (*at as usize) < range.start);
+        let inside = self.accents.iter().skip(first).take_while(|(at, _)| (*at as usize) < range.end);
+        inside.fold(signature.wrapping_mul(29), |signature, (at, accent)| {
+            let word = self.token_at(*at as usize).wrapping_sub(self.token_at(range.start)) as u8;
+            signature.wrapping_add(accent.wrapping_mul(word.wrapping_mul(22).wrapping_add(1)))
+        })
+    }
+}

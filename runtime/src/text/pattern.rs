@@ -1,0 +1,138 @@
+//! Runs a pattern's automaton, and the checksums that confirm its matches.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use zerocopy::FromBytes;
+
+use super::fold::{FoldTable, push_char};
+use crate::bundle::Tables;
+use crate::layout::{Checksum, Class, PatternRecord, U16};
+
+/// The compiler refuses a checked pattern whose matches can be longer.
+pub const LONGEST_CHECKED_MATCH: usize = 256;
+
+/// Appends a character as patterns see it: invisible ones dropped; digits, dashes, spaces and wide forms as ASCII.
+pub fn push_plain(table: &FoldTable<'_>, character: char, out: &mut Vec<u8>) {
+    if character.is_ascii() {
+        return out.push(character as u8);
+    }
+    let (run, start) = (table.run(character), out.len());
+    match (run.class(), character) {
+        (_, '\u{FF01}'..='\u{FF5E}') => out.push((character as u32 - 0xFEE0) as u8),
+        (Class::Invisible | Class::NonJoiner, _) => {}
+        (Class::Space, _) => out.push(b' '),
+        (Class::Dash, _) => out.push(b'-'),
+        _ => {
+            table.write(character, run, out);
+            if !matches!(out.get(start..), Some([b'0'..=b'9'])) {
+                out.truncate(start);
+                push_char(out, character);
+            }
+        }
+    }
+}
+
+pub struct Automaton<'a> {
+    record: &'a PatternRecord,
+    classes: &'a [u8; 256],
+    rows: &'a [U16],
+}
+
+impl<'a> Automaton<'a> {
+    pub fn read(tables: &Tables<'a>, record: &'a PatternRecord) -> Option<Self> {
+        let (classes, rows) = record.table.of(tables.strings)?.split_first_chunk()?;
+        Some(Self { record, classes, rows: <[U16]>::ref_from_bytes(rows).ok()? })
+    }
+
+    /// The first match in `text`, as patterns see it. `plain` is a buffer.
+    pub fn find_in(&self, table: &FoldTable<'_>, text: &str, plain: &mut Vec<u8>) -> Option<Range<usize>> {
+        if text.is_ascii() {
+            return self.find(text.as_bytes(), 0);
+        }
+        plain.clear();
+        text.chars().for_each(|character| push_plain(table, character, plain));
+        self.find(plain, 0)
+    }
+
+    /// The first match at or after `from`. Without a checksum only its end is known, and it starts at `from`.
+    pub fn find(&self, text: &[u8], from: usize) -> Option<Range<usize>> {
+        let confirms: fn(&[u8]) -> bool = match Checksum::from_code(self.record.check)? {
+            Checksum::Unchecked => return self.run(text, from, usize::MAX, |_| true),
+            Checksum::Luhn => luhn,
+            Checksum::Iban => iban,
+        };
+        (from..text.len()).find_map(|start| self.run(text, start, LONGEST_CHECKED_MATCH + 1, confirms))
+    }
+
+    fn run(&self, text: &[u8], start: usize, limit: usize, confirms: impl Fn(&[u8]) -> bool) -> Option<Range<usize>> {
+        let context = match start.checked_sub(1).and_then(|before| text.get(before)) {
+            None => 0,
+            Some(byte) if byte.is_ascii_alphanumeric() || *byte == b'_' => 1,
+            Some(b'\n') => 2,
+            Some(b'\r') => 3,
+            Some(_) => 4,
+        };
+        let columns = usize::from(self.record.columns.get());
+        let mut state = self.record.starts.get(context)?.get();
+        for end in (start..=text.len()).take(limit) {
+            let class = text.get(end).and_then(|byte| self.classes.get(usize::from(*byte)));
+            let column = class.map_or(columns.saturating_sub(1), |class| usize::from(*class));
+            state = self.rows.get((usize::from(state) * columns).checked_add(column)?)?.get();
+            if state == 0 {
+                break;
+            } else if state >= self.record.first_match.get() && confirms(text.get(start..end)?) {
+                return Some(start..end);
+            }
+        }
+        None
+    }
+}
+
+fn luhn(text: &[u8]) -> bool {
+    let digits = text.iter().rev().filter(|byte| byte.is_ascii_digit()).map(|byte| u32::from(byte - b'0'));
+    let weigh = |place: u32, digit: u32| if place % 2 == 1 { digit * 2 % 10 + digit / 5 } else { digit };
+    let (count, sum) = digits.fold((0, 0), |(place, sum), digit| (place + 1, sum + weigh(place, digit)));
+    count > 1 && sum % 10 == 0
+}
+
+/// ISO 7064 mod 97-10, with the first four characters moved to the end.
+fn iban(text: &[u8]) -> bool {
+    let values = || text.iter().filter_map(|byte| char::from(*byte).to_digit(36));
+    let append = |remainder: u32, value: u32| (remainder * if value < 10 { 10 } else { 100 } + value) % 97;
+    values().nth(4).is_some() && values().skip(4).chain(values().take(4)).fold(0, append) == 1
+}
+
+/// The words of `text` that hold a match of any pattern, as sorted byte ranges.
+pub fn matching_words(tables: &Tables<'_>, text: &str) -> Vec<Range<usize>> {
+    let (mut plain, mut origins) = (Vec::new(), Vec::new());
+    for (offset, character) in text.char_indices() {
+        push_plain(&tables.fold, character, &mut plain);
+        origins.resize(plain.len(), offset);
+    }
+    let mut spans = Vec::new();
+    for automaton in tables.patterns.iter().filter_map(|record| Automaton::read(tables, record)) {
+        let mut from = 0;
+        while let Some(found) = automaton.find(&plain, from).filter(|_| from < plain.len()) {
+            let is_space = |at: &usize| plain.get(*at).is_none_or(u8::is_ascii_whitespace);
+            // An unchecked match has no known start: take the nearest from which the pattern still matches.
+            let still_matches =
+                |start: &usize| automaton.find(plain.get(..=found.end).unwrap_or(&plain), *start).is_some();
+            let nearest = (found.start..found.end).rev().take(LONGEST_CHECKED_MATCH).find(still_matches);
+            let start = if automaton.record.check == 0 { nearest.unwrap_or(found.start) } else { found.start };
+            let start = (from..start).rfind(is_space).map_or(from, |space| space + 1);
+            let end = (found.end..).find(is_space).unwrap_or(plain.len());
+            let origin = |at: usize| origins.get(at).copied().unwrap_or(text.len());
+            spans.push(origin(start)..origin(end));
+            from = end.max(from + 1);
+        }
+    }
+    spans.sort_unstable_by_key(|span| span.start);
+    spans.dedup_by(|next, kept| {
+        next.start <= kept.end && {
+            kept.end = kept.end.max(next.end);
+            true
+        }
+    });
+    spans
+}

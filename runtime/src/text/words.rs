@@ -1,0 +1,140 @@
+//! Matches keywords in a folded text: phrases, open ends, gaps and what exceptions cover.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use tinyvec::ArrayVec;
+
+use super::fold::{Folded, TokenKind};
+use super::index::{Entry, Index};
+use super::matcher::Hit;
+use crate::layout::{ENTRY_EXCEPT, TAIL_GAP, TAIL_WORD_END, TAIL_WORD_START};
+
+/// A gap skips three words, twelve Chinese or Japanese characters, or twenty-four of a script like Thai.
+const GAP: usize = 24;
+/// An open start inside a phrase skips at most this many bytes, which keeps matching linear.
+const LONGEST_SKIP: usize = 128;
+/// Far more steps than the three gaps of a compiled keyword need; it bounds the work on a forged bundle.
+const STEPS: u32 = 50_000;
+
+/// The written parts of a match, as byte ranges between its gaps.
+pub type Parts = ArrayVec<[(u32, u32); 4]>;
+
+/// Adds a hit for each keyword and exception in the text that `in_force` accepts, ordered by token.
+pub fn find(index: &Index<'_>, folded: &Folded, in_force: impl Fn(&Entry<'_>) -> bool, hits: &mut Vec<Hit>) {
+    let mut core = None;
+    for (number, token) in folded.tokens.iter().enumerate() {
+        let start = token.start as usize;
+        let rest = folded.bytes.get(start..).unwrap_or_default();
+        let mut attempt = |offset: usize, entry: Entry<'_>| {
+            if in_force(&entry) {
+                let core = core.get_or_insert_with(|| folded.core()).clone();
+                hits.extend(Attempt::run(folded, entry, number, start + offset, core));
+            }
+        };
+        index.at_start(rest, &mut |entry| attempt(0, entry));
+        if token.kind == TokenKind::Word {
+            index.inside(rest, (folded.token_start(number + 1) - start).saturating_sub(1), &mut attempt);
+        }
+    }
+}
+
+/// The search for every way in which one entry's tail follows its key.
+struct Attempt<'a> {
+    folded: &'a Folded,
+    accents: Option<u8>,
+    /// An exception covers the whole of the words that its wildcards stand for; a keyword is only its letters.
+    is_exception: bool,
+    steps: u32,
+    end_of_core: usize,
+    nearest: Option<Parts>,
+    reaches_end: bool,
+}
+
+impl<'a> Attempt<'a> {
+    fn run(folded: &'a Folded, entry: Entry<'_>, token: usize, at: usize, core: Range<usize>) -> Option<Hit> {
+        let is_exception = entry.flags & ENTRY_EXCEPT != 0;
+        let mut attempt = Self {
+            folded,
+            accents: entry.accents,
+            is_exception,
+            steps: STEPS,
+            end_of_core: core.end,
+            nearest: None,
+            reaches_end: false,
+        };
+        let (word_start, end) = (folded.token_start(token), at + entry.key.len());
+        let mut parts = Parts::new();
+        parts.push((if is_exception { word_start } else { at } as u32, end as u32));
+        attempt.follow(entry.tail, end, parts, attempt.signature(0, at..end));
+        let whole = word_start <= core.start && attempt.reaches_end;
+        Some(Hit::new(&entry, token, attempt.nearest?, whole))
+    }
+
+    fn signature(&self, so_far: u8, range: Range<usize>) -> u8 {
+        if self.accents.is_some() { self.folded.accent_signature(so_far, range) } else { 0 }
+    }
+
+    fn follow(&mut self, tail: &[u8], at: usize, mut parts: Parts, signature: u8) -> Option<()> {
+        self.steps = self.steps.checked_sub(1)?;
+        let folded = self.folded;
+        match tail.split_first() {
+            None if self.accents.is_none_or(|accents| accents == signature) => {
+                self.nearest.get_or_insert(parts);
+                self.reaches_end |= at >= self.end_of_core;
+            }
+            None => {}
+            Some((&TAIL_WORD_END, rest)) => {
+                let end = folded.token_start(folded.token_at(at) + 1);
+                if self.is_exception {
+                    parts.last_mut()?.1 = end as u32;
+                }
+                self.follow(rest, end, parts, signature);
+            }
+            Some((&TAIL_GAP, rest)) => {
+                let mut skipped = 0;
+                for token in folded.tokens.iter().skip(folded.token_at(at.checked_sub(1)?) + 1) {
+                    let mut parts = parts;
+                    if skipped > GAP || parts.try_push((token.start, token.start)).is_some() {
+                        break;
+                    }
+                    self.follow(rest, token.start as usize, parts, signature);
+                    skipped += match (token.kind, folded.bytes.get(token.start as usize)) {
+                        (TokenKind::Symbol, _) => break,
+                        (TokenKind::Word, _) => 8,
+                        (TokenKind::Glyph, Some(0xE0 | 0xE1)) => 1,
+                        (TokenKind::Glyph, _) => 2,
+                    };
+                }
+            }
+            Some((&TAIL_WORD_START, rest)) => {
+                let token = folded.token_at(at);
+                let is_word = folded.tokens.get(token)?.kind == TokenKind::Word;
+                for start in (at..folded.token_start(token + 1)).take(if is_word { LONGEST_SKIP } else { 0 }) {
+                    self.follow(rest, start, parts, signature);
+                }
+            }
+            Some(_) => {
+                let len = tail.iter().position(|byte| (TAIL_WORD_END..=TAIL_WORD_START).contains(byte));
+                let (literal, rest) = tail.split_at_checked(len.unwrap_or(tail.len()))?;
+                let end = at + literal.len();
+                if folded.bytes.get(at..end)? == literal {
+                    parts.last_mut()?.1 = end as u32;
+                    self.follow(rest, end, parts, self.signature(signature, at..end));
+                }
+            }
+        }
+        None
+    }
+}
+
+/// Whether the words of `phrase` stand in `text`, or with `whole` are all of it.
+pub fn holds_phrase(text: &Folded, phrase: &[u8], whole: bool) -> bool {
+    if phrase.is_empty() {
+        false
+    } else if whole {
+        text.bytes.get(text.core()) == Some(phrase)
+    } else {
+        text.tokens.iter().any(|token| text.bytes.get(token.start as usize..).is_some_and(|at| at.starts_with(phrase)))
+    }
+}

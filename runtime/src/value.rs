@@ -1,0 +1,177 @@
+//! Settings and inputs: their values, and how hosts write them.
+
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use core::fmt;
+
+use crate::layout::{Slice, VALUE_MAY_FALL, VALUE_MAY_RISE, ValueKind, ValueRecord};
+use crate::text::fold::{Folded, Style};
+use crate::{Bundle, Tier};
+
+const UNITS: [(&str, i64); 5] = [("d", 86_400_000), ("h", 3_600_000), ("m", 60_000), ("s", 1000), ("ms", 1)];
+
+/// The value of a setting, an input or an exported `let`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Value {
+    /// Yes or no.
+    Bool(bool),
+    /// A number; or, in milliseconds, a duration, a Unix time or a time of day.
+    Number(i64),
+    /// A text, or another type as a policy writes it: `5m`, `22:30`, `never`, `high`, `true`.
+    Text(String),
+    /// A list of texts.
+    Texts(Vec<String>),
+}
+
+/// Why a value was not set.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SetError {
+    /// The policy has no setting or input of that name.
+    Unknown,
+    /// The value is not of this type, which the policy declares.
+    WrongType(&'static str),
+    /// The change could make a locked rule fire less often.
+    Locked,
+}
+
+impl fmt::Display for SetError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unknown => f.write_str("the policy has no such setting or input; `policyc inspect` lists them"),
+            Self::WrongType(expected) => write!(f, "the value must be of type `{expected}`"),
+            Self::Locked => f.write_str("the setting is locked: that value could loosen a locked rule"),
+        }
+    }
+}
+
+impl core::error::Error for SetError {}
+
+/// A value as the evaluator reads it.
+#[derive(Clone, Default)]
+pub(crate) struct Slot {
+    pub number: i64,
+    pub texts: Vec<String>,
+    /// Each text folded, without the punctuation at its ends.
+    pub phrases: Vec<Vec<u8>>,
+    /// What the host gave, kept for when the bundle is replaced.
+    pub given: Option<Value>,
+}
+
+impl Slot {
+    pub fn initial(bundle: &Bundle, record: &ValueRecord) -> Self {
+        match default_of(bundle, record) {
+            Value::Text(text) if record.kind == ValueKind::Text as u8 => Self::of_texts(bundle, Vec::from([text])),
+            Value::Texts(texts) => Self::of_texts(bundle, texts),
+            _ => Self { number: record.number.get(), ..Self::default() },
+        }
+    }
+
+    pub fn given(bundle: &Bundle, record: &ValueRecord, value: Value) -> Result<Self, SetError> {
+        let wrong_type = SetError::WrongType(type_name(record.kind));
+        let kind = ValueKind::from_code(record.kind).ok_or(wrong_type.clone())?;
+        let slot = match (kind, &value) {
+            (ValueKind::Text | ValueKind::Texts, Value::Text(text)) => {
+                Self::of_texts(bundle, Vec::from([text.clone()]))
+            }
+            (ValueKind::Texts, Value::Texts(texts)) => Self::of_texts(bundle, texts.clone()),
+            _ => Self { number: number(bundle, kind, record.texts, &value).ok_or(wrong_type)?, ..Self::default() },
+        };
+        let initial = Self::initial(bundle, record);
+        let changed = slot.texts != initial.texts;
+        let forbids = |flag: u8, moved: bool| record.flags & flag == 0 && (moved || changed);
+        if forbids(VALUE_MAY_RISE, slot.number > initial.number)
+            || forbids(VALUE_MAY_FALL, slot.number < initial.number)
+        {
+            return Err(SetError::Locked);
+        }
+        Ok(Self { given: Some(value), ..slot })
+    }
+
+    fn of_texts(bundle: &Bundle, texts: Vec<String>) -> Self {
+        let (table, mut folded) = (bundle.tables().fold, Folded::default());
+        let fold = |text: &String| {
+            folded.fold(&table, text, Style::Prose);
+            folded.bytes.get(folded.core()).unwrap_or_default().to_vec()
+        };
+        Self { phrases: texts.iter().map(fold).collect(), texts, ..Self::default() }
+    }
+}
+
+fn number(bundle: &Bundle, kind: ValueKind, variants: Slice, value: &Value) -> Option<i64> {
+    let text = match (kind, value) {
+        (ValueKind::Bool, Value::Bool(yes)) => return Some((*yes).into()),
+        (ValueKind::Number | ValueKind::Duration | ValueKind::Time | ValueKind::TimeOfDay, Value::Number(number)) => {
+            return Some(*number);
+        }
+        (_, Value::Text(text)) => text.trim().to_ascii_lowercase(),
+        _ => return None,
+    };
+    match kind {
+        ValueKind::Bool => text.parse::<bool>().ok().map(i64::from),
+        ValueKind::Time if text == "never" => Some(i64::MIN),
+        ValueKind::Number | ValueKind::Time => text.parse().ok(),
+        ValueKind::Duration => text.parse().ok().or_else(|| {
+            UNITS.iter().find_map(|(unit, length)| text.strip_suffix(unit)?.parse::<i64>().ok()?.checked_mul(*length))
+        }),
+        ValueKind::TimeOfDay => {
+            let (hours, minutes) = text.split_once(':')?;
+            let (hours, minutes) = (hours.parse::<u8>().ok()?, minutes.parse::<u8>().ok()?);
+            (hours < 24 && minutes < 60).then_some((i64::from(hours) * 60 + i64::from(minutes)) * 60_000)
+        }
+        ValueKind::Tier => Tier::from_name(&text).map(|tier| tier as i64),
+        ValueKind::Variant => {
+            bundle.strs(variants).position(|name| name.eq_ignore_ascii_case(&text)).map(|at| at as i64)
+        }
+        ValueKind::Text | ValueKind::Texts => None,
+    }
+}
+
+pub(crate) fn type_name(kind: u8) -> &'static str {
+    let names = ["bool", "number", "duration", "time", "time_of_day", "tier", "text", "texts", "enum"];
+    names.get(usize::from(kind)).copied().unwrap_or_default()
+}
+
+pub(crate) fn default_of(bundle: &Bundle, record: &ValueRecord) -> Value {
+    match ValueKind::from_code(record.kind) {
+        Some(ValueKind::Text) => Value::Text(bundle.strs(record.texts).collect()),
+        Some(ValueKind::Texts) => Value::Texts(bundle.strs(record.texts).map(String::from).collect()),
+        _ => typed(bundle, record.kind, record.texts, record.number.get()),
+    }
+}
+
+/// A register's number, as a host should see it.
+pub(crate) fn typed(bundle: &Bundle, kind: u8, variants: Slice, number: i64) -> Value {
+    match ValueKind::from_code(kind) {
+        Some(ValueKind::Bool) => Value::Bool(number != 0),
+        Some(ValueKind::Tier | ValueKind::Variant) => Value::Text(spelled(bundle, kind, variants, number)),
+        Some(ValueKind::Time) if number == i64::MIN => Value::Text(spelled(bundle, kind, variants, number)),
+        _ => Value::Number(number),
+    }
+}
+
+/// A register's number, as a policy would write it.
+pub(crate) fn spelled(bundle: &Bundle, kind: u8, variants: Slice, number: i64) -> String {
+    let position = usize::try_from(number).unwrap_or(usize::MAX);
+    match ValueKind::from_code(kind) {
+        Some(ValueKind::Bool) => (number != 0).to_string(),
+        Some(ValueKind::Tier) => Tier::ALL.get(position).map_or("", |tier| tier.name()).into(),
+        Some(ValueKind::Variant) => bundle.strs(variants).nth(position).unwrap_or_default().into(),
+        Some(ValueKind::Time) if number == i64::MIN => "never".into(),
+        Some(ValueKind::TimeOfDay) => format!("{:02}:{:02}", number / 3_600_000, number / 60_000 % 60),
+        Some(ValueKind::Duration) => spelled_duration(number),
+        _ => number.to_string(),
+    }
+}
+
+/// The two largest units, as in `1h 5m`; milliseconds only below a second.
+fn spelled_duration(milliseconds: i64) -> String {
+    let mut units = UNITS.iter().take(4).skip_while(|(_, length)| milliseconds < *length);
+    let Some((unit, length)) = units.next() else { return format!("{milliseconds}ms") };
+    match units.next().map(|(unit, smaller)| (unit, milliseconds % length / smaller)) {
+        Some((smaller, count)) if count > 0 => format!("{}{unit} {count}{smaller}", milliseconds / length),
+        _ => format!("{}{unit}", milliseconds / length),
+    }
+}

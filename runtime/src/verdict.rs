@@ -1,0 +1,253 @@
+//! A guard's answer. It holds positions, and looks names up in its bundle when asked, so making one is cheap.
+
+use alloc::borrow::Cow;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use tinyvec::TinyVec;
+
+use crate::layout::{RuleRecord, ScreenRecord, Section, SetKind, spell};
+use crate::machine::{Clue, Matched};
+use crate::{Bounds, Bundle, Effect, Fallback, Screen, Source, Tier};
+
+/// Positions in the bundle's rules, and so sorted by name.
+pub(crate) type Rules = TinyVec<[u32; 4]>;
+
+/// What a guard says about an action or a screen, and why.
+#[derive(Clone)]
+pub struct Verdict {
+    pub(crate) bundle: Bundle,
+    pub(crate) effect: Effect,
+    pub(crate) rule: Option<u32>,
+    pub(crate) reason: Option<String>,
+    pub(crate) fallback: Option<Fallback>,
+    pub(crate) fired: Rules,
+    pub(crate) excused: Rules,
+    pub(crate) wait_ms: i64,
+    pub(crate) recheck_ms: Option<i64>,
+    pub(crate) reviews: Vec<(u32, String)>,
+    pub(crate) target: Option<(Screen, usize)>,
+    /// Each screen with its kind and score.
+    pub(crate) screens: TinyVec<[(u32, u32, i64); 2]>,
+    pub(crate) clues: Vec<Clue>,
+}
+
+/// The node that an action lands on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Target<'a> {
+    /// Its position in document order.
+    pub node: usize,
+    /// What a person would call it. It comes from the screen, so it is untrusted.
+    pub label: &'a str,
+    /// Where it is.
+    pub bounds: Bounds,
+}
+
+/// A `screen` of the policy that holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ScreenMatch<'a> {
+    /// As declared.
+    pub name: &'a str,
+    /// That of the heaviest signal that has one.
+    pub kind: Option<&'a str>,
+    /// The sum of the signals; 1 for a plain screen.
+    pub score: i64,
+}
+
+/// A question whose answer could change the effect. Answer it with [`crate::Action::with_score`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Review<'a> {
+    /// The rule that asks.
+    pub rule: &'a str,
+    /// The rule's message.
+    pub question: &'a str,
+    /// How many steps to judge, this one included.
+    pub steps: u16,
+}
+
+/// A match on which a fired rule rests.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Evidence<'a> {
+    /// The set, pattern, tiered element or input; empty for a string written in a condition.
+    pub set: &'a str,
+    /// The set's tier.
+    pub tier: Tier,
+    /// The entry as its author wrote it, never the text that matched.
+    pub word: Option<Cow<'a, str>>,
+    /// Where it was found.
+    pub source: Source,
+    /// The node whose text matched.
+    pub node: Option<usize>,
+    /// The language of a keyword that was found in prose.
+    pub locale: Option<&'a str>,
+    /// How many characters into the text a pattern's match ends.
+    pub position: Option<usize>,
+}
+
+impl Verdict {
+    pub(crate) fn allow(bundle: &Bundle) -> Self {
+        Self {
+            bundle: bundle.clone(),
+            effect: Effect::Allow,
+            rule: None,
+            reason: None,
+            fallback: None,
+            fired: Rules::new(),
+            excused: Rules::new(),
+            wait_ms: 0,
+            recheck_ms: None,
+            reviews: Vec::new(),
+            target: None,
+            screens: TinyVec::new(),
+            clues: Vec::new(),
+        }
+    }
+
+    /// What the host should do.
+    pub fn effect(&self) -> Effect {
+        self.effect
+    }
+
+    /// The rule that gave the effect, the first by name in a tie.
+    pub fn rule(&self) -> Option<&str> {
+        self.rule.map(|rule| self.rule_name(rule))
+    }
+
+    /// That rule's message, in the host's language where there is a translation. It may quote the screen.
+    pub fn reason(&self) -> Option<&str> {
+        self.reason.as_deref()
+    }
+
+    /// Why the guard could not judge, if it could not.
+    pub fn fallback(&self) -> Option<Fallback> {
+        self.fallback
+    }
+
+    /// Every rule that fired, by name.
+    pub fn fired(&self) -> impl Iterator<Item = &str> {
+        self.fired.iter().map(|rule| self.rule_name(*rule))
+    }
+
+    /// The rules held back by an `unless`, or by a `once` that was approved.
+    pub fn excused(&self) -> impl Iterator<Item = &str> {
+        self.excused.iter().map(|rule| self.rule_name(*rule))
+    }
+
+    /// The tags of the rules that fired, sorted, each once.
+    pub fn tags(&self) -> impl Iterator<Item = &str> {
+        let rules = self.fired.iter().filter_map(|rule| self.record(*rule));
+        let mut tags: Vec<&str> = rules.flat_map(|rule| self.bundle.strs(rule.tags)).collect();
+        tags.sort_unstable();
+        tags.dedup();
+        tags.into_iter()
+    }
+
+    /// The longest `wait` that fired, whatever the effect.
+    pub fn wait_ms(&self) -> i64 {
+        self.wait_ms
+    }
+
+    /// For a screen: after how long time alone could change the verdict.
+    pub fn recheck_ms(&self) -> Option<i64> {
+        self.recheck_ms
+    }
+
+    /// The questions for a judge whose answers could change the effect.
+    pub fn reviews(&self) -> impl Iterator<Item = Review<'_>> {
+        self.reviews.iter().filter_map(|(rule, question)| {
+            Some(Review { rule: self.rule_name(*rule), question, steps: self.record(*rule)?.steps.get() })
+        })
+    }
+
+    /// How many different sources the evidence has, the app's own name aside.
+    pub fn confidence(&self) -> usize {
+        let sources = self.clues.iter().fold(0u32, |sources, clue| sources | 1 << clue.source as u32);
+        let derived = 1 << Source::App as u32 | 1 << Source::Element as u32;
+        (sources & !derived).count_ones().max((sources != 0).into()) as usize
+    }
+
+    /// The node that the action lands on; of several that it may, the one with the strongest effect.
+    pub fn target(&self) -> Option<Target<'_>> {
+        let node = self.target.as_ref().and_then(|(screen, node)| screen.node(*node))?;
+        Some(Target { node: node.index(), label: node.label(), bounds: node.bounds() })
+    }
+
+    /// The policy's screens that hold, by name.
+    pub fn screens(&self) -> impl Iterator<Item = ScreenMatch<'_>> {
+        self.screens.iter().filter_map(|&(screen, kind, score)| {
+            let record = self.bundle.records::<ScreenRecord>(Section::Screens).get(screen as usize)?;
+            let kind = kind.checked_sub(1).and_then(|kind| self.bundle.strs(record.kinds).nth(kind as usize));
+            Some(ScreenMatch { name: self.bundle.str(record.name), kind, score })
+        })
+    }
+
+    /// The matches on which the fired rules rest: the deciding rule's first, and there the highest tier first.
+    pub fn evidence(&self) -> impl Iterator<Item = Evidence<'_>> {
+        self.clues.iter().filter_map(|clue| clue.evidence(&self.bundle))
+    }
+
+    pub(crate) fn record(&self, rule: u32) -> Option<&RuleRecord> {
+        self.bundle.records(Section::Rules).get(rule as usize)
+    }
+
+    fn rule_name(&self, rule: u32) -> &str {
+        self.record(rule).map_or("", |rule| self.bundle.str(rule.name))
+    }
+}
+
+impl Clue {
+    pub(crate) fn evidence<'a>(&self, bundle: &'a Bundle) -> Option<Evidence<'a>> {
+        let tables = bundle.tables();
+        let Self { source, node, .. } = *self;
+        let named = |name| Evidence {
+            set: bundle.str(name),
+            tier: Tier::None,
+            word: None,
+            source,
+            node,
+            locale: None,
+            position: None,
+        };
+        Some(match self.what {
+            Matched::Entry { set, entry } => {
+                let set = tables.sets.get(usize::from(set))?;
+                let entry = tables.entry(set, entry)?;
+                let is_keyword = set.kind == SetKind::Keywords as u8;
+                let word = match entry.written {
+                    [] if is_keyword => spell(entry.flags, entry.key, entry.tail).into(),
+                    [] => String::from_utf8_lossy(entry.tail),
+                    written => String::from_utf8_lossy(written),
+                };
+                let is_name =
+                    matches!(source, Source::Id | Source::Class | Source::Package | Source::App | Source::Activity);
+                let locale = (is_keyword && !is_name).then(|| bundle.pack_name(entry.pack));
+                Evidence { tier: set.tier(), word: Some(word), locale, ..named(set.name) }
+            }
+            Matched::Element { set } => {
+                let set = tables.sets.get(set as usize)?;
+                Evidence { tier: set.tier(), ..named(set.name) }
+            }
+            Matched::Pattern { pattern, end } => {
+                Evidence { position: Some(end), ..named(tables.patterns.get(pattern as usize)?.name) }
+            }
+            Matched::Value { value } => named(tables.values.get(value as usize)?.name),
+        })
+    }
+}
+
+impl core::fmt::Debug for Verdict {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Verdict")
+            .field("effect", &self.effect)
+            .field("rule", &self.rule())
+            .field("reason", &self.reason)
+            .field("fallback", &self.fallback)
+            .field("target", &self.target())
+            .field("evidence", &self.evidence().collect::<Vec<_>>())
+            .finish_non_exhaustive()
+    }
+}
