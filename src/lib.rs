@@ -2,6 +2,7 @@
 
 mod check;
 mod diagnostic;
+mod emit;
 mod dumps;
 mod shipped;
 mod syntax;
@@ -16,3 +17,4 @@ pub use dumps::{ReadError, read_screen, screen_json};
 pub use policy_runtime as runtime;
 #[doc(hidden)]
 pub use syntax::ast;
+pub use emit::BuildOptions;

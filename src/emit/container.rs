@@ -1,0 +1,39 @@
+//! The header, directory, checksum and signature around a bundle's sections.
+
+use ed25519_dalek::{Signer, SigningKey};
+use policy_runtime::layout::{CHECKED_FROM, FORMAT_VERSION, Header, MAGIC, SECTIONS, Section, SectionEntry, Slice};
+use policy_runtime::{Bundle, LoadError};
+use zerocopy::{FromBytes, IntoBytes};
+
+use super::BuildOptions;
+
+pub fn assemble(sections: &[(Section, Vec<u8>)], options: &BuildOptions) -> Vec<u8> {
+    let mut end = size_of::<Header>() + sections.len() * size_of::<SectionEntry>();
+    let mut directory = Vec::new();
+    for (section, bytes) in sections {
+        directory.push(SectionEntry { tag: SECTIONS[*section as usize], bytes: Slice::new(end, bytes.len()) });
+        end += bytes.len();
+    }
+    let mut header = Header {
+        magic: MAGIC,
+        version: FORMAT_VERSION.into(),
+        sections: (sections.len() as u16).into(),
+        length: (end as u32).into(),
+        checksum: 0.into(),
+        serial: options.serial.into(),
+        expires: options.expires.unwrap_or(i64::MAX).into(),
+    };
+    let mut bundle = [header.as_bytes(), directory.as_bytes()].concat();
+    sections.iter().for_each(|(_, bytes)| bundle.extend(bytes));
+    header.checksum = crc32fast::hash(&bundle[CHECKED_FROM..]).into();
+    bundle[..size_of::<Header>()].copy_from_slice(header.as_bytes());
+    bundle
+}
+
+/// Signs a bundle with an Ed25519 secret key, in place of any signature that it has.
+pub fn sign(bundle: &[u8], secret: &[u8; 32]) -> Result<Vec<u8>, LoadError> {
+    Bundle::load(bundle)?;
+    let (header, _) = Header::ref_from_prefix(bundle).map_err(|_| LoadError::Truncated)?;
+    let (body, key) = (&bundle[..header.length.get() as usize], SigningKey::from_bytes(secret));
+    Ok([body, key.verifying_key().as_bytes(), &key.sign(body).to_bytes()].concat())
+}

@@ -1,0 +1,210 @@
+//! Checked expressions to operations.
+
+use policy_runtime::layout::{self, Binary, Code, Likeness, Shape};
+
+use super::graph::{Graph, Node, NodeId};
+use crate::check::program::{
+    Against, Arithmetic, Comparison, ExprId, ExprKind, Fact, Field, Measure, Program, Relation, Scope, ScreenId,
+    Subject, Type,
+};
+
+pub struct Lowering<'a> {
+    pub program: &'a Program,
+    pub graph: Graph,
+    lowered: Vec<Option<NodeId>>,
+    screens: Vec<Option<ScreenOps>>,
+    /// `risk(self)`, which many expressions share.
+    pub(super) node_risk: Option<NodeId>,
+}
+
+#[derive(Clone, Copy)]
+pub struct ScreenOps {
+    pub holds: NodeId,
+    pub score: NodeId,
+    pub kind: NodeId,
+}
+
+/// A subject's code, and the value that it names if it is one.
+pub fn subject_code(subject: Subject) -> (layout::Subject, u32) {
+    let code = match subject {
+        Subject::Value(value) => return (layout::Subject::Value, value as u32),
+        Subject::Field(Field::Text) => layout::Subject::Text,
+        Subject::Field(Field::Description) => layout::Subject::Description,
+        Subject::Field(Field::Hint) => layout::Subject::Hint,
+        Subject::Field(Field::Id) => layout::Subject::Id,
+        Subject::Field(Field::Class) => layout::Subject::Class,
+        Subject::Field(Field::Package) => layout::Subject::Package,
+        Subject::Field(Field::Label) => layout::Subject::Label,
+        Subject::App => layout::Subject::App,
+        Subject::Activity => layout::Subject::Activity,
+        Subject::Typed => layout::Subject::Typed,
+        Subject::Argument => layout::Subject::Argument,
+    };
+    (code, 0)
+}
+
+impl<'a> Lowering<'a> {
+    pub fn new(program: &'a Program) -> Self {
+        let (lowered, screens) = (vec![None; program.exprs.len()], vec![None; program.screens.len()]);
+        Self { program, graph: Graph::default(), lowered, screens, node_risk: None }
+    }
+
+    pub fn expr(&mut self, id: ExprId) -> NodeId {
+        if let Some(node) = self.lowered[id] {
+            return node;
+        }
+        let node = self.lower(id);
+        *self.lowered[id].insert(node)
+    }
+
+    pub fn join(&mut self, code: Code, parts: &[ExprId]) -> NodeId {
+        let parts = parts.iter().map(|part| self.expr(*part)).collect();
+        self.graph.join(code, parts)
+    }
+
+    fn lower(&mut self, id: ExprId) -> NodeId {
+        let program = self.program;
+        match program.exprs[id].kind {
+            ExprKind::Constant(value) => self.graph.constant(value),
+            ExprKind::Screen(screen) => self.screen(screen).holds,
+            ExprKind::ScreenKind(screen) => self.screen(screen).kind,
+            ExprKind::ScreenScore(screen) => self.screen(screen).score,
+            ExprKind::Element(element) => self.expr(program.elements[element].condition),
+            ExprKind::And(ref parts) => self.join(Code::And, parts),
+            ExprKind::Or(ref parts) => self.join(Code::Or, parts),
+            ExprKind::Not(a) => self.unary(a, Graph::not),
+            ExprKind::Any(a) => self.unary(a, Graph::any),
+            ExprKind::Count(a) => self.over_mask(Code::Count, Shape::Scalar, a),
+            ExprKind::Related(Relation::Inside, a) => self.over_mask(Code::Inside, Shape::Mask, a),
+            ExprKind::Related(Relation::Holds, a) => self.over_mask(Code::Holds, Shape::Mask, a),
+            ExprKind::Related(Relation::Beside, a) => self.over_mask(Code::Beside, Shape::Mask, a),
+            ExprKind::Compare(comparison, a, b) => match comparison {
+                Comparison::Equal => self.binary(Binary::Equal, a, b),
+                Comparison::NotEqual => self.binary(Binary::NotEqual, a, b),
+                Comparison::Less => self.binary(Binary::Less, a, b),
+                Comparison::LessOrEqual => self.binary(Binary::LessOrEqual, a, b),
+                Comparison::Greater => self.binary(Binary::Less, b, a),
+                Comparison::GreaterOrEqual => self.binary(Binary::LessOrEqual, b, a),
+            },
+            ExprKind::Arithmetic(arithmetic, a, b) => match arithmetic {
+                Arithmetic::Add => self.binary(Binary::Add, a, b),
+                Arithmetic::Subtract => self.binary(Binary::Subtract, a, b),
+                Arithmetic::Max => self.binary(Binary::Max, a, b),
+                Arithmetic::Min => self.binary(Binary::Min, a, b),
+            },
+            ExprKind::If(condition, then, otherwise) => {
+                let (condition, then, otherwise) = (self.expr(condition), self.expr(then), self.expr(otherwise));
+                self.graph.select(condition, then, otherwise, program.exprs[id].value_type == Type::Bool)
+            }
+            ExprKind::Largest(among, value) => {
+                let (among, value) = (self.expr(among), self.expr(value));
+                self.graph.largest(among, value)
+            }
+            ExprKind::Match { subject, whole, against } => self.matches(subject, whole, against),
+            ExprKind::Risk { of, only } => self.risk(of, only),
+            ExprKind::Value(value) => self.leaf(Code::Value, Shape::Scalar, 0, value),
+            ExprKind::Since(tally) => self.leaf(Code::Since, Shape::Scalar, 0, tally),
+            ExprKind::Tally(tally) => {
+                let by_place = matches!(program.tallies[tally].scope, Scope::PerScreen | Scope::PerApp);
+                self.graph.add(Node {
+                    a: tally as u32,
+                    y: by_place.into(),
+                    ..Node::new(Code::Tally, Shape::Scalar, [])
+                })
+            }
+            ExprKind::Fact(fact) => self.leaf(Code::Fact, Shape::Scalar, fact_code(fact) as u8, 0),
+            ExprKind::Target => self.leaf(Code::Target, Shape::Mask, 0, 0),
+            ExprKind::Flag(flag) => self.leaf(Code::Flag, Shape::Mask, flag as u8, 0),
+            ExprKind::Dynamic => self.leaf(Code::Dynamic, Shape::Mask, 0, 0),
+            ExprKind::Tried => self.leaf(Code::Tried, Shape::Mask, 0, 0),
+            ExprKind::Measure(measure) => self.leaf(Code::Measure, Shape::Column, measure_code(measure) as u8, 0),
+        }
+    }
+
+    fn leaf(&mut self, code: Code, shape: Shape, x: u8, a: usize) -> NodeId {
+        self.graph.add(Node { x, a: a as u32, ..Node::new(code, shape, []) })
+    }
+
+    fn unary(&mut self, a: ExprId, build: fn(&mut Graph, NodeId) -> NodeId) -> NodeId {
+        let a = self.expr(a);
+        build(&mut self.graph, a)
+    }
+
+    fn over_mask(&mut self, code: Code, shape: Shape, a: ExprId) -> NodeId {
+        let mask = self.unary(a, Graph::mask);
+        self.graph.add(Node::new(code, shape, [mask]))
+    }
+
+    fn binary(&mut self, binary: Binary, a: ExprId, b: ExprId) -> NodeId {
+        let (a, b) = (self.expr(a), self.expr(b));
+        self.graph.binary(binary, a, b)
+    }
+
+    pub fn matches(&mut self, subject: Subject, whole: bool, against: Against) -> NodeId {
+        let shape = if matches!(subject, Subject::Field(_)) { Shape::Mask } else { Shape::Scalar };
+        let (code, a, y) = match against {
+            Against::Set(set) => (Code::Match, set, whole.into()),
+            Against::Pattern(pattern) => (Code::Pattern, pattern, whole.into()),
+            Against::Value { value, folded: false } => (Code::InValue, value, Likeness::Identical as u8),
+            Against::Value { value, .. } => {
+                (Code::InValue, value, if whole { Likeness::Is } else { Likeness::Has } as u8)
+            }
+        };
+        let (subject, b) = subject_code(subject);
+        self.graph.add(Node { x: subject as u8, y, a: a as u32, b, ..Node::new(code, shape, []) })
+    }
+
+    pub fn screen(&mut self, id: ScreenId) -> ScreenOps {
+        if let Some(ops) = self.screens[id] {
+            return ops;
+        }
+        let screen = &self.program.screens[id];
+        let zero = self.graph.constant(0);
+        let mut signals: Vec<_> = screen.signals.iter().map(|signal| (signal, self.expr(signal.condition))).collect();
+        // The heaviest comes last and so has the last word on the kind. Sums saturate, so they too need one order.
+        signals.sort_by_key(|(signal, _)| (signal.weight, std::cmp::Reverse(signal.kind)));
+        let (mut score, mut kind) = (None, zero);
+        for (signal, held) in &signals {
+            let weight = self.graph.constant(signal.weight);
+            let points = if signal.weight == 1 { *held } else { self.graph.select(*held, weight, zero, false) };
+            score = Some(score.map_or(points, |score| self.graph.binary(Binary::Add, score, points)));
+            if let Some(position) = signal.kind {
+                let this_kind = self.graph.constant(position as i64 + 1);
+                kind = self.graph.select(*held, this_kind, kind, false);
+            }
+        }
+        let (score, needs) = (score.unwrap_or(zero), self.graph.constant(screen.needs));
+        let holds = match signals[..] {
+            [(signal, held)] if (1..=signal.weight).contains(&screen.needs) => held,
+            _ => self.graph.binary(Binary::LessOrEqual, needs, score),
+        };
+        let kind = if kind == zero { zero } else { self.graph.select(holds, kind, zero, false) };
+        *self.screens[id].insert(ScreenOps { holds, score, kind })
+    }
+}
+
+fn fact_code(fact: Fact) -> layout::Fact {
+    match fact {
+        Fact::Now => layout::Fact::Now,
+        Fact::Clock => layout::Fact::Clock,
+        Fact::Weekday => layout::Fact::Weekday,
+        Fact::Event => layout::Fact::Event,
+        Fact::Direction => layout::Fact::Direction,
+        Fact::Visits => layout::Fact::Visits,
+        Fact::Repeats => layout::Fact::Repeats,
+        Fact::Loop => layout::Fact::Loop,
+        Fact::NewNodes => layout::Fact::NewNodes,
+    }
+}
+
+fn measure_code(measure: Measure) -> layout::Measure {
+    match measure {
+        Measure::Area => layout::Measure::Area,
+        Measure::Width => layout::Measure::Width,
+        Measure::Height => layout::Measure::Height,
+        Measure::Top => layout::Measure::Top,
+        Measure::Left => layout::Measure::Left,
+        Measure::Rows => layout::Measure::Rows,
+        Measure::Words => layout::Measure::Words,
+    }
+}

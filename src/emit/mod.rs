@@ -1,0 +1,110 @@
+//! Checked program to bundle. The same program gives the same bytes on every machine.
+
+mod container;
+mod graph;
+mod index;
+mod keyword;
+mod lower;
+mod needs;
+mod pattern;
+mod pools;
+mod records;
+mod risk;
+mod schedule;
+mod sets;
+
+pub use container::sign;
+pub use keyword::{fold, validate_keyword};
+pub use pattern::validate_pattern;
+use policy_runtime::layout::{Meta, Section, locale_fit};
+use zerocopy::IntoBytes;
+
+use crate::check::program::{LocaleId, Program};
+use crate::diagnostic::{Diagnostic, Span};
+
+/// What goes into a bundle beside the policy.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct BuildOptions {
+    /// The locales whose packs to keep; absent for all.
+    pub locales: Option<Vec<String>>,
+    /// The publisher's number for this release.
+    pub serial: u64,
+    /// Unix time in milliseconds.
+    pub expires: Option<i64>,
+}
+
+/// The packs that a bundle keeps, in its own order.
+struct Locales(Vec<LocaleId>);
+
+impl Locales {
+    fn choose(program: &Program, options: &BuildOptions) -> Result<Self, Diagnostic> {
+        // `zh` asks for both Chinese packs, and `pt-BR` for `pt`.
+        let fits = |pack: &str, wanted: &String| {
+            locale_fit(pack, wanted) > 0
+                || pack.split('-').next().is_some_and(|language| language.eq_ignore_ascii_case(wanted))
+        };
+        let is_wanted =
+            |pack: &str| options.locales.as_ref().is_none_or(|all| all.iter().any(|wanted| fits(pack, wanted)));
+        let kept: Vec<_> = (0..program.locales.len()).filter(|locale| is_wanted(&program.locales[*locale])).collect();
+        if kept.len() > 255 {
+            return Err(too_many(Span::default(), "255 locale packs"));
+        }
+        Ok(Self(kept))
+    }
+
+    fn position(&self, locale: LocaleId) -> Option<usize> {
+        self.0.binary_search(&locale).ok()
+    }
+}
+
+fn too_many(span: Span, limit: &str) -> Diagnostic {
+    Diagnostic::error(
+        "limit",
+        span,
+        format!("the policy is past the limit of {limit}"),
+        "merge some, or split the policy",
+    )
+}
+
+pub fn emit(program: &Program, options: &BuildOptions) -> Result<Vec<u8>, Vec<Diagnostic>> {
+    sections(program, options).map(|sections| container::assemble(&sections, options)).map_err(|error| vec![error])
+}
+
+fn sections(program: &Program, options: &BuildOptions) -> Result<Vec<(Section, Vec<u8>)>, Diagnostic> {
+    let locales = Locales::choose(program, options)?;
+    let mut lowering = lower::Lowering::new(program);
+    let roots = records::Roots::lower(&mut lowering, &locales)?;
+    let mut pools = pools::Pools::default();
+    let schedule = schedule::Schedule::new(&lowering.graph, &roots, program);
+    let sets = sets::Sets::gather(program, &schedule)?;
+    let patterns = pattern::Patterns::gather(program, &schedule);
+
+    let apps = needs::apps(program, &lowering.graph, &roots);
+    let [capture, capture_matches, action_matches] = schedule.capture_lists().map(|ops| pools.list(ops));
+    let meta = Meta {
+        name: pools.text(program.name.as_deref().unwrap_or_default()),
+        fallback: program.fallback as u8,
+        limited_to_apps: apps.is_some().into(),
+        attributes: needs::attributes(program, &schedule).into(),
+        apps: pools.texts(apps.iter().flatten()),
+        locales: pools.texts(locales.0.iter().map(|locale| &program.locales[*locale])),
+        subjects: sets.subjects.map(Into::into),
+        capture,
+        capture_matches,
+        action_matches,
+    };
+    let mut sections = vec![
+        (Section::Meta, meta.as_bytes().to_vec()),
+        (Section::Code, schedule.code(&sets, &patterns, &mut pools).as_bytes().to_vec()),
+        (Section::Plans, schedule.plans(&mut pools).as_bytes().to_vec()),
+        (Section::Sets, sets.records(&mut pools).as_bytes().to_vec()),
+        (Section::Patterns, patterns.records(&mut pools)?.as_bytes().to_vec()),
+        (Section::Fold, keyword::FOLD_TABLE.to_vec()),
+    ];
+    sections.extend(roots.sections(program, &schedule, &mut pools));
+    sections.extend(sets.indexes(&locales)?);
+    sections.extend(pools.sections());
+    sections.sort_by_key(|(section, _)| *section);
+    Ok(sections)
+}

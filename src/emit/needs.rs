@@ -1,0 +1,82 @@
+//! What a host has to watch and fetch for a policy, so that it can leave the rest.
+
+use std::collections::BTreeSet;
+
+use policy_runtime::layout::{Code, Measure, Subject};
+use policy_runtime::{Attribute, Event};
+
+use super::graph::Graph;
+use super::records::Roots;
+use super::schedule::Schedule;
+use crate::check::program::{Once, Program, Scope, SetId};
+use crate::syntax::ast::SetKind;
+
+/// The package globs outside which no rule fires and no tally counts, if there are such.
+pub fn apps(program: &Program, graph: &Graph, roots: &Roots) -> Option<BTreeSet<String>> {
+    // For each operation: the sets of apps outside which it is false.
+    let mut confined: Vec<Option<BTreeSet<SetId>>> = Vec::new();
+    for (node, id) in graph.nodes.iter().zip(0..) {
+        let operands = node.operands.iter().map(|operand| confined[*operand as usize].as_ref());
+        let is_apps = || program.sets[node.a as SetId].kind == SetKind::Apps;
+        confined.push(match node.code {
+            Code::Constant if graph.as_constant(id) == Some(0) => Some(BTreeSet::new()),
+            Code::Match if node.x == Subject::App as u8 && is_apps() => Some(BTreeSet::from([node.a as SetId])),
+            Code::And | Code::Spread | Code::Any | Code::AtTarget => {
+                operands.flatten().min_by_key(|sets| sets.len()).cloned()
+            }
+            Code::Or => operands.collect::<Option<Vec<_>>>().map(|all| all.into_iter().flatten().copied().collect()),
+            _ => None,
+        });
+    }
+    let counted = program.tallies.iter().zip(&roots.tallies).filter(|(tally, _)| tally.events != [Event::Away]);
+    let conditions = roots.rules.iter().map(|rule| rule.when).chain(counted.map(|(_, ops)| ops.condition));
+    let confined = conditions.map(|condition| confined[condition as usize].as_ref()).collect::<Option<Vec<_>>>()?;
+
+    let (mut pending, mut seen): (Vec<SetId>, _) = (confined.into_iter().flatten().copied().collect(), BTreeSet::new());
+    while let Some(set) = pending.pop() {
+        if seen.insert(set) {
+            pending.extend(&program.sets[set].includes);
+        }
+    }
+    let entries = seen.into_iter().flat_map(|set| &program.sets[set].entries);
+    Some(entries.filter(|entry| !entry.except).map(|entry| entry.text.clone()).collect())
+}
+
+/// A bit for each attribute on which a verdict can depend.
+pub fn attributes(program: &Program, schedule: &Schedule<'_>) -> u16 {
+    use Attribute::{Class, Description, Hint, Id, Package, Rows, Text};
+    const LABEL: &[Attribute] = &[Text, Description, Hint];
+    const FINGERPRINT: &[Attribute] = &[Text, Description, Id, Class, Package];
+
+    let read = schedule.nodes().flat_map(|node| match node.code {
+        Code::Match | Code::Pattern | Code::InValue => match Subject::from_code(node.x) {
+            Some(Subject::Text) => &[Text],
+            Some(Subject::Description) => &[Description],
+            Some(Subject::Hint) => &[Hint],
+            Some(Subject::Id) => &[Id],
+            Some(Subject::Class) => &[Class],
+            Some(Subject::Package) => &[Package],
+            Some(Subject::Label) => LABEL,
+            // Ids and classes tell fields apart.
+            Some(Subject::Typed) => &[Id, Class],
+            _ => &[],
+        },
+        Code::Measure if node.x == Measure::Rows as u8 => &[Rows],
+        Code::Measure if node.x == Measure::Words as u8 => &[Text, Description],
+        Code::Fact if node.x >= policy_runtime::layout::Fact::Visits as u8 => FINGERPRINT,
+        Code::Dynamic | Code::Tried => FINGERPRINT,
+        _ => &[],
+    });
+    let on_visits = |events: &[Event]| events.contains(&Event::Visit);
+    let tells_screens_apart =
+        program.rules.iter().any(|rule| on_visits(&rule.events) || rule.once == Some(Once::PerScreen))
+            || program.tallies.iter().any(|tally| match &tally.scope {
+                Scope::Until(events) => on_visits(events) || on_visits(&tally.events),
+                scope => *scope == Scope::PerScreen || on_visits(&tally.events),
+            });
+    // A verdict names its target, and messages quote labels and ids.
+    let has_targets = program.rules.iter().flat_map(|rule| &rule.events).any(|event| event.has_target());
+    let extras = [(tells_screens_apart, FINGERPRINT), (has_targets, LABEL), (has_targets, &[Id])];
+    let extras = extras.into_iter().filter(|(needed, _)| *needed).flat_map(|(_, attributes)| attributes);
+    read.chain(extras).fold(0, |bits, attribute| bits | 1 << *attribute as u16)
+}
