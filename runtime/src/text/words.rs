@@ -95,7 +95,8 @@ impl<'a> Attempt<'a> {
                 let mut skipped = 0;
                 for token in folded.tokens.iter().skip(folded.token_at(at.checked_sub(1)?) + 1) {
                     let mut parts = parts;
-                    if skipped > GAP || parts.try_push((token.start, token.start)).is_some() {
+                    // A gap that skips nothing leaves the part in one piece.
+                    if skipped > GAP || skipped > 0 && parts.try_push((token.start, token.start)).is_some() {
                         break;
                     }
                     self.follow(rest, token.start as usize, parts, signature);
