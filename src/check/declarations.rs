@@ -9,6 +9,9 @@ use super::program::*;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::ast::{self, ItemKind, Name, ScreenBody, Spanned};
 
+/// A score then never saturates, so it does not depend on the order of its signals.
+const MAX_WEIGHT: u64 = 1_000_000;
+
 fn push<T>(list: &mut Vec<T>, item: T) -> usize {
     list.push(item);
     list.len() - 1
@@ -83,6 +86,10 @@ impl<'a> Checker<'a> {
                     if let Some(kind) = signal.kind.as_ref().filter(|kind| kind.value == "none") {
                         let help = "`none` is the kind when no signal gives one; leave out `as none`";
                         self.complain("reserved_name", kind.span, "a kind cannot be called `none`", help);
+                    }
+                    if signal.weight.value.unsigned_abs() > MAX_WEIGHT {
+                        let message = "this weight is past the limit of 1,000,000 either way";
+                        self.complain("limit", signal.weight.span, message, "scale the weights and `needs` down");
                     }
                     let condition = self.condition(&signal.condition);
                     let screen = &mut self.program.screens[id];

@@ -20,7 +20,7 @@ mod sets;
 mod sources;
 mod suggest;
 mod test_blocks;
-mod values;
+pub(crate) mod values;
 
 use std::sync::OnceLock;
 
@@ -28,6 +28,7 @@ use self::checker::Checker;
 use self::program::Program;
 pub use self::sources::Sources;
 use crate::diagnostic::{Diagnostic, FileId, Files, Lines, Severity, SourceFile, Span};
+use crate::emit::{self, BuildOptions};
 use crate::syntax::ast;
 
 /// More errors than anybody reads. Stopping here keeps a hopeless file quick to refuse.
@@ -89,6 +90,13 @@ impl Checked {
     /// Draws a diagnostic with its lines of source, in ANSI colours if `color`.
     pub fn render(&self, diagnostic: &Diagnostic, color: bool) -> String {
         diagnostic.render(&self.files, self.lines.get_or_init(|| Lines::of(&self.files)), color)
+    }
+
+    /// Compiles a bundle, or gives the errors that stand in its way.
+    pub fn build(&self, options: &BuildOptions) -> Result<Vec<u8>, Vec<Diagnostic>> {
+        let errors =
+            || self.diagnostics.iter().filter(|found| found.severity == Severity::Error).cloned().collect::<Vec<_>>();
+        emit::emit(self.program.as_ref().ok_or_else(errors)?, options)
     }
 
     /// Absent if there are errors.

@@ -44,7 +44,13 @@ pub(crate) struct Pulls(HashMap<(Lever, Way), usize>);
 
 impl Pulls {
     /// `order` must hold `program` on `side`. Only the tiered declarations that `counts` accepts are followed.
-    pub fn on(rules: &[usize], program: &Program, side: usize, order: &mut Order, counts: &dyn Fn(Span) -> bool) -> Self {
+    pub fn on(
+        rules: &[usize],
+        program: &Program,
+        side: usize,
+        order: &mut Order,
+        counts: &dyn Fn(Span) -> bool,
+    ) -> Self {
         let mut walk = Walk { program, side, order, counts, pending: Vec::new() };
         let mut loosens = HashMap::new();
         for &id in rules {
@@ -150,7 +156,9 @@ impl Walk<'_, '_> {
             Kind::Tally(tally) => self.push(Lever::Tally(tally), way),
             Kind::Since(tally) => self.push(Lever::Tally(tally), way.reversed()),
             Kind::Screen(screen) | Kind::ScreenScore(screen) => self.push(Lever::Screen(screen), way),
-            Kind::ScreenKind(screen) => self.pending.extend([Way::Up, Way::Down].map(|way| (Lever::Screen(screen), way))),
+            Kind::ScreenKind(screen) => {
+                self.pending.extend([Way::Up, Way::Down].map(|way| (Lever::Screen(screen), way)))
+            }
             Kind::Not(operand) => self.exprs(&[operand], way.reversed()),
             Kind::And(ref all) | Kind::Or(ref all) => self.exprs(all, way),
             Kind::Related(_, nodes) | Kind::Any(nodes) | Kind::Count(nodes) => self.exprs(&[nodes], way),
@@ -208,7 +216,8 @@ impl Walk<'_, '_> {
             Some(Tiered::Element(element)) => self.push(Lever::Element(element), way),
             None => {
                 let kinds = [SetKind::Keywords, SetKind::Ids, SetKind::Apps].into_iter();
-                self.pending.extend(kinds.filter(|&kind| order::adds_to(kind, of)).map(|it| (Lever::TieredSets(it), way)));
+                self.pending
+                    .extend(kinds.filter(|&kind| order::adds_to(kind, of)).map(|it| (Lever::TieredSets(it), way)));
                 if matches!(of, RiskOf::This | RiskOf::Nodes(_)) {
                     self.push(Lever::TieredElements, way);
                 }

@@ -5,11 +5,12 @@ use super::graph;
 use super::names::{Meaning, Space, words};
 use super::program::*;
 use crate::diagnostic::Span;
+use crate::emit;
 use crate::syntax::ast::{self, EntryValue, Name, Path, SetKind, Spanned, Text};
 
 const MAX_ENTRIES: usize = 200_000;
 const MAX_KEYWORD_BYTES: usize = 128;
-const MAX_GLOB_BYTES: usize = 1024;
+const MAX_GLOB_BYTES: usize = 255;
 const MAX_INCLUDE_DEPTH: usize = 128;
 
 pub(crate) fn kind_name(kind: SetKind) -> &'static str {
@@ -64,6 +65,13 @@ impl Checker<'_> {
         let checksums = [("luhn", Checksum::Luhn), ("iban", Checksum::Iban)];
         let check = check.and_then(|name| self.one_of(name, "a checksum", &checksums));
         let pattern = Pattern { declared, regex: regex.value.clone(), regex_span: regex.span, check };
+        let is_shipped = self.modules[regex.span.file].folder.is_none();
+        if !is_shipped
+            && !self.has_enough_errors()
+            && let Err(error) = emit::validate_pattern(&pattern)
+        {
+            self.report::<()>(error);
+        }
         self.program.patterns.push(pattern);
         self.program.patterns.len() - 1
     }
@@ -102,6 +110,10 @@ impl Checker<'_> {
         if entry.text.len() > limit {
             let message = format!("this {noun} is past the limit of {limit} bytes");
             return self.error("limit", entry.span, message, "keep the part that tells it apart");
+        }
+        if is_keyword && let Err(cause) = emit::validate_keyword(&entry.text) {
+            let help = "a keyword is one or more words; `*` opens an end of a word, and `...` skips up to three";
+            return self.error("bad_keyword", entry.span, format!("`{}` can never match: {cause}", entry.text), help);
         }
         if entry.text.is_empty() {
             return self.error(

@@ -26,7 +26,10 @@ impl Lock<'_> {
         let Some(by_either) = by_lowering.or(by_raising) else { return Vec::new() };
         let ranked = self.ranked_apps();
         // Nothing is more specific than an app's whole name.
-        let wide: Vec<_> = ranked.iter().filter(|it| it.foreign.is_none() && !it.entry.except && it.entry.text.contains('*')).collect();
+        let wide: Vec<_> = ranked
+            .iter()
+            .filter(|it| it.foreign.is_none() && !it.entry.except && it.entry.text.contains('*'))
+            .collect();
         let mut comparisons = 0;
         let judge = |new: &Ranked| {
             let (span, glob) = (new.foreign?, new.entry.text.as_str());
@@ -41,7 +44,10 @@ impl Lock<'_> {
             } else {
                 let is_spent = comparisons > MAX_COMPARISONS;
                 let old = wide.iter().find(|old| is_spent || lowers(old))?;
-                let help = format!("such apps are `{}` now, by `{}`; give this that tier or a higher one", old.tier, old.entry.text);
+                let help = format!(
+                    "such apps are `{}` now, by `{}`; give this that tier or a higher one",
+                    old.tier, old.entry.text
+                );
                 (by_either, format!("making `{glob}` `{}`", new.tier), help)
             };
             Some(Breach { span, rule, what, help })
@@ -64,10 +70,13 @@ impl Lock<'_> {
                     ranked.push(Ranked { entry, tier, foreign });
                 }
                 let includes = sets[part].includes.iter().enumerate();
-                brought_in.extend(includes.filter_map(|(at, &inner)| Some((inner, *self.foreign_includes.get(&(part, at))?))));
+                brought_in.extend(
+                    includes.filter_map(|(at, &inner)| Some((inner, *self.foreign_includes.get(&(part, at))?))),
+                );
             }
             for (outer, doorway) in brought_in {
-                let entries = order::included(self.program, outer, |_, _| true).into_iter().flat_map(|it| &sets[it].entries);
+                let entries =
+                    order::included(self.program, outer, |_, _| true).into_iter().flat_map(|it| &sets[it].entries);
                 for entry in entries.filter(|entry| !entry.except) {
                     let place = if (self.trusts)(entry.span.file) { doorway } else { entry.span };
                     ranked.push(Ranked { entry, tier, foreign: Some(place) });

@@ -50,8 +50,10 @@ impl Checker<'_> {
             let lock = Lock::new(&self.program, &self.changes, &trusts, self.rules_locked_by(file), &mut order);
             barred.extend(lock.barred_moves());
             for Breach { span, rule, what, help } in lock.breaches() {
-                let named = self.locks.iter().find(|(span, named)| span.file == file && named.is_none_or(|it| it == rule));
-                let message = format!("{what} could loosen the locked rule `{}`", self.program.rules[rule].declared.name);
+                let named =
+                    self.locks.iter().find(|(span, named)| span.file == file && named.is_none_or(|it| it == rule));
+                let message =
+                    format!("{what} could loosen the locked rule `{}`", self.program.rules[rule].declared.name);
                 let error = Diagnostic::error("locked", span, message, help);
                 errors.entry(span).or_insert(error.with_note(named.map_or(first_lock, |it| it.0), "locked here"));
             }
@@ -73,7 +75,8 @@ impl<'a> Lock<'a> {
         order: &mut Order,
     ) -> Self {
         let pulls = Pulls::on(&rules, program, 0, order, &|span| trusts(span.file));
-        let foreign: Vec<_> = changes.iter().filter(|change| !change.authors.iter().any(|&file| trusts(file))).collect();
+        let foreign: Vec<_> =
+            changes.iter().filter(|change| !change.authors.iter().any(|&file| trusts(file))).collect();
         let (mut foreign_entries, mut foreign_includes) = (HashSet::new(), HashMap::new());
         for change in &foreign {
             match change.kind {
@@ -83,10 +86,12 @@ impl<'a> Lock<'a> {
             }
         }
         // All the `set`s of a setting agree, so if one is trusted the others change nothing.
-        let setting = |change: &Change| if let ChangeKind::Setting { value, .. } = change.kind { Some(value) } else { None };
+        let setting =
+            |change: &Change| if let ChangeKind::Setting { value, .. } = change.kind { Some(value) } else { None };
         let trusted = changes.iter().filter(|change| change.authors.iter().any(|&file| trusts(file)));
         let settled: HashSet<_> = trusted.filter_map(setting).collect();
-        let foreign = foreign.into_iter().filter(|change| setting(change).is_none_or(|it| !settled.contains(&it))).collect();
+        let foreign =
+            foreign.into_iter().filter(|change| setting(change).is_none_or(|it| !settled.contains(&it))).collect();
         let (rules, trusted_locales) = (rules.into_iter().collect(), vec![OnceCell::new(); program.sets.len()]);
         Self { program, trusts, rules, pulls, foreign, foreign_entries, foreign_includes, trusted_locales }
     }
@@ -118,13 +123,18 @@ impl<'a> Lock<'a> {
                 (rule, format!("this value of `{}`", value.declared.name), format!("while it is locked, {help}"))
             }
             ChangeKind::Entry(set, position) if program.sets[set].entries[position].except => {
-                let rule = self.loosened_through(set, Way::Down).filter(|_| self.cancels_trusted_words(set, position))?;
+                let rule =
+                    self.loosened_through(set, Way::Down).filter(|_| self.cancels_trusted_words(set, position))?;
                 let help = "the rule fires on what is in this set, so nothing can be taken out of it";
                 (rule, format!("an exception to `{}`", program.sets[set].declared.name), help.to_owned())
             }
             ChangeKind::Entry(set, _) | ChangeKind::Include(set, _) => {
                 let help = "what is in this set can hold the rule back; for other rules, declare a set of your own";
-                (self.loosened_through(set, Way::Up)?, format!("adding to `{}`", program.sets[set].declared.name), help.to_owned())
+                (
+                    self.loosened_through(set, Way::Up)?,
+                    format!("adding to `{}`", program.sets[set].declared.name),
+                    help.to_owned(),
+                )
             }
         };
         Some(Breach { span: change.span, rule, what, help })
@@ -132,7 +142,9 @@ impl<'a> Lock<'a> {
 
     /// A foreign set matters only by its tier or by being included, and those are judged by themselves.
     fn loosened_through(&self, set: SetId, way: Way) -> Option<usize> {
-        self.pulls.loosened_by(Lever::Set(set), way).filter(|_| (self.trusts)(self.program.sets[set].declared.span.file))
+        self.pulls
+            .loosened_by(Lever::Set(set), way)
+            .filter(|_| (self.trusts)(self.program.sets[set].declared.span.file))
     }
 
     /// The exceptions of a pack in a new language cancel none but its own words.
@@ -142,7 +154,9 @@ impl<'a> Lock<'a> {
         let locales = self.trusted_locales[set].get_or_init(|| {
             let words = self.trusted_parts(set).into_iter().flat_map(|part| {
                 let entries = self.program.sets[part].entries.iter().enumerate();
-                entries.filter(move |(position, entry)| !entry.except && !self.foreign_entries.contains(&(part, *position)))
+                entries.filter(move |(position, entry)| {
+                    !entry.except && !self.foreign_entries.contains(&(part, *position))
+                })
             });
             words.filter_map(|(_, word)| word.locale).collect()
         });
@@ -161,8 +175,14 @@ impl<'a> Lock<'a> {
         let foreign = sets.chain(elements).filter(|(it, tier, _)| *tier > Tier::None && !(self.trusts)(it.span.file));
         foreign.filter_map(|(declared, _, lever)| {
             let rule = self.pulls.loosened_by(lever, Way::Up)?;
-            let help = "a higher `risk` can hold that rule back; drop the tier, and test for this in a rule of your own";
-            Some(Breach { span: declared.span, rule, what: format!("the tier of `{}`", declared.name), help: help.to_owned() })
+            let help =
+                "a higher `risk` can hold that rule back; drop the tier, and test for this in a rule of your own";
+            Some(Breach {
+                span: declared.span,
+                rule,
+                what: format!("the tier of `{}`", declared.name),
+                help: help.to_owned(),
+            })
         })
     }
 }

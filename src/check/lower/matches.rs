@@ -6,6 +6,7 @@ use super::{Term, built_in};
 use crate::check::checker::Checker;
 use crate::check::program::*;
 use crate::diagnostic::Span;
+use crate::emit;
 use crate::syntax::ast::{SetKind, Text};
 
 /// Lists and `if`s between texts multiply out. This bounds what a small file can grow to.
@@ -37,7 +38,7 @@ impl Checker<'_> {
                 Some(self.any_with(*nodes, test, span))
             }
             (Term::Literal(text), Term::Literal(other)) if whole => {
-                let equal = text.value.to_lowercase() == other.value.to_lowercase();
+                let equal = emit::fold(&text.value) == emit::fold(&other.value);
                 Some(self.test(ExprKind::Constant(equal.into()), span))
             }
             (Term::Literal(_), _) => {
@@ -103,7 +104,8 @@ impl Checker<'_> {
             let is_only_a_glob = |text: &Text| {
                 whole
                     && subject == Subject::Argument
-                    && text.value.contains('*') && text.value.contains('.')
+                    && text.value.contains('*')
+                    && emit::validate_keyword(&text.value).is_err()
             };
             let keywords: Vec<_> = strings.iter().copied().filter(|text| !is_only_a_glob(text)).collect();
             Against::Set(checker.inline_set(SetKind::Keywords, &keywords, place))

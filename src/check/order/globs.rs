@@ -14,11 +14,13 @@ pub(crate) fn overlap(a: &str, b: &str) -> bool {
     fn ends(glob: &str) -> Option<(&str, &str)> {
         Some((glob.split_once('*')?.0, glob.rsplit_once('*')?.1))
     }
-    let (Some((a_start, a_end)), Some((b_start, b_end))) = (ends(a), ends(b)) else { return covers(a, b) || covers(b, a) };
+    let (Some((a_start, a_end)), Some((b_start, b_end))) = (ends(a), ends(b)) else {
+        return covers(a, b) || covers(b, a);
+    };
     (a_start.starts_with(b_start) || b_start.starts_with(a_start)) && (a_end.ends_with(b_end) || b_end.ends_with(a_end))
 }
 
-/// Of the globs that an app fits, the one with the most gives its tier.
-pub(crate) fn specificity(glob: &str) -> usize {
-    glob.bytes().filter(|byte| *byte != b'*').count()
+/// Of the globs that an app fits, the greatest gives its tier: by its fixed bytes, then by having no `*`.
+pub(crate) fn specificity(glob: &str) -> (usize, bool) {
+    (glob.bytes().filter(|byte| *byte != b'*').count(), !glob.contains('*'))
 }

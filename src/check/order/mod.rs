@@ -10,8 +10,8 @@ mod sets;
 
 use std::collections::HashMap;
 
-pub(crate) use self::bounds::{Inequality, inequality};
 use self::bounds::bounds;
+pub(crate) use self::bounds::{Inequality, inequality};
 pub(crate) use self::sets::{adds_to, included};
 use super::program::*;
 use super::values::is_subset;
@@ -54,7 +54,8 @@ pub(crate) struct Order<'a> {
 
 impl<'a> Order<'a> {
     pub fn new(programs: [&'a Program; 2]) -> Self {
-        let size = |program: &&Program| program.exprs.len() + program.sets.iter().map(|set| set.entries.len()).sum::<usize>();
+        let size =
+            |program: &&Program| program.exprs.len() + program.sets.iter().map(|set| set.entries.len()).sum::<usize>();
         let fuel = 2_000_000 + 64 * programs.iter().map(size).sum::<usize>();
         Self { programs, known: HashMap::new(), proved: Vec::new(), fuel, depth: 0 }
     }
@@ -117,7 +118,8 @@ impl<'a> Order<'a> {
     fn extreme_of(&self, at: At, largest: bool) -> Option<Vec<At>> {
         let operands = match (self.kind(at), largest) {
             (ExprKind::Or(all), true) | (ExprKind::And(all), false) => all.as_slice(),
-            (&ExprKind::Arithmetic(Arithmetic::Max, a, b), true) | (&ExprKind::Arithmetic(Arithmetic::Min, a, b), false) => &[a, b],
+            (&ExprKind::Arithmetic(Arithmetic::Max, a, b), true)
+            | (&ExprKind::Arithmetic(Arithmetic::Min, a, b), false) => &[a, b],
             _ => return None,
         };
         Some(operands.iter().map(|&id| at.to(id)).collect())
@@ -133,12 +135,14 @@ impl<'a> Order<'a> {
         if let Some(parts) = a_smallest {
             let twin = |position: usize| b_smallest.as_ref().and_then(|twins| twins.get(position).copied());
             let mut parts = parts.into_iter().enumerate();
-            return parts.all(|(at, part)| twin(at).is_some_and(|twin| self.at_least(part, twin)) || self.at_least(part, b));
+            return parts
+                .all(|(at, part)| twin(at).is_some_and(|twin| self.at_least(part, twin)) || self.at_least(part, b));
         }
         if let Some(parts) = b_largest {
             let twin = |position: usize| a_largest.as_ref().and_then(|twins| twins.get(position).copied());
             let mut parts = parts.into_iter().enumerate();
-            return parts.all(|(at, part)| twin(at).is_some_and(|twin| self.at_least(twin, part)) || self.at_least(a, part));
+            return parts
+                .all(|(at, part)| twin(at).is_some_and(|twin| self.at_least(twin, part)) || self.at_least(a, part));
         }
         self.prove_alike(a, b)
             || a_largest.into_iter().flatten().any(|part| self.at_least(part, b))
@@ -183,8 +187,13 @@ impl<'a> Order<'a> {
                     && self.subject_at_least((a, s), (b, t))
                     && self.against_at_least((a, x), (b, y))
             }
-            (&Kind::Risk { of: s, only: x }, &Kind::Risk { of: t, only: y }) => self.risk_at_least((a, s, x), (b, t, y)),
-            (x @ (Kind::Fact(_) | Kind::Target | Kind::Flag(_) | Kind::Dynamic | Kind::Tried | Kind::Measure(_)), y) => x == y,
+            (&Kind::Risk { of: s, only: x }, &Kind::Risk { of: t, only: y }) => {
+                self.risk_at_least((a, s, x), (b, t, y))
+            }
+            (
+                x @ (Kind::Fact(_) | Kind::Target | Kind::Flag(_) | Kind::Dynamic | Kind::Tried | Kind::Measure(_)),
+                y,
+            ) => x == y,
             _ => false,
         }
     }
@@ -193,10 +202,12 @@ impl<'a> Order<'a> {
         let (&ExprKind::Compare(how, p, q), &ExprKind::Compare(other_how, r, s)) = (self.kind(a), self.kind(b)) else {
             return false;
         };
-        let (Some(x), Some(y)) = (inequality(self.programs[a.side], a.id), inequality(self.programs[b.side], b.id)) else {
+        let (Some(x), Some(y)) = (inequality(self.programs[a.side], a.id), inequality(self.programs[b.side], b.id))
+        else {
             return how == other_how && self.equal(a.to(p), b.to(r)) && self.equal(a.to(q), b.to(s));
         };
-        let constant = |at: At| if let ExprKind::Constant(value) = self.kind(at) { Some(i128::from(*value)) } else { None };
+        let constant =
+            |at: At| if let ExprKind::Constant(value) = self.kind(at) { Some(i128::from(*value)) } else { None };
         let (x_gap, y_gap) = (i128::from(x.strict), i128::from(y.strict));
         if let (Some(x_floor), Some(y_floor)) = (constant(a.to(x.less)), constant(b.to(y.less))) {
             return x_floor + x_gap <= y_floor + y_gap && self.at_least(a.to(x.more), b.to(y.more));

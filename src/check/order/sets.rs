@@ -152,7 +152,8 @@ impl<'a> Order<'a> {
             }
         });
         let namesakes: HashMap<_, _> = mine.elements.iter().map(|element| (&element.declared.name, element)).collect();
-        let mut elements = theirs.elements.iter().filter(|element| element.tier > Tier::None && sources == Sources::Nodes);
+        let mut elements =
+            theirs.elements.iter().filter(|element| element.tier > Tier::None && sources == Sources::Nodes);
         sets_hold
             && elements.all(|y| {
                 let mut candidates = namesakes.get(&y.declared.name).copied().into_iter().chain(&mine.elements);
@@ -188,7 +189,8 @@ impl<'a> Order<'a> {
         for word in mine {
             by_spelling.entry(Spelling { local: false, ..word.spelling }).or_default().push(word);
         }
-        let wide: Vec<_> = mine.iter().filter(|word| kind != SetKind::Keywords && word.spelling.text.contains('*')).collect();
+        let wide: Vec<_> =
+            mine.iter().filter(|word| kind != SetKind::Keywords && word.spelling.text.contains('*')).collect();
         let mut known = Comparisons::new();
         theirs.iter().all(|word| {
             let twins = by_spelling.get(&Spelling { local: false, ..word.spelling }).into_iter().flatten();
@@ -207,18 +209,24 @@ impl<'a> Order<'a> {
         let mut known = Comparisons::new();
         let rank = |word: &Word| globs::specificity(word.spelling.text);
         let mut fits_wherever = |wide: &Word<'a>, narrow: &Word<'a>| {
-            covers(SetKind::Apps, wide.spelling.text, narrow.spelling.text) && wide.is_cancelled_no_more_than(narrow, &mut known)
+            covers(SetKind::Apps, wide.spelling.text, narrow.spelling.text)
+                && wide.is_cancelled_no_more_than(narrow, &mut known)
         };
-        let same = |(x, y): (&Word, &Word)| (x.spelling, x.tier) == (y.spelling, y.tier) && x.exceptions.len() == y.exceptions.len();
+        let same = |(x, y): (&Word, &Word)| {
+            (x.spelling, x.tier) == (y.spelling, y.tier) && x.exceptions.len() == y.exceptions.len()
+        };
         let mut pairs = mine.iter().zip(theirs);
-        if mine.len() == theirs.len() && pairs.all(|(x, y)| same((x, y)) && fits_wherever(x, y) && fits_wherever(y, x)) {
+        if mine.len() == theirs.len() && pairs.all(|(x, y)| same((x, y)) && fits_wherever(x, y) && fits_wherever(y, x))
+        {
             return true;
         }
         theirs.iter().all(|winner| {
             let anchors = mine.iter().filter(|anchor| anchor.tier >= winner.tier && fits_wherever(anchor, winner));
             let Some(anchor) = anchors.map(rank).max().filter(|_| self.spend(mine.len() / 16)) else { return false };
             let mut rivals = mine.iter().filter(|rival| {
-                rival.tier < winner.tier && rank(rival) > anchor && globs::overlap(rival.spelling.text, winner.spelling.text)
+                rival.tier < winner.tier
+                    && rank(rival) > anchor
+                    && globs::overlap(rival.spelling.text, winner.spelling.text)
             });
             rivals.all(|rival| {
                 self.spend(theirs.len() / 16)
