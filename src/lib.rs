@@ -2,6 +2,8 @@
 
 mod check;
 mod diagnostic;
+#[doc(hidden)]
+pub mod diff;
 mod emit;
 mod dumps;
 mod shipped;

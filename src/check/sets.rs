@@ -4,7 +4,8 @@ use super::checker::{ChangeKind, Checker};
 use super::graph;
 use super::names::{Meaning, Space, words};
 use super::program::*;
-use crate::diagnostic::Span;
+use super::suggest::{nearest, suggesting};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::emit;
 use crate::syntax::ast::{self, EntryValue, Name, Path, SetKind, Spanned, Text};
 
@@ -131,28 +132,33 @@ impl Checker<'_> {
     fn include(&mut self, id: SetId, path: &Path) -> Option<()> {
         let name = words(&path.value).join(".");
         let kind = self.program.sets[id].kind;
-        let found = self.names.qualified(self.file, Space::Values, &words(&path.value));
-        let reported = self.diagnostics.len();
-        match self.resolve(Space::Values, path) {
-            Some(Meaning::Set(other)) if self.program.sets[other].kind == kind => {
+        if path.value.len() == 1 && self.names.all(Space::Values, &name).is_empty() {
+            return self.bare_word(id, &name, path.span);
+        }
+        match self.resolve(Space::Values, path)? {
+            Meaning::Set(other) if self.program.sets[other].kind == kind => {
                 self.record_change(ChangeKind::Include(id, self.program.sets[id].includes.len()), path.span);
                 self.program.sets[id].includes.push(other);
                 Some(())
             }
-            Some(_) => {
+            _ => {
                 let help = "a set holds strings, and other sets of its own kind";
                 self.error("type_mismatch", path.span, format!("`{name}` is not a set of {}", kind_name(kind)), help)
             }
-            None => {
-                let error =
-                    self.diagnostics.get_mut(reported).filter(|error| found.is_empty() && error.fix.is_none())?;
-                if error.notes.is_empty() {
-                    error.help = format!("an entry goes in quotes, `\"{name}\"`; a bare name is another set");
-                    *error = error.clone().with_fix("put it in quotes", path.span, format!("\"{name}\""));
-                }
-                None
-            }
         }
+    }
+
+    /// A name in a set that names nothing is a misspelt set, or a word without its quotes.
+    fn bare_word(&mut self, id: SetId, word: &str, span: Span) -> Option<()> {
+        if self.modules[self.file].incomplete || self.has_enough_errors() {
+            return None;
+        }
+        let sets = &self.program.sets;
+        let fits = |meaning| matches!(meaning, Meaning::Set(other) if other != id && sets[other].kind == sets[id].kind);
+        let suggestion = nearest(word, self.names.usable(self.file, Space::Values, fits));
+        let help = format!("an entry goes in quotes, `\"{word}\"`; a bare name is another set");
+        let error = Diagnostic::error("unknown_name", span, format!("unknown set `{word}`"), help);
+        self.report(suggesting(error.with_fix("put it in quotes", span, format!("\"{word}\"")), span, suggestion))
     }
 
     pub(super) fn extend(&mut self, path: &Path, entries: &[ast::Entry], unless: &[ast::Expr]) {

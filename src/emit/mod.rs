@@ -16,10 +16,10 @@ mod sets;
 pub use container::sign;
 pub use keyword::{fold, validate_keyword};
 pub use pattern::validate_pattern;
-use policy_runtime::layout::{Meta, Section, locale_fit};
+use policy_runtime::layout::{Code, Meta, Section, locale_fit};
 use zerocopy::IntoBytes;
 
-use crate::check::program::{LocaleId, Program};
+use crate::check::program::{LocaleId, Program, Rule};
 use crate::diagnostic::{Diagnostic, Span};
 
 /// What goes into a bundle beside the policy.
@@ -69,6 +69,17 @@ fn too_many(span: Span, limit: &str) -> Diagnostic {
 
 pub fn emit(program: &Program, options: &BuildOptions) -> Result<Vec<u8>, Vec<Diagnostic>> {
     sections(program, options).map(|sections| container::assemble(&sections, options)).map_err(|error| vec![error])
+}
+
+/// For each rule, whether it needs a screen to run.
+pub fn rules_read_screen(program: &Program) -> Vec<bool> {
+    let mut lowering = lower::Lowering::new(program);
+    let reads_screen = |rule: &Rule| {
+        let (when, unless) = (lowering.join(Code::And, &rule.when), lowering.join(Code::Or, &rule.unless));
+        let wait = rule.wait.map(|wait| lowering.expr(wait));
+        [when, unless].into_iter().chain(wait).any(|op| lowering.graph.traits(op).reads_screen)
+    };
+    program.rules.iter().map(reads_screen).collect()
 }
 
 fn sections(program: &Program, options: &BuildOptions) -> Result<Vec<(Section, Vec<u8>)>, Diagnostic> {

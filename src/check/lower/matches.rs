@@ -71,7 +71,7 @@ impl Checker<'_> {
                     );
                 }
                 other => {
-                    let message = format!("cannot look for {} in a text", self.describe_term(other));
+                    let message = format!("expected something fixed to look for, found {}", self.describe_term(other));
                     let help = "look for a set, a pattern, a string, a list, or a `texts` setting or input";
                     return self.error("type_mismatch", right.1, message, help);
                 }

@@ -1,0 +1,76 @@
+//! Changes to named sets: entries, exceptions, included sets and tiers.
+
+use std::collections::{BTreeSet, HashSet};
+
+use policy_runtime::Tier;
+
+use super::declarations::{Edits, moves, tier_change, ways};
+use super::version::{Version, pair, some_of};
+use super::{NEW, OLD};
+use crate::ast::SetKind;
+use crate::check::order::{self, Order};
+use crate::check::pull::{Lever, Way};
+use crate::program::{Entry, Program, Set};
+
+pub(super) fn compare<'a>(edits: &mut Edits, versions: &[Version<'a>; 2], order: &mut Order<'a>) {
+    let (old_apps, new_apps) = (versions[OLD].at(0), versions[NEW].at(0));
+    // Globs outrank one another, so what one change does to apps' tiers depends on all the others.
+    let app_ways = ways(order.app_tiers_at_least(new_apps, old_apps), order.app_tiers_at_least(old_apps, new_apps));
+    let app_moves = moves(|_| Lever::TieredSets(SetKind::Apps), [0; 2], &app_ways);
+    let ranking = versions.each_ref().map(|version| sets_that_rank_apps(version.program));
+
+    for (name, ids) in pair(versions, |it| &it.sets, |it| &it.declared) {
+        let sets = [OLD, NEW].map(|side| ids[side].map(|id| &versions[side].program.sets[id]));
+        let ranks_apps = [OLD, NEW].into_iter().any(|side| ids[side].is_some_and(|id| ranking[side].contains(&id)));
+        let of_apps = || app_moves.iter().copied().filter(|_| ranks_apps);
+
+        let tiers = sets.map(|set| set.map(|set| set.tier));
+        let [old_tier, new_tier] = tiers.map(Option::unwrap_or_default);
+        if old_tier != new_tier {
+            let way = if new_tier > old_tier { Way::Up } else { Way::Down };
+            let kinds = sets.iter().flatten().map(|set| set.kind).filter(|kind| *kind != SetKind::Apps);
+            let tiered = kinds.flat_map(|kind| moves(|_| Lever::TieredSets(kind), [0; 2], &[way]));
+            let named = [OLD, NEW].into_iter().filter_map(|side| Some((side, Lever::SetTier(ids[side]?), way)));
+            edits.add(tier_change("set", name, tiers), tiered.chain(named).chain(of_apps()).collect());
+        }
+
+        let ([Some(old_id), Some(new_id)], [Some(old), Some(new)]) = (ids, sets) else { continue };
+        let mut add = |text, ways: &[Way]| {
+            edits.add(text, moves(Lever::Set, [old_id, new_id], ways).into_iter().chain(of_apps()).collect());
+        };
+        if old.kind != new.kind {
+            add(format!("`{name}` is another kind of set"), &[Way::Up, Way::Down]);
+        }
+        for (except, gain) in [(false, Way::Up), (true, Way::Down)] {
+            let (old, new) = (members(versions[OLD].program, old, except), members(versions[NEW].program, new, except));
+            for (verb, changed, way) in [("gains", &new - &old, gain), ("loses", &old - &new, gain.reversed())] {
+                let changed: Vec<_> = changed.into_iter().map(|(_, member)| member).collect();
+                let noun = match changed.len() {
+                    0 => continue,
+                    _ if !except => "",
+                    1 => "the exception ",
+                    _ => "the exceptions ",
+                };
+                add(format!("`{name}` {verb} {noun}{}", some_of(&changed)), &[way]);
+            }
+        }
+    }
+}
+
+fn sets_that_rank_apps(program: &Program) -> HashSet<usize> {
+    let tiered = program.sets.iter().enumerate().filter(|(_, set)| set.kind == SetKind::Apps && set.tier > Tier::None);
+    tiered.flat_map(|(id, _)| order::included(program, id, |_, _| true)).collect()
+}
+
+/// A set's entries or its exceptions as a report shows them, those of packs last.
+fn members(program: &Program, set: &Set, except: bool) -> BTreeSet<(bool, String)> {
+    let shown = |entry: &Entry| {
+        let Some(locale) = entry.locale else { return (false, format!("\"{}\"", entry.text)) };
+        let local = if entry.local { ", local" } else { "" };
+        let accents = if entry.exact_accents { ", accents required" } else { "" };
+        (true, format!("\"{}\" ({}{local}{accents})", entry.text, program.locales[locale]))
+    };
+    let included = set.includes.iter().filter(|_| !except);
+    let included = included.map(|&inner| (false, format!("the set `{}`", program.sets[inner].declared.name)));
+    set.entries.iter().filter(|entry| entry.except == except).map(shown).chain(included).collect()
+}

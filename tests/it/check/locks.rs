@@ -1,0 +1,124 @@
+//! What a lock lets importers and hosts do.
+
+use policyc::runtime::{Effect, Guard, SetError, Value};
+
+use super::generate::{Dice, POLICY, Trace, cases, first_miss};
+use super::{bundle, check, report};
+
+/// Every way in which a file can reach into what it imports.
+const ATTEMPTS: &[&str] = &[
+    "extend $SET { $WORD }",
+    "extend $SET { except $PHRASE }",
+    "keywords mine { $WORDS $EXCEPT }\nextend $SET { mine }",
+    "keywords mine: $TIER { $WORDS $EXCEPT }",
+    "keywords mine: $TIER { $SET }",
+    "element mine: $TIER { $NODE }",
+    "apps mine: $TIER { $GLOB }",
+    "apps mine: $TIER { banks }",
+    "extend banks { $GLOB }",
+    "extend others { banks }",
+    "extend banks { except $GLOB }",
+    "extend one { unless $TEST }",
+    "set strict = $BOOL",
+    "set limit = $DIGIT",
+    "set floor = $TIER",
+    "set window = $SECONDS",
+    "set exempt = [$APPS]",
+    "setting limit = $DIGIT\nkeywords first { $WORDS }\nlet stake = none\nrule one on tap { warn }",
+    "--- locales/fr.toml\n[keywords.$SET]\nwords = [$WORD]",
+    "--- locales/fr.toml\n[keywords.$SET]\nexcept = [$PHRASE]",
+    "--- locales/fr.toml\n[keywords.$SET]\nlocal_except = [$PHRASE]",
+    "--- locales/sw.toml\n[keywords.$SET]\nwords = [$WORD]\nexcept = [$PHRASE]",
+];
+
+fn host_values(dice: Dice) -> Vec<(&'static str, Value)> {
+    let text = |template| Value::Text(dice.at(1).fill(&[template], 0));
+    let values = [("strict", "$BOOL"), ("limit", "$DIGIT"), ("floor", "$TIER"), ("window", "$SECONDS")];
+    let (name, template) = dice.pick(&values);
+    vec![(name, text(template)), ("exempt", Value::Texts(vec![dice.at(2).pick(&["com.a.x", "org.c"]).to_owned()]))]
+}
+
+#[test]
+fn no_importer_or_setting_loosens_a_locked_rule() {
+    let (mut accepted, mut tightened, mut refused_rightly) = (0, 0, 0);
+    for seed in 0..cases(60) {
+        let dice = Dice::new(seed);
+        let rule = dice.at(0).pick(&["one", "two", "three"]);
+        let base = dice.at(1).fill(&[POLICY], 2).replace("--- locales", "--- lib/locales");
+        let [unlocked, locked] =
+            [String::new(), format!("lock {rule}")].map(|lock| format!("--- lib/base.policy\n{lock}\n{base}"));
+        let trace = Trace::new(dice.at(2));
+        let alone = bundle(&policyc::check("lib/base.policy", &super::files(&locked)));
+        for attempt in 0..8 {
+            let dice = dice.at(10 + attempt);
+            let importer = format!("policy mine fallback allow\nuse lib.base\n{}\n", dice.fill(ATTEMPTS, 1));
+            let checked = check(&format!("{importer}{locked}"));
+            if checked.has_errors() {
+                assert!(checked.diagnostics().iter().all(|found| found.code == "locked"), "{}", report(&checked));
+                let [before, free] = trace.verdicts(&alone, &bundle(&check(&format!("{importer}{unlocked}"))), &[]);
+                refused_rightly += usize::from(first_miss(rule, &before, &free).is_some());
+                continue;
+            }
+            let [before, after] = trace.verdicts(&alone, &bundle(&checked), &host_values(dice.at(40)));
+            assert_eq!(first_miss(rule, &before, &after), None, "seed {seed}, `{rule}`:\n{importer}{locked}");
+            for (before, after) in
+                before.iter().zip(&after).filter(|(it, _)| it.rule() == Some(rule) || it.rule().is_none())
+            {
+                assert!(after.effect() >= before.effect(), "seed {seed}:\n{importer}{locked}");
+            }
+            accepted += 1;
+            tightened += usize::from(first_miss(rule, &after, &before).is_some());
+        }
+    }
+    // Else the property would hold for want of trying.
+    assert!(accepted > 100 && tightened > 0 && refused_rightly > 0, "{accepted}, {tightened}, {refused_rightly}");
+}
+
+#[test]
+fn the_locked_crawler_can_be_tightened() {
+    let checked = check(
+        "policy mine fallback allow\nuse std.crawler\n\
+         extend destructive { \"obliterate\" }\nextend financial { refunds }\nextend yes_words { \"yep\" }\n\
+         keywords refunds: high { \"refund\", except \"refund policy\" }\nids wires: critical { \"wire_*\" }\n\
+         element red_button: critical { id is \"red\" }\nset max_scrolls = 5\nset scroll_gap = 1s\n\
+         --- locales/sw.toml\n[keywords.destructive]\nwords = [\"futa\"]\nexcept = [\"futa kichujio\"]\n",
+    );
+    assert_eq!(bundle(&checked).fallback(), Effect::Block);
+}
+
+#[test]
+fn the_locked_crawler_cannot_be_loosened() {
+    let attempts = [
+        "extend do_not_click { unless true }",
+        "extend destructive { except \"delete all\" }",
+        "extend no_words { \"delete\" }",
+        "set skip_dangerous = false",
+        "set max_scrolls = 1000",
+        "--- locales/fr.toml\n[keywords.destructive]\nexcept = [\"supprimer\"]",
+    ];
+    for attempt in attempts {
+        assert!(report(&check(&format!("use std.crawler\n{attempt}"))).starts_with("error[locked]"), "{attempt}");
+        assert_eq!(report(&check(&format!("use std.crawler_pro\n{attempt}"))), "");
+    }
+}
+
+#[test]
+fn a_host_moves_a_locked_setting_only_the_tight_way() {
+    let policy = "setting limit = 10\nsetting spare = 1\ninput paused = false\ncounter taps = tap\n\
+                  rule cap on tap { when taps > limit, unless paused, block }\nlock cap";
+    let mut guard = Guard::new(&bundle(&check(policy)));
+    assert!(matches!(guard.set("limit", Value::Number(11)), Err(SetError::Locked)));
+    guard.set("limit", Value::Number(9)).unwrap();
+    guard.set("spare", Value::Number(99)).unwrap();
+    guard.set("paused", Value::Bool(true)).unwrap();
+}
+
+#[test]
+fn an_importer_cannot_take_over_the_name_of_a_locked_input() {
+    let base = "--- base.policy\ninput changed = false\nrule halt on action { when changed, stop }\n";
+    let default = |lock: &str| {
+        let bundle = bundle(&check(&format!("use base\ninput changed = true\n{base}{lock}")));
+        bundle.values().find(|value| value.name == "changed").unwrap().default
+    };
+    assert_eq!((default(""), default("lock all")), (Value::Bool(true), Value::Bool(false)));
+}
