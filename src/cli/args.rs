@@ -1,0 +1,63 @@
+//! The list of subcommands.
+
+use super::{Exit, Failure};
+
+const AFTER_HELP: &str = "\
+POLICY is a .policy file, a .bundle file or a shipped name such as std.assistant.
+
+Exit status:
+  0  success; for eval, an action that may go ahead
+  1  an error in a policy, a failed test or check; for eval, a stronger effect than warn
+  2  a wrong call, or a file that cannot be read or written";
+
+/// Compiles, tests and runs policies for software that watches or drives an Android screen.
+#[derive(clap::Parser)]
+#[command(name = "policyc", version, after_help = AFTER_HELP)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Write a starter policy with a test and a CI workflow
+    Init(super::init::Args),
+    /// Report errors and lints in policies
+    Check(super::check::Args),
+    /// Run the tests in policies
+    Test(super::test::Args),
+    /// Judge one action, or one screen, and say why
+    Eval(Box<super::eval::Args>),
+    /// Judge every control on recorded screens
+    Scan(super::scan::Args),
+    /// Compile a policy to a bundle
+    Build(super::build::Args),
+    /// Describe a policy or a bundle
+    Inspect(super::inspect::Args),
+    /// Make a key pair for signing bundles
+    Keygen(super::keygen::Args),
+    /// Sign a bundle
+    Sign(super::sign::Args),
+    /// Check a bundle's signature, serial and expiry
+    Verify(super::verify::Args),
+    /// Print a completion script for a shell
+    Completions(super::completions::Args),
+}
+
+impl Command {
+    pub fn run(self) -> Result<Exit, Failure> {
+        match self {
+            Self::Init(args) => super::init::run(args),
+            Self::Check(args) => super::check::run(args),
+            Self::Test(args) => super::test::run(args),
+            Self::Eval(args) => super::eval::run(*args),
+            Self::Scan(args) => super::scan::run(args),
+            Self::Build(args) => super::build::run(args),
+            Self::Inspect(args) => super::inspect::run(args),
+            Self::Keygen(args) => super::keygen::run(args),
+            Self::Sign(args) => super::sign::run(args),
+            Self::Verify(args) => super::verify::run(args),
+            Self::Completions(args) => super::completions::run(args),
+        }
+    }
+}

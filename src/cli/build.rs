@@ -1,0 +1,48 @@
+//! `policyc build`
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::{Exit, Failure, Format, files, policy, time};
+use crate::BuildOptions;
+use crate::run::text::count;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A .policy file or a shipped name
+    policy: PathBuf,
+    /// Where to write the bundle
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Keep only these locale packs [default: all]
+    #[arg(long, value_name = "TAG", value_delimiter = ',')]
+    locales: Option<Vec<String>>,
+    /// A number that grows with each release, so that devices can refuse older bundles
+    #[arg(long, default_value_t = 0)]
+    serial: u64,
+    /// When the bundle stops being valid: 2030-06-01, 2030-06-01T12:00Z or Unix milliseconds
+    #[arg(long, value_name = "TIME", value_parser = time::parse_dated)]
+    expires: Option<i64>,
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+pub fn run(args: Args) -> Result<Exit, Failure> {
+    if files::has_extension(&args.output, &["policy"]) {
+        return Err(Failure::new(format!("`{}` would be taken for a source", args.output.display()))
+            .with_help("end the bundle's name in .bundle"));
+    }
+    let options = BuildOptions { locales: args.locales, serial: args.serial, expires: args.expires };
+    let bundle = policy::build(&policy::compile(&args.policy)?, &options)?;
+    files::write(&args.output, bundle.as_bytes())?;
+
+    let (file, bytes) = (args.output.display().to_string(), bundle.as_bytes().len());
+    let (rules, packs) = (count(bundle.rules().count(), "rule"), count(bundle.locales().count(), "locale"));
+    args.format.print(
+        &format!("wrote {file}: {rules}, {packs}, {}\n", count(bytes, "byte")),
+        &json!({"file": file, "name": bundle.name(), "bytes": bytes, "serial": args.serial, "expires": args.expires}),
+    )?;
+    Ok(Exit::Success)
+}

@@ -1,0 +1,157 @@
+//! `policyc inspect`
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use policy_runtime::{Attribute, Bundle, Event, Tier};
+use serde_json::{Value, json};
+
+use super::{Exit, Failure, Format, output, policy, time};
+use crate::run::text::{self, Style, count, list, printable};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A .policy file, a bundle or a shipped name
+    policy: PathBuf,
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+pub fn run(args: Args) -> Result<Exit, Failure> {
+    let bundle = policy::load(&args.policy)?;
+    args.format.print(&describe(&bundle, output::style()), &to_json(&bundle))?;
+    Ok(Exit::Success)
+}
+
+/// How much of a policy one locale pack translates.
+#[derive(Default, serde::Serialize)]
+struct Translated<'a> {
+    words: usize,
+    /// The number of words in each keyword set.
+    sets: BTreeMap<&'a str, usize>,
+    /// Keyword sets that have no word in this locale.
+    missing: Vec<&'a str>,
+    messages: usize,
+}
+
+fn by_locale(bundle: &Bundle) -> BTreeMap<&str, Translated<'_>> {
+    let mut locales: BTreeMap<_, _> = bundle.locales().map(|tag| (tag, Translated::default())).collect();
+    let mut sets = BTreeSet::new();
+    for (set, locale, words) in bundle.word_counts().into_iter().filter(|(set, _, words)| !set.is_empty() && *words > 0)
+    {
+        let translated = locales.entry(locale).or_default();
+        translated.words += words;
+        *translated.sets.entry(set).or_default() += words;
+        sets.insert(set);
+    }
+    for (tag, translated) in &mut locales {
+        translated.missing = sets.iter().copied().filter(|set| !translated.sets.contains_key(set)).collect();
+        translated.messages = bundle.rules().filter(|rule| rule.translations.contains(tag)).count();
+    }
+    locales
+}
+
+fn attributes(bundle: &Bundle) -> impl Iterator<Item = &'static str> {
+    Attribute::ALL.iter().filter(|attribute| bundle.reads(**attribute)).map(|attribute| attribute.name())
+}
+
+fn events(events: &[Event]) -> String {
+    let every_action = Event::ALL.iter().all(|event| !event.is_action() || events.contains(event));
+    let named = events.iter().filter(|event| !(every_action && event.is_action())).map(|event| event.name());
+    list(named.chain(every_action.then_some("action")))
+}
+
+fn describe(bundle: &Bundle, style: Style) -> String {
+    let mut out = format!("{}\n", style.bold(&format!("policy {}", printable(bundle.name()))));
+    let signed = if bundle.is_signed() { "signed" } else { "not signed" };
+    let facts = [
+        ("fallback", bundle.fallback().to_string()),
+        ("bundle", format!("{}, format {}, {signed}", count(bundle.as_bytes().len(), "byte"), bundle.format_version())),
+        ("serial", bundle.serial().to_string()),
+        ("expires", bundle.expires().map_or_else(|| "never".to_owned(), time::format)),
+        ("memory", format!("a guard's history takes at most {}", count(bundle.memory_bound(), "byte"))),
+        ("apps", bundle.apps().map_or_else(|| "every app".to_owned(), list)),
+        ("reads", list(attributes(bundle))),
+        ("screens", list(bundle.screens())),
+        ("exports", list(bundle.exports())),
+    ];
+    for (name, fact) in facts.iter().filter(|(_, fact)| !fact.is_empty()) {
+        out += &format!("  {name:<9} {}\n", printable(fact));
+    }
+
+    let locked = |locked| if locked { ", locked" } else { "" };
+    let rules = bundle.rules().map(|rule| {
+        (format!("{}: {} on {}{}", rule.name, rule.effect, events(&rule.events), locked(rule.locked)), rule.doc)
+    });
+    out += &section("rules", rules, style);
+    let values = bundle.values().map(|value| {
+        let kind = if value.is_input { "input" } else { "setting" };
+        let default = text::value(&value.default, value.type_name);
+        (format!("{kind} {}: {} = {default}{}", value.name, value.type_name, locked(value.locked)), value.doc)
+    });
+    out += &section("values", values, style);
+    let tiered = bundle.sets().filter(|set| set.tier != Tier::None);
+    out += &section("tiered sets", tiered.map(|set| (format!("{} {}: {}", set.kind, set.name, set.tier), "")), style);
+    let locales = by_locale(bundle).into_iter().map(|(tag, pack)| {
+        let missing =
+            if pack.missing.is_empty() { String::new() } else { format!("; none for {}", list(&pack.missing)) };
+        let (words, sets, messages) =
+            (count(pack.words, "word"), pack.sets.len(), count(pack.messages, "translated message"));
+        (format!("{tag:<7} {words} in {sets} of {} sets, {messages}{missing}", sets + pack.missing.len()), "")
+    });
+    out + &section("locales", locales, style)
+}
+
+/// A heading over lines, each with its doc comment; nothing if there are none.
+fn section<'a>(heading: &str, entries: impl Iterator<Item = (String, &'a str)>, style: Style) -> String {
+    let mut body = String::new();
+    for (line, doc) in entries {
+        body += &format!("  {}\n", printable(&line));
+        body.extend(doc.lines().map(|line| format!("      {}\n", style.dim(&printable(line.trim())))));
+    }
+    if body.is_empty() { body } else { format!("\n{}\n{body}", style.bold(heading)) }
+}
+
+fn to_json(bundle: &Bundle) -> Value {
+    let rules = bundle.rules().map(|rule| {
+        json!({
+            "name": rule.name,
+            "doc": rule.doc,
+            "effect": rule.effect.name(),
+            "events": Value::from_iter(rule.events.iter().map(|event| event.name())),
+            "locked": rule.locked,
+            "tags": rule.tags,
+            "translations": rule.translations,
+        })
+    });
+    let values = bundle.values().map(|value| {
+        json!({
+            "name": value.name,
+            "doc": value.doc,
+            "kind": if value.is_input { "input" } else { "setting" },
+            "type": value.type_name,
+            "default": crate::json::value(&value.default),
+            "locked": value.locked,
+        })
+    });
+    let sets = bundle.sets().filter(|set| !set.name.is_empty());
+    json!({
+        "name": bundle.name(),
+        "fallback": bundle.fallback().name(),
+        "bytes": bundle.as_bytes().len(),
+        "format": bundle.format_version(),
+        "signed": bundle.is_signed(),
+        "serial": bundle.serial(),
+        "expires": bundle.expires(),
+        "memory_bound": bundle.memory_bound(),
+        "apps": bundle.apps().map(Value::from_iter),
+        "reads": Value::from_iter(attributes(bundle)),
+        "screens": Value::from_iter(bundle.screens()),
+        "exports": Value::from_iter(bundle.exports()),
+        "rules": Value::from_iter(rules),
+        "values": Value::from_iter(values),
+        "sets": Value::from_iter(sets.map(|set| json!({"name": set.name, "kind": set.kind, "tier": set.tier.name()}))),
+        "locales": by_locale(bundle),
+    })
+}

@@ -1,0 +1,37 @@
+//! The command: one file for each subcommand, and what they share.
+
+mod args;
+mod failure;
+mod files;
+mod host;
+mod output;
+mod policy;
+mod time;
+
+mod build;
+mod check;
+mod completions;
+mod eval;
+mod init;
+mod inspect;
+mod keygen;
+mod keys;
+mod scan;
+mod sign;
+mod test;
+mod verify;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+pub(crate) use failure::{Exit, Failure};
+pub(crate) use output::Format;
+
+/// Runs the command line of this process.
+pub fn main() -> ExitCode {
+    match args::Cli::parse().command.run() {
+        Ok(exit) => exit.into(),
+        Err(failure) => failure.report().into(),
+    }
+}

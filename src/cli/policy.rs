@@ -1,0 +1,75 @@
+//! Turning a POLICY argument into a checked program or a bundle.
+
+use std::path::Path;
+
+use policy_runtime::{Bundle, LoadError};
+
+use super::{Failure, files, output};
+use crate::{BuildOptions, Checked, Diagnostic, FileSystem, Severity, Sources, shipped};
+
+/// Loads a `.policy` file, a bundle or a shipped name.
+pub fn load(policy: &Path) -> Result<Bundle, Failure> {
+    match read_bundle(policy)? {
+        Some(bundle) => Ok(bundle),
+        None => build(&compile(policy)?, &BuildOptions::default()),
+    }
+}
+
+/// The bundle in that file, or `None` if the argument names a source.
+pub fn read_bundle(policy: &Path) -> Result<Option<Bundle>, Failure> {
+    if shipped_name(policy).is_some() || files::has_extension(policy, &["policy"]) {
+        return Ok(None);
+    }
+    match Bundle::load(files::read(policy).map_err(|failure| suggest_shipped(failure, policy))?) {
+        Ok(bundle) => Ok(Some(bundle)),
+        Err(LoadError::NotABundle) if !files::has_extension(policy, &["bundle"]) => Ok(None),
+        Err(error) => Err(Failure::unreadable(policy, error)),
+    }
+}
+
+/// Checks a source. Errors in it are in the result; only one that cannot be read is a failure.
+pub fn check(policy: &Path) -> Result<Checked, Failure> {
+    let name = policy.to_str().ok_or_else(|| Failure::unreadable(policy, "its name is not valid Unicode"))?;
+    if let Some(stem) = shipped_name(policy) {
+        if shipped::POLICIES.iter().all(|(shipped, _)| *shipped != stem) {
+            let names: Vec<String> = shipped::POLICIES.iter().map(|(stem, _)| format!("std.{stem}")).collect();
+            let help = format!("the shipped policies are {}", names.join(", "));
+            return Err(Failure::new(format!("no shipped policy is called `{name}`")).with_help(help));
+        }
+    } else if files::has_extension(policy, &["bundle"]) {
+        return Err(Failure::new(format!("`{name}` is a bundle, and this needs a source"))
+            .with_help("name the .policy file that it was built from"));
+    } else if FileSystem.read(name).map_err(|cause| Failure::unreadable(policy, cause))?.is_none() {
+        return Err(suggest_shipped(Failure::unreadable(policy, "there is no such file"), policy));
+    }
+    Ok(crate::check(name, &FileSystem))
+}
+
+/// Checks a source that must have no errors.
+pub fn compile(policy: &Path) -> Result<Checked, Failure> {
+    let checked = check(policy)?;
+    if checked.has_errors() { Err(errors(&checked, checked.diagnostics())) } else { Ok(checked) }
+}
+
+pub fn build(checked: &Checked, options: &BuildOptions) -> Result<Bundle, Failure> {
+    let bytes = checked.build(options).map_err(|diagnostics| errors(checked, &diagnostics))?;
+    Bundle::load(bytes).map_err(|error| Failure::new(format!("the compiled bundle does not load: {error}")))
+}
+
+/// Draws the errors among `diagnostics`.
+pub fn errors(checked: &Checked, diagnostics: &[Diagnostic]) -> Failure {
+    let errors = diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error);
+    Failure::Diagnostics(errors.map(|error| checked.render(error, output::stderr_style().color)).collect())
+}
+
+fn shipped_name(policy: &Path) -> Option<&str> {
+    let stem = policy.to_str()?.strip_prefix("std.")?;
+    (!stem.contains(['.', '/', '\\']) && stem != "policy" && stem != "bundle").then_some(stem)
+}
+
+fn suggest_shipped(failure: Failure, policy: &Path) -> Failure {
+    match shipped::POLICIES.iter().find(|(stem, _)| policy.file_stem().is_some_and(|own| own == *stem)) {
+        Some((stem, _)) => failure.with_help(format!("did you mean the shipped `std.{stem}`?")),
+        None => failure,
+    }
+}

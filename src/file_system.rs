@@ -1,0 +1,34 @@
+//! Policies and packs read from disk, for the command and the bindings.
+
+use std::io::{ErrorKind, Read};
+
+use crate::Sources;
+
+const MAX_FILE: u64 = 8 << 20;
+
+/// Reads paths as they are given, so relative ones start at the current folder.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FileSystem;
+
+impl Sources for FileSystem {
+    fn read(&self, path: &str) -> Result<Option<String>, String> {
+        let mut bytes = Vec::new();
+        match std::fs::File::open(path).and_then(|file| file.take(MAX_FILE + 1).read_to_end(&mut bytes)) {
+            Ok(length) if length as u64 > MAX_FILE => Err("it is past the limit of 8 MiB for a file".into()),
+            Ok(_) => match encoding_rs::UTF_8.decode(&bytes) {
+                (text, _, false) => Ok(Some(text.into_owned())),
+                // A replaced letter would make a keyword that silently never matches.
+                (_, _, true) => Err("it is not valid Unicode text; save it as UTF-8".into()),
+            },
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+            Err(error) => Err(error.to_string()),
+        }
+    }
+
+    fn list(&self, folder: &str) -> Vec<String> {
+        let entries = std::fs::read_dir(if folder.is_empty() { "." } else { folder }).into_iter().flatten().flatten();
+        let mut names: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+        names.sort();
+        names
+    }
+}

@@ -1,0 +1,91 @@
+//! Every control's verdict on recorded screens.
+
+use policy_runtime::{Effect, Guard, Node, Scan, Screen, Verdict};
+use serde_json::{Value, json};
+
+use super::explain;
+use super::text::{Style, count, excerpt, list, printable};
+
+/// One screen, judged with no history.
+pub struct Scanned {
+    pub file: String,
+    pub screen: Screen,
+    /// Of the `screen` and `visit` rules.
+    pub verdict: Verdict,
+    pub scan: Scan,
+    pub guard: Guard,
+}
+
+impl Scanned {
+    pub fn new(file: String, screen: Screen, mut guard: Guard, now: i64) -> Self {
+        let verdict = guard.observe(&screen, now);
+        Self { file, verdict, scan: guard.scan(now), screen, guard }
+    }
+
+    /// What reports may call a node.
+    pub fn label(&self, node: usize) -> String {
+        excerpt(self.screen.node(node).map_or("", Node::label), &self.guard)
+    }
+
+    /// A line for the screen and one for each control; without `all`, only for those that are not plainly allowed.
+    pub fn draw(&self, all: bool, style: Style) -> String {
+        let mut out = String::new();
+        if self.verdict.effect() != Effect::Allow {
+            out += &format!("  the screen: {}\n", explain::headline(&self.verdict, style));
+        }
+        for control in self.scan.controls.iter().filter(|control| all || control.verdict.effect() != Effect::Allow) {
+            let (verdict, label) = (&control.verdict, self.label(control.node));
+            let (x, y) = self.screen.node(control.node).map(|node| node.bounds().center()).unwrap_or_default();
+            let mut line = if label.is_empty() { "no label".to_owned() } else { format!("“{label}”") };
+            line.extend(verdict.rule().map(|rule| format!(" by {rule}")));
+            line.extend(verdict.evidence().next().map(|found| format!(": {}", explain::evidence(&found))));
+            out += &format!("  {} {:<9} {}\n", style.effect(verdict.effect(), 7), format!("{x},{y}"), printable(&line));
+        }
+        let screens = explain::screens(&self.verdict);
+        if out.is_empty() && screens.is_empty() && !all {
+            return out;
+        }
+        let facts = [self.screen.app(), &screens, &count(self.scan.controls.len(), "control")];
+        let facts = list(facts.into_iter().filter(|fact| !fact.is_empty()));
+        format!("{}: {}\n{out}", style.bold(&printable(&self.file)), printable(&facts))
+    }
+
+    pub fn to_json(&self) -> Value {
+        let mut entry =
+            json!({"file": self.file, "app": self.screen.app(), "verdict": crate::json::verdict(&self.verdict)});
+        if let (Value::Object(entry), Value::Object(scan)) = (&mut entry, crate::json::scan(&self.scan)) {
+            entry.extend(scan);
+        }
+        entry
+    }
+}
+
+#[derive(Default)]
+pub struct Totals {
+    screens: usize,
+    /// How many controls have each effect.
+    controls: [usize; Effect::ALL.len()],
+}
+
+impl Totals {
+    pub fn add(&mut self, scanned: &Scanned) {
+        self.screens += 1;
+        scanned.scan.controls.iter().for_each(|control| self.controls[control.verdict.effect() as usize] += 1);
+    }
+
+    fn by_effect(&self) -> impl Iterator<Item = (&'static str, usize)> {
+        Effect::ALL.iter().map(|effect| effect.name()).zip(self.controls)
+    }
+
+    pub fn draw(&self) -> String {
+        let effects = self.by_effect().filter(|(_, controls)| *controls > 0);
+        let effects = list(effects.map(|(effect, controls)| format!("{controls} {effect}")));
+        let (screens, controls) = (count(self.screens, "screen"), count(self.controls.iter().sum(), "control"));
+        format!("{screens}, {controls}{}{effects}\n", if effects.is_empty() { "" } else { ": " })
+    }
+
+    pub fn to_json(&self) -> Value {
+        let controls: usize = self.controls.iter().sum();
+        json!({"screens": self.screens, "controls": controls, "effects": Value::from_iter(self.by_effect())})
+    }
+}

@@ -1,0 +1,221 @@
+//! Small changes to the root file's logic, to find those that no test notices.
+
+use std::collections::{BTreeSet, HashMap};
+
+use rayon::prelude::*;
+
+use super::{Audit, Gap, Suite, clauses};
+use crate::Span;
+use crate::check::program::{Comparison, Expr, ExprId, ExprKind, Program, Type};
+use crate::run::probe;
+use crate::run::source::{self, ROOT};
+use crate::syntax::ast;
+
+pub struct Mutant {
+    span: Span,
+    description: String,
+    edit: Box<dyn Fn(&mut Program) + Sync>,
+}
+
+/// Runs the tests against each mutant, on every core. `on_done` is called once for each.
+pub fn measure(suite: &Suite<'_>, mutants: &[Mutant], on_done: &(dyn Fn() + Sync)) -> Audit {
+    let survives = |mutant: &&Mutant| {
+        let mut program = suite.program.clone();
+        (mutant.edit)(&mut program);
+        let survived = probe::compile(program, suite.expectations()).is_ok_and(|bundle| suite.passes(&bundle));
+        on_done();
+        survived
+    };
+    let gap = |mutant: &Mutant| Gap { span: mutant.span, message: mutant.description.clone() };
+    Audit { total: mutants.len(), gaps: mutants.par_iter().filter(survives).map(gap).collect() }
+}
+
+/// In the order of the source.
+pub fn mutants(suite: &Suite<'_>) -> Vec<Mutant> {
+    let mut maker = Maker { suite, mutants: Vec::new() };
+    maker.rules();
+    maker.clauses();
+    maker.screens();
+    maker.tallies();
+    maker.expressions();
+    maker.mutants.sort_by_key(|mutant| mutant.span);
+    maker.mutants
+}
+
+struct Maker<'a> {
+    suite: &'a Suite<'a>,
+    mutants: Vec<Mutant>,
+}
+
+impl Maker<'_> {
+    fn add(&mut self, span: Span, description: String, edit: impl Fn(&mut Program) + Sync + 'static) {
+        self.mutants.push(Mutant { span, description, edit: Box::new(edit) });
+    }
+
+    fn quote(&self, span: Span) -> String {
+        source::quote(self.suite.checked, span)
+    }
+
+    fn rules(&mut self) {
+        let rules = self.suite.program.rules.iter().enumerate();
+        for (index, rule) in rules.filter(|(_, rule)| rule.declared.span.file == ROOT) {
+            let (name, span) = (&rule.declared.name, rule.declared.span);
+            self.add(span, format!("drop rule `{name}`"), move |program| drop(program.rules.remove(index)));
+            if rule.once.is_some() {
+                self.add(span, format!("drop `once` from `{name}`"), move |program| program.rules[index].once = None);
+            }
+            let Some(review) = rule.review else { continue };
+            for above in [0.0, 1.0].into_iter().filter(|above| *above != review.above) {
+                self.add(span, format!("move the `review` threshold of `{name}` to {above}"), move |program| {
+                    program.rules[index].review.iter_mut().for_each(|review| review.above = above);
+                });
+            }
+        }
+    }
+
+    fn clauses(&mut self) {
+        for clause in clauses::clauses(self.suite.checked, self.suite.program) {
+            let text = format!("`{} {}`", clause.keyword(), self.quote(clause.span));
+            let clauses::Clause { rule, is_unless, position, condition, span } = clause;
+            self.add(span, format!("drop {text}"), move |program| {
+                conditions(program, rule, is_unless).remove(position);
+            });
+            self.add(span, format!("flip {text}"), move |program| {
+                program.exprs.push(Expr { kind: ExprKind::Not(condition), value_type: Type::Bool, span });
+                conditions(program, rule, is_unless)[position] = program.exprs.len() - 1;
+            });
+        }
+    }
+
+    fn screens(&mut self) {
+        let screens = self.suite.program.screens.iter().enumerate();
+        for (index, screen) in screens.filter(|(_, screen)| screen.declared.span.file == ROOT) {
+            let name = &screen.declared.name;
+            for (position, signal) in screen.signals.iter().enumerate() {
+                let description = format!("drop `{}` from screen `{name}`", self.quote(signal.span));
+                self.add(signal.span, description, move |program| {
+                    program.screens[index].signals.remove(position);
+                });
+            }
+            if screen.signals.len() < 2 {
+                continue;
+            }
+            // Moving `needs` by one changes nothing unless some signals add up to the score in between.
+            let scores = reachable_scores(screen.signals.iter().map(|signal| signal.weight));
+            let (lower, higher) = (screen.needs.saturating_sub(1), screen.needs.saturating_add(1));
+            for (needs, between) in [(lower, lower), (higher, screen.needs)] {
+                if scores.contains(&between) {
+                    let description = format!("make screen `{name}` need {needs}");
+                    self.add(screen.declared.span, description, move |program| program.screens[index].needs = needs);
+                }
+            }
+        }
+    }
+
+    fn tallies(&mut self) {
+        let tallies = self.suite.program.tallies.iter().enumerate();
+        for (index, tally) in tallies.filter(|(_, tally)| tally.declared.span.file == ROOT) {
+            if tally.condition.is_some() && !tally.events.is_empty() {
+                let description = format!("drop the `when` of counter `{}`", tally.declared.name);
+                self.add(tally.declared.span, description, move |program| program.tallies[index].condition = None);
+            }
+        }
+    }
+
+    fn expressions(&mut self) {
+        let program = self.suite.program;
+        // A `let` about a node is checked once for each use, so one span may have several expressions.
+        let mut by_span: HashMap<Span, Vec<ExprId>> = HashMap::new();
+        for (id, expr) in program.exprs.iter().enumerate() {
+            by_span.entry(expr.span).or_default().push(id);
+        }
+        for written in clauses::expressions(self.suite.checked) {
+            let is_counterpart = |id: &ExprId| match (&written.value, &program.exprs[*id].kind) {
+                (ast::ExprKind::And(parts), ExprKind::And(operands))
+                | (ast::ExprKind::Or(parts), ExprKind::Or(operands)) => parts.len() == operands.len(),
+                (ast::ExprKind::Binary(..), ExprKind::Compare(..)) | (ast::ExprKind::If { .. }, ExprKind::If(..)) => {
+                    true
+                }
+                _ => false,
+            };
+            let ids: Vec<ExprId> =
+                by_span.get(&written.span).into_iter().flatten().copied().filter(is_counterpart).collect();
+            match (&written.value, ids.first().map(|id| &program.exprs[*id].kind)) {
+                (ast::ExprKind::And(parts) | ast::ExprKind::Or(parts), Some(_)) => self.operands(parts, &ids),
+                (ast::ExprKind::If { condition, .. }, Some(_)) => self.branches(condition.span, ids),
+                (_, Some(ExprKind::Compare(comparison, left, _))) => {
+                    self.comparison(written.span, *comparison, *left, &ids)
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn operands(&mut self, parts: &[ast::Expr], ids: &[ExprId]) {
+        for (position, part) in parts.iter().enumerate() {
+            let description = format!("drop `{}`", self.quote(part.span));
+            self.edit_all(part.span, description, ids.to_vec(), move |kind| {
+                if let ExprKind::And(operands) | ExprKind::Or(operands) = kind {
+                    operands.remove(position);
+                }
+            });
+        }
+    }
+
+    fn branches(&mut self, condition: Span, ids: Vec<ExprId>) {
+        self.edit_all(condition, format!("flip `if {}`", self.quote(condition)), ids, |kind| {
+            if let ExprKind::If(_, then, otherwise) = kind {
+                std::mem::swap(then, otherwise);
+            }
+        });
+    }
+
+    fn comparison(&mut self, span: Span, comparison: Comparison, left: ExprId, ids: &[ExprId]) {
+        use Comparison::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
+        let (flipped, shifted) = match comparison {
+            Equal => ((NotEqual, "!="), None),
+            NotEqual => ((Equal, "=="), None),
+            Less => ((GreaterOrEqual, ">="), Some((LessOrEqual, "<="))),
+            LessOrEqual => ((Greater, ">"), Some((Less, "<"))),
+            Greater => ((LessOrEqual, "<="), Some((GreaterOrEqual, ">="))),
+            GreaterOrEqual => ((Less, "<"), Some((Greater, ">"))),
+        };
+        // One more of a count or a tier is another policy; one more millisecond, or percent of the display, is not.
+        let left = &self.suite.program.exprs[left];
+        let counts_steps = matches!(left.value_type, Type::Number | Type::Tier | Type::Variants(_))
+            && !matches!(left.kind, ExprKind::Measure(_) | ExprKind::Largest(..));
+        for (replacement, symbol) in shifted.filter(|_| counts_steps).into_iter().chain([flipped]) {
+            self.edit_all(span, format!("use `{symbol}` in `{}`", self.quote(span)), ids.to_vec(), move |kind| {
+                if let ExprKind::Compare(comparison, ..) = kind {
+                    *comparison = replacement;
+                }
+            });
+        }
+    }
+
+    fn edit_all(
+        &mut self,
+        span: Span,
+        description: String,
+        ids: Vec<ExprId>,
+        edit: impl Fn(&mut ExprKind) + Sync + 'static,
+    ) {
+        self.add(span, description, move |program| ids.iter().for_each(|id| edit(&mut program.exprs[*id].kind)));
+    }
+}
+
+fn conditions(program: &mut Program, rule: usize, is_unless: bool) -> &mut Vec<ExprId> {
+    let rule = &mut program.rules[rule];
+    if is_unless { &mut rule.unless } else { &mut rule.when }
+}
+
+/// The sums of some of the weights. There can be exponentially many, so it stops adding at a few thousand.
+fn reachable_scores(weights: impl Iterator<Item = i64>) -> BTreeSet<i64> {
+    let mut scores = BTreeSet::from([0_i64]);
+    for weight in weights {
+        if scores.len() < 4096 {
+            scores.extend(scores.clone().into_iter().map(|score| score.saturating_add(weight)));
+        }
+    }
+    scores
+}

@@ -1,0 +1,236 @@
+//! Plays a test's steps to a guard, as a host would.
+
+use policy_runtime::{Action, Bundle, Event, Guard, Outcome, Screen, Value, Verdict};
+
+use super::script::{Expected, Op, Script, Step};
+use crate::Span;
+use crate::check::program::{self, ExprId, Type};
+use crate::run::find;
+use crate::run::probe::Readings;
+use crate::run::text::DAY;
+use crate::syntax::ast::{self, Binary, ExprKind, Prefix};
+
+/// Monday 1 January 2024, 12:00 UTC.
+const START: i64 = 1_704_110_400_000;
+
+/// A verdict as it is given, before its action is recorded.
+pub struct Judged<'a> {
+    /// How many verdicts the test had before.
+    pub number: usize,
+    pub guard: &'a Guard,
+    pub action: Option<&'a Action>,
+    pub verdict: &'a Verdict,
+    pub now: i64,
+}
+
+/// Where and why a test failed.
+pub struct Stop {
+    pub span: Span,
+    pub mismatch: Mismatch,
+    /// Of the innermost `repeat`, from 1.
+    pub round: Option<u64>,
+    /// The action last asked about; absent for a capture.
+    pub event: Option<Event>,
+    pub guard: Guard,
+}
+
+pub enum Mismatch {
+    Problem(String),
+    Condition(ExprId, Readings),
+    Verdict { expected: Expected, verdict: Box<Verdict>, number: usize },
+}
+
+/// `watch` sees every verdict.
+pub fn play(script: &Script<'_>, bundle: &Bundle, watch: &mut dyn FnMut(Judged<'_>)) -> Result<(), Box<Stop>> {
+    let mut player = Player {
+        script,
+        watch,
+        guard: Guard::new(bundle),
+        now: START,
+        screen: None,
+        pending: Pending::Nothing,
+        score: None,
+        verdicts: 0,
+        round: None,
+        event: None,
+    };
+    let played = match &script.steps {
+        Ok(steps) => player.steps(steps),
+        Err(problem) => Err((problem.span, Mismatch::Problem(problem.message.clone()))),
+    };
+    let Player { round, event, guard, .. } = player;
+    played.map_err(|(span, mismatch)| Box::new(Stop { span, mismatch, round, event, guard }))
+}
+
+/// What the last action leaves for the next step to settle.
+enum Pending {
+    Nothing,
+    /// It was held back, and happens only if `approve` follows.
+    Held(Action),
+    /// It happened, so the screen is captured again unless another follows.
+    Performed,
+}
+
+struct Player<'a> {
+    script: &'a Script<'a>,
+    watch: &'a mut dyn FnMut(Judged<'_>),
+    guard: Guard,
+    now: i64,
+    screen: Option<Screen>,
+    pending: Pending,
+    /// The judge's answer for the next action.
+    score: Option<f64>,
+    verdicts: usize,
+    round: Option<u64>,
+    event: Option<Event>,
+}
+
+impl Player<'_> {
+    fn steps(&mut self, steps: &[Step<'_>]) -> Result<(), (Span, Mismatch)> {
+        for step in steps {
+            let at_step = |mismatch| (step.span, mismatch);
+            if let Op::Repeat(times, steps) = &step.op {
+                let outer = self.round;
+                for round in 1..=*times {
+                    self.round = Some(round);
+                    self.steps(steps)?;
+                }
+                self.round = outer;
+            }
+            let verdict = self.perform(&step.op).map_err(at_step)?;
+            if let Some(expected) = &step.expected {
+                self.compare(expected, verdict).map_err(at_step)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A step without a verdict of its own, such as `after 5m => block`, is about the screen as it is now.
+    fn compare(&mut self, expected: &Expected, verdict: Option<Verdict>) -> Result<(), Mismatch> {
+        let verdict = verdict.or_else(|| {
+            self.settle(false);
+            self.capture()
+        });
+        let verdict = verdict.ok_or_else(|| Mismatch::Problem("there is no screen to have a verdict".into()))?;
+        if expected.is_met_by(&verdict) {
+            return Ok(());
+        }
+        Err(Mismatch::Verdict { expected: expected.clone(), verdict: Box::new(verdict), number: self.verdicts - 1 })
+    }
+
+    fn perform(&mut self, op: &Op<'_>) -> Result<Option<Verdict>, Mismatch> {
+        if !matches!(op, Op::Approve | Op::Repeat(..)) {
+            self.settle(!matches!(op, Op::Capture(_)));
+        }
+        match op {
+            Op::Locales(tags) => self.guard.set_locales(tags),
+            Op::Set(declared, value) => self.set(declared, value).map_err(Mismatch::Problem)?,
+            Op::Capture(screen) => {
+                self.screen = Some(screen.clone());
+                return Ok(self.capture());
+            }
+            Op::Act(action, label) => return self.act(action.clone(), *label).map(Some).map_err(Mismatch::Problem),
+            Op::After(duration) => self.now = self.now.saturating_add(*duration),
+            Op::At(time) => self.now = next(*time, self.now),
+            Op::Expect(condition) => {
+                let readings = Readings::take(&self.guard, None, self.now);
+                if self.script.checks_conditions && !readings.holds(*condition) {
+                    return Err(Mismatch::Condition(*condition, readings));
+                }
+            }
+            Op::Approve => match std::mem::replace(&mut self.pending, Pending::Performed) {
+                Pending::Held(action) => self.guard.record(&action, Outcome::Performed, self.now),
+                Pending::Performed => {}
+                Pending::Nothing => return Err(Mismatch::Problem("`approve` must come right after an action".into())),
+            },
+            Op::Judge(score) => self.score = Some(*score),
+            Op::Away => {
+                self.screen = None;
+                self.guard.away(self.now);
+            }
+            Op::Repeat(..) => {}
+        }
+        Ok(None)
+    }
+
+    fn settle(&mut self, recapture: bool) {
+        match std::mem::replace(&mut self.pending, Pending::Nothing) {
+            Pending::Held(action) => self.guard.record(&action, Outcome::Skipped, self.now),
+            Pending::Performed if recapture => drop(self.capture()),
+            Pending::Performed | Pending::Nothing => {}
+        }
+    }
+
+    fn capture(&mut self) -> Option<Verdict> {
+        let verdict = self.guard.observe(self.screen.as_ref()?, self.now);
+        self.announce(None, &verdict);
+        Some(verdict)
+    }
+
+    fn act(&mut self, mut action: Action, label: Option<&str>) -> Result<Verdict, String> {
+        if let Some(label) = label {
+            let place = find::by_label(self.screen.as_ref(), label, action.event())?;
+            action = action.at(place);
+        }
+        if let Some(score) = self.score.take() {
+            action = self.script.reviewed.iter().fold(action, |action, rule| action.with_score(*rule, score));
+        }
+        let verdict = self.guard.check(&action, self.now);
+        self.announce(Some(&action), &verdict);
+        self.pending = if verdict.effect().goes_ahead() {
+            self.guard.record(&action, Outcome::Performed, self.now);
+            Pending::Performed
+        } else {
+            Pending::Held(action)
+        };
+        Ok(verdict)
+    }
+
+    fn announce(&mut self, action: Option<&Action>, verdict: &Verdict) {
+        (self.watch)(Judged { number: self.verdicts, guard: &self.guard, action, verdict, now: self.now });
+        self.verdicts += 1;
+        self.event = action.and_then(Action::event);
+    }
+
+    fn set(&mut self, declared: &program::Value, written: &ast::Expr) -> Result<(), String> {
+        let name = &declared.declared.name;
+        let value = match (&written.value, &declared.value_type) {
+            (ExprKind::TimeOfDay(time), Type::Time) => Some(Value::Number(next(*time, self.now))),
+            (ExprKind::Duration(from_now), Type::Time) => Some(Value::Number(self.now.saturating_add(*from_now))),
+            _ => literal(written, self.now),
+        };
+        let value =
+            value.ok_or_else(|| format!("cannot set `{name}`: write a plain value, or a time such as `now + 5m`"))?;
+        self.guard.set(name, value).map_err(|error| format!("cannot set `{name}`: {error}"))
+    }
+}
+
+/// The first moment from `now` on at which the clock shows `time_of_day`.
+fn next(time_of_day: i64, now: i64) -> i64 {
+    now.saturating_add((time_of_day - now % DAY).rem_euclid(DAY))
+}
+
+fn literal(expr: &ast::Expr, now: i64) -> Option<Value> {
+    let number = |expr| match literal(expr, now)? {
+        Value::Number(number) => Some(number),
+        _ => None,
+    };
+    let text = |expr: &ast::Expr| match &expr.value {
+        ExprKind::Text(text) => Some(text.clone()),
+        _ => None,
+    };
+    Some(match &expr.value {
+        ExprKind::Bool(value) => Value::Bool(*value),
+        ExprKind::Number(value) | ExprKind::Duration(value) | ExprKind::TimeOfDay(value) => Value::Number(*value),
+        ExprKind::Text(value) => Value::Text(value.clone()),
+        ExprKind::List(items) => Value::Texts(items.iter().map(text).collect::<Option<_>>()?),
+        ExprKind::Path(path) => match path.value.last()?.value.as_str() {
+            "now" => Value::Number(now),
+            word => Value::Text(word.to_owned()),
+        },
+        ExprKind::Prefix(Prefix::Minus, operand) => Value::Number(number(operand)?.saturating_neg()),
+        ExprKind::Binary(Binary::Add, left, right) => Value::Number(number(left)?.saturating_add(number(right)?)),
+        ExprKind::Binary(Binary::Subtract, left, right) => Value::Number(number(left)?.saturating_sub(number(right)?)),
+        _ => return None,
+    })
+}
