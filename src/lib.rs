@@ -28,5 +28,6 @@ pub use dumps::{ReadError, read_screen, screen_json};
 pub use file_system::FileSystem;
 pub use policy_runtime as runtime;
 #[doc(hidden)]
-pub use syntax::ast;
+pub use syntax::{ast, parse};
+pub use syntax::format;
 pub use emit::BuildOptions;

@@ -36,29 +36,71 @@ pub struct Item {
 #[derive(Clone, Debug, PartialEq)]
 pub enum ItemKind {
     /// `policy shop fallback confirm`
-    Policy { name: Name, fallback: Option<Name> },
+    Policy {
+        name: Name,
+        fallback: Option<Name>,
+    },
     Use(Path),
     Set(Set),
-    Pattern { name: Name, regex: Spanned<String>, check: Option<Name> },
+    Pattern {
+        name: Name,
+        regex: Spanned<String>,
+        check: Option<Name>,
+    },
     /// Entries for a set, or `unless` clauses for a rule.
-    Extend { name: Path, entries: Vec<Entry>, unless: Vec<Expr> },
-    Element { export: bool, name: Name, tier: Option<Name>, body: Expr },
-    Screen { name: Name, body: ScreenBody },
-    Let { export: bool, name: Name, value: Expr },
+    Extend {
+        name: Path,
+        entries: Vec<Entry>,
+        unless: Vec<Expr>,
+    },
+    Element {
+        export: bool,
+        name: Name,
+        tier: Option<Name>,
+        body: Expr,
+    },
+    Screen {
+        name: Name,
+        body: ScreenBody,
+    },
+    Let {
+        export: bool,
+        name: Name,
+        value: Expr,
+    },
     /// `counter n = tap, swipe when C within 30s`
-    Counter { name: Name, events: Vec<Name>, when: Option<Expr>, scope: Option<Spanned<Scope>> },
+    Counter {
+        name: Name,
+        events: Vec<Name>,
+        when: Option<Expr>,
+        scope: Option<Spanned<Scope>>,
+    },
     /// `timer n = C per day`
-    Timer { name: Name, condition: Expr, scope: Option<Spanned<Scope>> },
+    Timer {
+        name: Name,
+        condition: Expr,
+        scope: Option<Spanned<Scope>>,
+    },
     /// `setting n[: type] = v` or `input n[: type] = v`
-    Value { is_input: bool, name: Name, type_name: Option<Name>, default: Expr },
+    Value {
+        is_input: bool,
+        name: Name,
+        type_name: Option<Name>,
+        default: Expr,
+    },
     /// `set n = v`
-    Assign { name: Path, value: Expr },
+    Assign {
+        name: Path,
+        value: Expr,
+    },
     Rule(Rule),
     /// `lock RULE`; `lock all` is the path `all`.
     Lock(Path),
     Test(Test),
     /// A declaration that did not parse. Its name is kept so that uses of it raise no second error.
-    Broken { name: Option<Name> },
+    Broken {
+        name: Option<Name>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -126,7 +168,12 @@ pub enum Clause {
     Unless(Expr),
     Effect(Effect),
     /// `review [last 5] above 0.5 [else EFFECT] ["question"]`. The question is never in `otherwise`.
-    Review { last: Option<Spanned<i64>>, above: Spanned<f64>, otherwise: Option<Effect>, question: Option<Message> },
+    Review {
+        last: Option<Spanned<i64>>,
+        above: Spanned<f64>,
+        otherwise: Option<Effect>,
+        question: Option<Message>,
+    },
     Tag(Vec<Name>),
 }
 
@@ -165,13 +212,20 @@ pub enum ExprKind {
     List(Vec<Expr>),
     Path(Path),
     /// `max(a, b)`, `min(a, b)`, `risk(target, financial)`
-    Call { function: Name, arguments: Vec<Expr> },
+    Call {
+        function: Name,
+        arguments: Vec<Expr>,
+    },
     /// `not a`, `-a`, `any E`, `inside (clickable and checked)`, `since scrolls`
     Prefix(Prefix, Box<Expr>),
     And(Vec<Expr>),
     Or(Vec<Expr>),
     Binary(Binary, Box<Expr>, Box<Expr>),
-    If { condition: Box<Expr>, then: Box<Expr>, otherwise: Box<Expr> },
+    If {
+        condition: Box<Expr>,
+        then: Box<Expr>,
+        otherwise: Box<Expr>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -226,12 +280,23 @@ pub enum StepKind {
     /// `locale fr`, `locale pt-BR, en`
     Locale(Vec<Name>),
     /// `set name = literal`
-    Set { name: Path, value: Expr },
+    Set {
+        name: Path,
+        value: Expr,
+    },
     /// `screen "com.app" [activity=".Main"] { nodes }`
-    Screen { app: Text, attributes: Vec<Attribute>, nodes: Vec<InlineNode> },
+    Screen {
+        app: Text,
+        attributes: Vec<Attribute>,
+        nodes: Vec<InlineNode>,
+    },
     ScreenFile(Text),
     /// `tap "Pay"`, `tap 5, 9`, `type "hi" [in "Message"]`, `scroll down [in "Feed"]`, `shell "ls"`, `back`
-    Action { event: Name, argument: Option<Argument>, place: Option<Argument> },
+    Action {
+        event: Name,
+        argument: Option<Argument>,
+        place: Option<Argument>,
+    },
     /// `after 200ms`
     After(Spanned<i64>),
     /// `at 22:30`: moves on to the next such time of day.
@@ -242,7 +307,10 @@ pub enum StepKind {
     /// `judge 0.7`
     Judge(Spanned<f64>),
     Away,
-    Repeat { times: Spanned<i64>, steps: Vec<Step> },
+    Repeat {
+        times: Spanned<i64>,
+        steps: Vec<Step>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]

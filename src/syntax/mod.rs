@@ -3,6 +3,7 @@
 pub mod ast;
 mod declaration;
 mod expression;
+mod format;
 mod grammar;
 mod literal;
 mod message;
@@ -11,5 +12,6 @@ mod parser;
 mod step;
 pub mod token;
 
+pub use format::format;
 pub use message::parse_message;
 pub use parser::parse;

@@ -2,3 +2,5 @@
 mod check;
 mod dumps;
 mod diff;
+mod format;
+mod syntax;
