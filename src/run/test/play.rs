@@ -49,6 +49,7 @@ pub fn play(script: &Script<'_>, bundle: &Bundle, watch: &mut dyn FnMut(Judged<'
         now: START,
         screen: None,
         pending: Pending::Nothing,
+        last_action: None,
         score: None,
         verdicts: 0,
         round: None,
@@ -78,6 +79,8 @@ struct Player<'a> {
     now: i64,
     screen: Option<Screen>,
     pending: Pending,
+    /// The last action on this screen, which `expect` may ask about.
+    last_action: Option<Action>,
     /// The judge's answer for the next action.
     score: Option<f64>,
     verdicts: usize,
@@ -127,13 +130,14 @@ impl Player<'_> {
             Op::Set(declared, value) => self.set(declared, value).map_err(Mismatch::Problem)?,
             Op::Capture(screen) => {
                 self.screen = Some(screen.clone());
+                self.last_action = None;
                 return Ok(self.capture());
             }
             Op::Act(action, label) => return self.act(action.clone(), *label).map(Some).map_err(Mismatch::Problem),
             Op::After(duration) => self.now = self.now.saturating_add(*duration),
             Op::At(time) => self.now = next(*time, self.now),
             Op::Expect(condition) => {
-                let readings = Readings::take(&self.guard, None, self.now);
+                let readings = Readings::take(&self.guard, self.last_action.as_ref(), self.now);
                 if self.script.checks_conditions && !readings.holds(*condition) {
                     return Err(Mismatch::Condition(*condition, readings));
                 }
@@ -146,6 +150,7 @@ impl Player<'_> {
             Op::Judge(score) => self.score = Some(*score),
             Op::Away => {
                 self.screen = None;
+                self.last_action = None;
                 self.guard.away(self.now);
             }
             Op::Repeat(..) => {}
@@ -177,6 +182,7 @@ impl Player<'_> {
         }
         let verdict = self.guard.check(&action, self.now);
         self.announce(Some(&action), &verdict);
+        self.last_action = Some(action.clone());
         self.pending = if verdict.effect().goes_ahead() {
             self.guard.record(&action, Outcome::Performed, self.now);
             Pending::Performed
