@@ -6,10 +6,12 @@ use policy_runtime::{Direction, Event};
 
 use super::checker::Checker;
 use super::names::{Meaning, Space};
-use super::program::{ExprId, Test};
+use super::program::{ExprId, Test, Type};
 use super::suggest::not_one_of;
 use crate::diagnostic::Span;
-use crate::syntax::ast::{Argument, Expectation, InlineNode, ItemKind, Name, Path, Step, StepKind};
+use crate::syntax::ast::{
+    Argument, Binary, Expectation, Expr, ExprKind, InlineNode, ItemKind, Name, Path, Step, StepKind,
+};
 
 const NODE_KINDS: &[&str] = &["button", "text", "field", "image", "list", "group", "dialog"];
 
@@ -39,7 +41,15 @@ impl Checker<'_> {
                 StepKind::Set { name, value } => {
                     if let Some(id) = self.resolve_value(name) {
                         respell(name, &self.program.values[id].declared.name);
-                        self.literal_of(value, &self.program.values[id].value_type.clone());
+                        let value_type = self.program.values[id].value_type.clone();
+                        match &value.value {
+                            _ if value_type != Type::Time => drop(self.literal_of(value, &value_type)),
+                            ExprKind::Binary(Binary::Add | Binary::Subtract, time, offset) if is_now(time) => {
+                                self.literal_of(offset, &Type::Duration);
+                            }
+                            _ if is_now(value) => {}
+                            _ => drop(self.literal_of(value, &value_type)),
+                        }
                     }
                 }
                 StepKind::Screen { nodes, .. } => self.check_nodes(nodes),
@@ -99,4 +109,9 @@ impl Checker<'_> {
             self.report::<()>(error);
         }
     }
+}
+
+/// A test may set a time relative to its own clock, as in `now + 5m`.
+fn is_now(expr: &Expr) -> bool {
+    matches!(&expr.value, ExprKind::Path(path) if matches!(&path.value[..], [name] if name.value == "now"))
 }
