@@ -12,8 +12,8 @@ mod dumps;
 mod file_system;
 #[doc(hidden)]
 pub mod json;
-#[cfg(feature = "cli")]
-mod run;
+#[doc(hidden)]
+pub mod run;
 mod shipped;
 mod syntax;
 

@@ -89,7 +89,9 @@ pub struct Evidence<'a> {
 }
 
 impl Verdict {
-    pub(crate) fn allow(bundle: &Bundle) -> Self {
+    /// The verdict when no rule fires.
+    #[doc(hidden)]
+    pub fn allow(bundle: &Bundle) -> Self {
         Self {
             bundle: bundle.clone(),
             effect: Effect::Allow,

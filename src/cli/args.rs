@@ -30,6 +30,8 @@ pub enum Command {
     Eval(Box<super::eval::Args>),
     /// Judge every control on recorded screens
     Scan(super::scan::Args),
+    /// Give a verdict for each event of a trace, or of standard input
+    Replay(super::replay::Args),
     /// Compile a policy to a bundle
     Build(super::build::Args),
     /// Describe a policy or a bundle
@@ -52,6 +54,7 @@ impl Command {
             Self::Test(args) => super::test::run(args),
             Self::Eval(args) => super::eval::run(*args),
             Self::Scan(args) => super::scan::run(args),
+            Self::Replay(args) => super::replay::run(args),
             Self::Build(args) => super::build::run(args),
             Self::Inspect(args) => super::inspect::run(args),
             Self::Keygen(args) => super::keygen::run(args),

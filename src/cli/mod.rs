@@ -1,6 +1,7 @@
 //! The command: one file for each subcommand, and what they share.
 
 mod args;
+mod droidbot_run;
 mod failure;
 mod files;
 mod host;
@@ -16,6 +17,7 @@ mod init;
 mod inspect;
 mod keygen;
 mod keys;
+mod replay;
 mod scan;
 mod sign;
 mod test;

@@ -13,6 +13,7 @@ mod flat;
 mod maestro;
 mod mobile_mcp;
 mod native;
+pub mod trace;
 mod trailblaze;
 mod uiautomator;
 mod windows;

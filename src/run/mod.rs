@@ -1,11 +1,22 @@
 //! What authors do with a bundle: tests, scans, explanations and reports. Nothing here touches a file.
 
-pub mod explain;
-pub mod find;
+pub mod budget;
+pub mod replay;
+mod replay_summary;
+#[cfg(feature = "cli")]
+pub(crate) mod explain;
+#[cfg(feature = "cli")]
+pub(crate) mod find;
+#[cfg(feature = "cli")]
 mod probe;
-pub mod report;
-pub mod scan;
-pub mod source;
-pub mod test;
+#[cfg(feature = "cli")]
+pub(crate) mod report;
+#[cfg(feature = "cli")]
+pub(crate) mod scan;
+#[cfg(feature = "cli")]
+pub(crate) mod source;
+#[cfg(feature = "cli")]
+pub(crate) mod test;
 pub mod text;
-pub mod why_not;
+#[cfg(feature = "cli")]
+pub(crate) mod why_not;

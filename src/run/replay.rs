@@ -1,0 +1,98 @@
+//! Driving a guard from a trace.
+
+use std::io::BufRead;
+
+use policy_runtime::{Guard, SetError, Verdict};
+
+pub use super::replay_summary::Summary;
+use super::text::unknown_name_help;
+pub use crate::dumps::trace::{Step, TraceEvent, TraceReader};
+use crate::{ReadError, read_screen_for_guard};
+
+/// A guard, the time of the last event, and the totals so far.
+pub struct Replay {
+    guard: Guard,
+    now: i64,
+    summary: Summary,
+}
+
+impl Replay {
+    /// `now` is the time until an event gives one.
+    pub fn new(guard: Guard, now: i64) -> Self {
+        Self { summary: Summary::new(guard.bundle()), guard, now }
+    }
+
+    pub fn guard(&self) -> &Guard {
+        &self.guard
+    }
+
+    pub fn summary(&self) -> &Summary {
+        &self.summary
+    }
+
+    /// One verdict for each event of a trace. `read_file` fetches a `screen` event's `file`, or says why it cannot.
+    pub fn run(
+        &mut self,
+        trace: impl BufRead,
+        mut read_file: impl FnMut(&str) -> Result<Vec<u8>, String>,
+    ) -> impl Iterator<Item = Result<Verdict, ReadError>> {
+        TraceReader::new(trace).map(move |event| {
+            let (line, event) = event?;
+            self.step(&event, &mut read_file).map_err(|error| error.at(format_args!("line {line}")))
+        })
+    }
+
+    /// Judges one event and records it. `set`, `away` and `reset` give `allow`.
+    pub fn step(
+        &mut self,
+        event: &TraceEvent,
+        read_file: impl FnOnce(&str) -> Result<Vec<u8>, String>,
+    ) -> Result<Verdict, ReadError> {
+        self.now = event.at.unwrap_or(self.now);
+        match &event.step {
+            Step::Screen(screen) => return Ok(self.observe(screen)),
+            Step::ScreenFile(path) => {
+                let bytes =
+                    read_file(path).map_err(|cause| ReadError::new(cause, "`file` is relative to the trace"))?;
+                let screen = read_screen_for_guard(&bytes).map_err(|error| error.at(format_args!("`{path}`")))?;
+                return Ok(self.observe(&screen));
+            }
+            Step::Action(action, outcome) => {
+                let verdict = self.guard.check(action, self.now);
+                self.summary.add_action(&verdict, || self.guard.values(Some(action), self.now));
+                self.guard.record(action, *outcome, self.now);
+                return Ok(verdict);
+            }
+            Step::Set { locales, values, utc_offset_minutes } => {
+                for (name, value) in values {
+                    self.guard.set(name, value.clone()).map_err(|error| self.refusal(name, &error))?;
+                }
+                if let Some(locales) = locales {
+                    self.guard.set_locales(locales);
+                }
+                if let Some(minutes) = utc_offset_minutes {
+                    self.guard.set_utc_offset(*minutes);
+                }
+            }
+            Step::Away => self.guard.away(self.now),
+            Step::Reset => self.guard.reset(),
+        }
+        Ok(Verdict::allow(self.guard.bundle()))
+    }
+
+    fn observe(&mut self, screen: &policy_runtime::Screen) -> Verdict {
+        let verdict = self.guard.observe(screen, self.now);
+        self.summary.add_screen(&verdict);
+        verdict
+    }
+
+    fn refusal(&self, name: &str, error: &SetError) -> ReadError {
+        let values = || self.guard.bundle().values();
+        let remedy = match values().find(|value| value.name == name) {
+            None => unknown_name_help(name, values().map(|value| value.name)),
+            Some(_) if matches!(error, SetError::Locked) => "use a policy that does not lock it".to_owned(),
+            Some(value) => format!("give a value of type `{}`", value.type_name),
+        };
+        ReadError::new(format!("cannot set `{name}`: {error}"), remedy)
+    }
+}
