@@ -104,6 +104,7 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
 
     let mut human = explain::verdict(&verdict, &guard, output::style());
     let mut json = json::verdict(&verdict);
+    explain::mask_json(&mut json, &guard);
     if let (Some(checked), Some(rule)) = (&checked, &args.why_not) {
         let inquiry = why_not::Inquiry::new(checked, rule).map_err(Failure::new)?;
         let mut probed = args.host.guard(inquiry.bundle())?;

@@ -81,7 +81,11 @@ fn describe(line: usize, step: &Step, verdict: &Verdict, replay: &Replay) -> Str
         }
     };
     let cause = verdict.fallback().map(|cause| format!(" ({cause})")).unwrap_or_default();
-    format!("{line:>4}  {} => {}{cause}\n", printable(what.trim_end()), explain::headline(verdict, output::style()))
+    format!(
+        "{line:>4}  {} => {}{cause}\n",
+        printable(what.trim_end()),
+        explain::headline(verdict, guard, output::style())
+    )
 }
 
 fn summarize(replay: &Replay, args: &Args) -> Exit {

@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use policy_runtime::Event;
 use rayon::prelude::*;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::host::Host;
 use super::{Exit, Failure, Format, files, output, policy};
@@ -25,12 +24,12 @@ pub struct Args {
     /// List allowed controls too
     #[arg(long)]
     all: bool,
-    /// Also write a page that draws each screen with its verdicts
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
     /// Fail if more than this share of the controls get confirm, block or stop, as in 5%
     #[arg(long, value_name = "PERCENT")]
     max_prompts: Option<Budget>,
+    /// Also write a page that draws each screen with its verdicts
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -49,50 +48,61 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
 
     let mut paths = files::find_screens(&args.screens).into_iter();
     let progress = output::progress(paths.len(), "screens");
-    let (mut totals, mut listed, mut errors) = (Totals::default(), Vec::new(), Vec::new());
-    let mut report = args.html.as_ref().map(|_| Report::default());
-    // A policy without rules on taps, such as a screen-time blocker, is measured by its screens.
-    let judges_taps = bundle.rules().any(|rule| rule.events.contains(&Event::Tap));
-    let mut interruptions = Interruptions::default();
+    let mut results = Results::default();
     while paths.len() > 0 {
-        let batch: Vec<_> = paths.by_ref().take(BATCH).collect();
-        let batch: Vec<_> =
-            batch.into_par_iter().map(|path| path.and_then(judge)).inspect(|_| progress.inc(1)).collect();
-        let mut drawn = String::new();
-        for scanned in batch {
-            match scanned {
-                Ok(scanned) => {
-                    totals.add(&scanned);
-                    match judges_taps {
-                        true => scanned.scan.controls.iter().for_each(|control| interruptions.add(&control.verdict)),
-                        false => interruptions.add(&scanned.verdict),
-                    }
-                    report.iter_mut().for_each(|report| report.add(&scanned));
-                    match args.format {
-                        Format::Human => drawn += &scanned.draw(args.all, output::style()),
-                        Format::Json => listed.push(scanned.to_json()),
-                    }
-                }
-                Err(failure) => {
-                    progress.suspend(|| failure.report());
-                    errors.push(failure.to_string());
-                }
-            }
-        }
-        progress.suspend(|| output::print(&drawn))?;
+        let batch = Vec::from_iter(paths.by_ref().take(BATCH)).into_par_iter();
+        let batch: Vec<_> = batch.map(|path| path.and_then(judge)).inspect(|_| progress.inc(1)).collect();
+        progress.suspend(|| batch.into_iter().try_for_each(|scanned| results.add(scanned, &args)))?;
     }
     drop(progress);
-    if let (Some(path), Some(report)) = (&args.html, report) {
-        files::write(path, report.finish(&args.policy.to_string_lossy(), &errors).as_bytes())?;
+    results.finish(&args)
+}
+
+#[derive(Default)]
+struct Results {
+    totals: Totals,
+    interruptions: Interruptions,
+    report: Report,
+    json: Vec<Value>,
+    errors: Vec<String>,
+}
+
+impl Results {
+    fn add(&mut self, scanned: Result<Scanned, Failure>, args: &Args) -> Result<(), Failure> {
+        let scanned = match scanned {
+            Ok(scanned) => scanned,
+            Err(failure) => {
+                failure.report();
+                self.errors.push(failure.to_string());
+                return Ok(());
+            }
+        };
+        self.totals.add(&scanned);
+        scanned.scan.controls.iter().for_each(|control| self.interruptions.add(&control.verdict));
+        if args.html.is_some() {
+            self.report.add(&scanned);
+        }
+        match args.format {
+            Format::Human => output::print(&scanned.draw(args.all, output::style()))?,
+            Format::Json => self.json.push(scanned.to_json()),
+        }
+        Ok(())
     }
 
-    let (mut human, mut json) =
-        (totals.draw(), json!({"screens": listed, "totals": totals.to_json(), "errors": errors}));
-    if let Some(budget) = args.max_prompts {
-        human += &interruptions.describe(budget, if judges_taps { "control" } else { "screen" });
-        json["budget"] = interruptions.json(budget);
+    fn finish(self, args: &Args) -> Result<Exit, Failure> {
+        let Self { totals, interruptions, report, json, errors } = self;
+        let mut human = totals.draw();
+        human.extend(args.max_prompts.map(|budget| interruptions.describe(budget, "control")));
+        if let Some(path) = &args.html {
+            files::write(path, report.finish(&args.policy.to_string_lossy(), &errors).as_bytes())?;
+            human += &format!("wrote {}\n", path.display());
+        }
+        let budget = args.max_prompts.map(|budget| interruptions.json(budget));
+        let mut json = Value::from_iter([("screens", json)]);
+        (json["totals"], json["budget"], json["errors"]) = (totals.to_json(), json!(budget), json!(errors));
+        args.format.print(&human, &json)?;
+
+        let within_budget = args.max_prompts.is_none_or(|budget| interruptions.is_within(budget));
+        Ok(if errors.is_empty() { Exit::success_if(within_budget) } else { Exit::Trouble })
     }
-    args.format.print(&human, &json)?;
-    let is_within_budget = args.max_prompts.is_none_or(|budget| interruptions.is_within(budget));
-    Ok(if errors.is_empty() { Exit::success_if(is_within_budget) } else { Exit::Trouble })
 }

@@ -2,13 +2,13 @@
 
 use policy_runtime::{Bounds, Evidence, Fallback, Flag, Guard, Node, Screen, Source, Tier, Verdict};
 
-use super::text::{Style, count, duration, excerpt, list, printable};
+use super::text::{Style, count, duration, excerpt, list, mask, printable};
 
 const MAX_EVIDENCE: usize = 8;
 const MAX_OUTLINE: usize = 40;
 
 /// `confirm by ask_first: Tap “Pay”?`
-pub fn headline(verdict: &Verdict, style: Style) -> String {
+pub fn headline(verdict: &Verdict, guard: &Guard, style: Style) -> String {
     let mut line = style.effect(verdict.effect(), 0);
     match (verdict.rule(), verdict.fallback()) {
         (Some(rule), _) => line += &format!(" by {}", style.bold(&printable(rule))),
@@ -17,7 +17,7 @@ pub fn headline(verdict: &Verdict, style: Style) -> String {
         (None, None) => {}
     }
     if let Some(reason) = verdict.reason().filter(|reason| !reason.is_empty()) {
-        line += &format!(": {}", printable(reason));
+        line += &format!(": {}", printable(&mask(reason, guard)));
     }
     line
 }
@@ -48,13 +48,22 @@ pub fn verdict(verdict: &Verdict, guard: &Guard, style: Style) -> String {
         ("review", format!("{} wants a judge's score for the last {steps}: {}", review.rule, review.question))
     }));
 
-    let mut out = headline(verdict, style) + "\n";
+    let mut out = headline(verdict, guard, style) + "\n";
     let mut previous = "";
     for (name, row) in rows.into_iter().filter(|(_, row)| !row.is_empty()) {
         let heading = if std::mem::replace(&mut previous, name) == name { "" } else { name };
         out += &format!("  {} {}\n", style.dim(&format!("{heading:<10}")), printable(&row));
     }
     out
+}
+
+/// Hides secrets in the parts of a verdict's JSON that quote the screen.
+pub fn mask_json(verdict: &mut serde_json::Value, guard: &Guard) {
+    for quoting in ["/reason", "/target/label"] {
+        if let Some(serde_json::Value::String(text)) = verdict.pointer_mut(quoting) {
+            *text = mask(text, guard);
+        }
+    }
 }
 
 /// The screens that a verdict reports: `login (pin), reels`.
@@ -70,6 +79,7 @@ pub fn evidence(found: &Evidence<'_>) -> String {
     let what = found.word.as_ref().map_or_else(|| "a match".to_owned(), |word| format!("“{word}”"));
     let mut line = match found.source {
         Source::Element => "an element".to_owned(),
+        Source::App if found.word.is_some() => format!("the app fits {what}"),
         Source::Child => format!("{what} in a child"),
         Source::Typed => format!("{what} in the typed text"),
         Source::Value => format!("{what} in a setting or input"),

@@ -31,7 +31,7 @@ impl Scanned {
     pub fn draw(&self, all: bool, style: Style) -> String {
         let mut out = String::new();
         if self.verdict.effect() != Effect::Allow {
-            out += &format!("  the screen: {}\n", explain::headline(&self.verdict, style));
+            out += &format!("  the screen: {}\n", explain::headline(&self.verdict, &self.guard, style));
         }
         for control in self.scan.controls.iter().filter(|control| all || control.verdict.effect() != Effect::Allow) {
             let (verdict, label) = (&control.verdict, self.label(control.node));
@@ -55,6 +55,10 @@ impl Scanned {
             json!({"file": self.file, "app": self.screen.app(), "verdict": crate::json::verdict(&self.verdict)});
         if let (Value::Object(entry), Value::Object(scan)) = (&mut entry, crate::json::scan(&self.scan)) {
             entry.extend(scan);
+        }
+        explain::mask_json(&mut entry["verdict"], &self.guard);
+        for control in entry["controls"].as_array_mut().into_iter().flatten() {
+            explain::mask_json(&mut control["verdict"], &self.guard);
         }
         entry
     }

@@ -180,7 +180,7 @@ fn show(value: &Value, value_type: &Type) -> String {
     let type_name = match value_type {
         Type::Duration => "duration",
         Type::Time => "time",
-        Type::TimeOfDay => "time of day",
+        Type::TimeOfDay => "time_of_day",
         _ => "",
     };
     variant.unwrap_or_else(|| text::value(value, type_name))
