@@ -356,6 +356,10 @@ pub enum Field {
     Class,
     Package,
     Label,
+    /// The text or description of a node that is not on the screen. Nothing else holds for such a node.
+    HiddenText,
+    /// The id of a node that is not on the screen.
+    HiddenId,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

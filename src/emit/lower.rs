@@ -32,6 +32,8 @@ pub fn subject_code(subject: Subject) -> (layout::Subject, u32) {
         Subject::Field(Field::Description) => layout::Subject::Description,
         Subject::Field(Field::Hint) => layout::Subject::Hint,
         Subject::Field(Field::Id) => layout::Subject::Id,
+        Subject::Field(Field::HiddenText) => layout::Subject::HiddenText,
+        Subject::Field(Field::HiddenId) => layout::Subject::HiddenId,
         Subject::Field(Field::Class) => layout::Subject::Class,
         Subject::Field(Field::Package) => layout::Subject::Package,
         Subject::Field(Field::Label) => layout::Subject::Label,

@@ -50,10 +50,11 @@ pub fn attributes(program: &Program, schedule: &Schedule<'_>) -> u16 {
 
     let read = schedule.nodes().flat_map(|node| match node.code {
         Code::Match | Code::Pattern | Code::InValue => match Subject::from_code(node.x) {
-            Some(Subject::Text) => &[Text],
+            Some(Subject::Text) => &[Text][..],
             Some(Subject::Description) => &[Description],
             Some(Subject::Hint) => &[Hint],
-            Some(Subject::Id) => &[Id],
+            Some(Subject::Id | Subject::HiddenId) => &[Id],
+            Some(Subject::HiddenText) => &[Text, Description],
             Some(Subject::Class) => &[Class],
             Some(Subject::Package) => &[Package],
             Some(Subject::Label) => LABEL,

@@ -102,7 +102,7 @@ codes! {
 
 codes! {
     /// Those up to `Label` belong to nodes.
-    Subject { Text, Description, Hint, Id, Class, Package, Label, App, Activity, Typed, Argument, Value, }
+    Subject { Text, Description, Hint, Id, Class, Package, Label, App, Activity, Typed, Argument, Value, HiddenText, HiddenId, }
 }
 
 codes! {

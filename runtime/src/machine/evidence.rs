@@ -125,7 +125,8 @@ impl Machine {
     }
 
     fn matches(&self, context: &Context<'_>, op: &Op, node: usize, add: &mut impl FnMut(Clue)) {
-        let Some(control) = context.tree.node(node).filter(|_| op.x <= Subject::Label as u8) else {
+        let of_a_node = op.x <= Subject::Label as u8 || op.x >= Subject::HiddenText as u8;
+        let Some(control) = context.tree.node(node).filter(|_| of_a_node) else {
             for found in self.texts.elsewhere.iter().filter(|found| found.satisfies(op)).take(MOST_CLUES) {
                 add(Clue { what: found.member.into(), source: source_of(found.subject), node: None });
             }
@@ -194,10 +195,10 @@ fn clue_at(context: &Context<'_>, what: Matched, subject: Subject, owner: usize,
 
 fn source_of(subject: Subject) -> Source {
     match subject {
-        Subject::Text | Subject::Label => Source::Text,
+        Subject::Text | Subject::HiddenText | Subject::Label => Source::Text,
         Subject::Description => Source::Description,
         Subject::Hint => Source::Hint,
-        Subject::Id => Source::Id,
+        Subject::Id | Subject::HiddenId => Source::Id,
         Subject::Class => Source::Class,
         Subject::Package => Source::Package,
         Subject::App => Source::App,

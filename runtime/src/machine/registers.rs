@@ -15,7 +15,7 @@ pub struct Registers {
     places: Vec<(Shape, usize)>,
     /// The length of a mask.
     pub words: usize,
-    /// The nodes that are on the screen. No mask holds any other.
+    /// The nodes that are on the screen. Only a match on a hidden text or id marks any other.
     pub shown: Vec<i64>,
 }
 

@@ -131,6 +131,22 @@ impl Machine {
             }
         }
 
+        if is_asked(Subject::HiddenText) || is_asked(Subject::HiddenId) {
+            for (owner, record) in tree.nodes.iter().enumerate().filter(|(_, record)| !record.on_screen) {
+                let subjects = [Subject::HiddenText, Subject::HiddenText, Subject::HiddenId];
+                for (subject, range) in subjects.into_iter().zip([record.text, record.description, record.id]) {
+                    let members = if range.is_empty() { &[] } else { matcher.sets(tables, subject, tree.str(range)) };
+                    in_nodes.extend(members.iter().map(|&member| Finding {
+                        subject,
+                        owner,
+                        reach: Reach::Nowhere,
+                        member,
+                    }));
+                }
+            }
+            in_nodes.sort_by_key(|found| found.owner);
+        }
+
         let values = context.values.iter().enumerate().filter(|_| is_asked(Subject::Value));
         let values =
             values.flat_map(|(owner, slot)| slot.texts.iter().map(move |text| (Subject::Value, owner, text.as_str())));
@@ -200,6 +216,7 @@ pub fn field(node: Node<'_>, subject: u8) -> &str {
         Some(Subject::Id) => node.id(),
         Some(Subject::Class) => node.class(),
         Some(Subject::Package) => node.package(),
+        Some(Subject::HiddenText | Subject::HiddenId) => "",
         _ => node.label(),
     }
 }

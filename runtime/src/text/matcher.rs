@@ -103,7 +103,8 @@ impl Matcher {
 
     fn keywords(&mut self, tables: &Tables<'_>, subject: Subject, text: &str) {
         let style = style_of(subject);
-        self.folded.fold(&tables.fold, if subject == Subject::Id { glob::id_name(text) } else { text }, style);
+        let is_id = matches!(subject, Subject::Id | Subject::HiddenId);
+        self.folded.fold(&tables.fold, if is_id { glob::id_name(text) } else { text }, style);
         // Programmers name things in English, whatever the app speaks.
         let in_force = |entry: &Entry<'_>| {
             entry.pack == 0
@@ -159,7 +160,9 @@ impl Matcher {
 
 pub fn style_of(subject: Subject) -> Style {
     match subject {
-        Subject::Id | Subject::Class | Subject::Package | Subject::App | Subject::Activity => Style::Name,
+        Subject::Id | Subject::HiddenId | Subject::Class | Subject::Package | Subject::App | Subject::Activity => {
+            Style::Name
+        }
         _ => Style::Prose,
     }
 }

@@ -6,7 +6,7 @@ use crate::check::program::{ExprKind, Fact, Field, Measure, Subject, Type};
 
 const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 
-const FIELDS: [(&str, Field); 7] = [
+const FIELDS: [(&str, Field); 9] = [
     ("text", Field::Text),
     ("description", Field::Description),
     ("hint", Field::Hint),
@@ -14,6 +14,8 @@ const FIELDS: [(&str, Field); 7] = [
     ("class", Field::Class),
     ("package", Field::Package),
     ("label", Field::Label),
+    ("hidden_text", Field::HiddenText),
+    ("hidden_id", Field::HiddenId),
 ];
 
 const MEASURES: [(&str, Measure); 7] = [

@@ -62,6 +62,12 @@ impl Checker<'_> {
                     self.check_set_fits(subject, *id, right.1)?;
                     tests.push(self.test(ExprKind::Match { subject, whole, against: Against::Set(*id) }, span));
                 }
+                Term::Pattern(_) | Term::Subject(Subject::Value(_))
+                    if matches!(subject, Subject::Field(Field::HiddenText | Field::HiddenId)) =>
+                {
+                    let message = "a hidden node cannot be tested against a pattern, a setting or an input";
+                    return self.error("type_mismatch", right.1, message, "look for a set, a string or a list");
+                }
                 Term::Pattern(id) => {
                     tests.push(self.test(ExprKind::Match { subject, whole, against: Against::Pattern(*id) }, span));
                 }
@@ -86,9 +92,11 @@ impl Checker<'_> {
     fn check_set_fits(&mut self, subject: Subject, id: SetId, span: Span) -> Option<()> {
         let set = &self.program.sets[id];
         let (kind, help) = match (set.kind, subject) {
-            (SetKind::Ids, Subject::Field(Field::Id)) => return Some(()),
+            (SetKind::Ids, Subject::Field(Field::Id | Field::HiddenId)) => return Some(()),
             (SetKind::Ids, _) => ("ids", "test it against `id` or `target.id`"),
-            (SetKind::Apps, Subject::Field(Field::Id)) => ("apps", "test it against `app` or `package`"),
+            (SetKind::Apps, Subject::Field(Field::Id | Field::HiddenId)) => {
+                ("apps", "test it against `app` or `package`")
+            }
             _ => return Some(()),
         };
         self.error("type_mismatch", span, format!("`{}` holds {kind}, which this text is not", set.declared.name), help)
@@ -97,7 +105,8 @@ impl Checker<'_> {
     fn match_strings(&mut self, subject: Subject, whole: bool, strings: &[&Text], place: Span, span: Span) -> ExprId {
         self.match_by_subject(subject, whole, span, |checker, folded| {
             if !folded {
-                let kind = if subject == Subject::Field(Field::Id) { SetKind::Ids } else { SetKind::Apps };
+                let is_id = matches!(subject, Subject::Field(Field::Id | Field::HiddenId));
+                let kind = if is_id { SetKind::Ids } else { SetKind::Apps };
                 return Against::Set(checker.inline_set(kind, strings, place));
             }
             // An argument's glob, such as `com.*.beta`, need not also make sense as a keyword.
@@ -130,9 +139,9 @@ impl Checker<'_> {
                 let (unfolded, folded) = (matching(self, false), matching(self, true));
                 self.test(ExprKind::If(names_something, unfolded, folded), span)
             }
-            Subject::App | Subject::Activity | Subject::Field(Field::Id | Field::Class | Field::Package) => {
-                matching(self, !whole)
-            }
+            Subject::App
+            | Subject::Activity
+            | Subject::Field(Field::Id | Field::HiddenId | Field::Class | Field::Package) => matching(self, !whole),
             _ => matching(self, true),
         }
     }
