@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use tinyvec::TinyVec;
 
-use crate::layout::{RuleRecord, ScreenRecord, Section, SetKind, spell};
+use crate::layout::{RuleRecord, ScreenRecord, Section, SetKind};
 use crate::machine::{Clue, Matched};
 use crate::{Bounds, Bundle, Effect, Fallback, Screen, Source, Tier};
 
@@ -219,15 +219,11 @@ impl Clue {
                 let set = tables.sets.get(usize::from(set))?;
                 let entry = tables.entry(set, entry)?;
                 let is_keyword = set.kind == SetKind::Keywords as u8;
-                let word = match entry.written {
-                    [] if is_keyword => spell(entry.flags, entry.key, entry.tail).into(),
-                    [] => String::from_utf8_lossy(entry.tail),
-                    written => String::from_utf8_lossy(written),
-                };
+                let word = entry.written(is_keyword).map(Cow::Owned);
                 let is_name =
                     matches!(source, Source::Id | Source::Class | Source::Package | Source::App | Source::Activity);
                 let locale = (is_keyword && !is_name).then(|| bundle.pack_name(entry.pack));
-                Evidence { tier: set.tier(), word: Some(word), locale, ..named(set.name) }
+                Evidence { tier: set.tier(), word, locale, ..named(set.name) }
             }
             Matched::Element { set } => {
                 let set = tables.sets.get(set as usize)?;

@@ -1,6 +1,8 @@
 //! Lays entries out as an index: filters, hash buckets and sorted keys.
 
-use policy_runtime::layout::{ENTRY_ACCENTS, ENTRY_OPEN_START, EntryHeader, IndexHeader, filter_byte, key_hash};
+use policy_runtime::layout::{
+    ENTRY_ACCENTS, ENTRY_OPEN_START, ENTRY_TAIL, ENTRY_WIDE_SET, EntryHeader, IndexHeader, filter_byte, key_hash,
+};
 use zerocopy::IntoBytes;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -11,61 +13,78 @@ pub struct Entry {
     pub pack: u8,
     pub flags: u8,
     pub accents: u8,
-    pub written: String,
+    /// From [`patch`].
+    pub patch: Vec<u8>,
+}
+
+/// What turns `spelled` into `written`; mostly an accent or two.
+pub fn patch(spelled: &[u8], written: &[u8]) -> Vec<u8> {
+    if spelled == written {
+        return Vec::new();
+    }
+    let start = spelled.iter().zip(written).take(255).take_while(|(a, b)| a == b).count();
+    let end =
+        spelled[start..].iter().rev().zip(written[start..].iter().rev()).take(255).take_while(|(a, b)| a == b).count();
+    [&[start as u8, end as u8], &written[start..written.len() - end]].concat()
 }
 
 fn window(bytes: &[u8]) -> u64 {
     bytes.iter().take(3).rfold(0, |window, byte| window << 8 | u64::from(*byte))
 }
 
-/// Sets the bits of every text that starts with `key`.
-fn admit(filter: &mut [u8], bits: u8, key: &[u8]) {
-    let Some(first) = key.first() else { return filter.fill(0xFF) };
-    let mask = key.get(filter_byte(*first)).map_or(0xFF, |byte| 1 << (byte & 7));
-    // A shorter key stands for every way of making it three bytes long.
-    let missing = 3usize.saturating_sub(key.len());
-    for rest in 0..1u64 << (8 * missing) {
-        filter[key_hash(window(key) | rest << (8 * (3 - missing)), bits)] |= mask;
+/// The bits of every text that starts with one of the keys. It has 8 KiB at most, to stay in the fastest cache,
+/// until there are more keys than that can tell apart.
+fn filter(keys: &[&[u8]]) -> Vec<u8> {
+    let log = keys.len().next_power_of_two().ilog2() as u8;
+    let bits = if keys.is_empty() { 0 } else { (log + 2).clamp(10, 13).max(log.saturating_sub(1)) };
+    let mut filter = vec![0; 1 << bits];
+    for key in keys {
+        filter[key_hash(window(key), bits)] |= key.get(filter_byte(key[0])).map_or(0xFF, |byte| 1 << (byte & 7));
     }
+    filter
+}
+
+fn write(entry: &Entry, records: &mut Vec<u8>) {
+    let Entry { key, tail, pack, .. } = entry;
+    let [set, set_high] = entry.set.to_le_bytes();
+    let flags =
+        entry.flags | if tail.is_empty() { 0 } else { ENTRY_TAIL } | if set_high == 0 { 0 } else { ENTRY_WIDE_SET };
+    let byte_if = |flag: u8, byte: u8| (flags & flag != 0).then_some(byte);
+    records.extend(EntryHeader { key_len: key.len() as u8, flags, pack: *pack, set }.as_bytes());
+    records.extend(key);
+    records.extend(byte_if(ENTRY_WIDE_SET, set_high).into_iter().chain(byte_if(ENTRY_TAIL, tail.len() as u8)));
+    records.extend(tail);
+    records.extend(byte_if(ENTRY_ACCENTS, entry.accents));
+    records.extend(&entry.patch);
 }
 
 pub fn index(mut entries: Vec<Entry>) -> Vec<u8> {
     let log = entries.len().next_power_of_two().ilog2() as u8;
-    let has_short_keys = entries.iter().any(|entry| entry.key.len() < 3);
-    let filter_bits = if entries.is_empty() {
-        0
-    } else {
-        (log + 3).clamp(if has_short_keys { 11 } else { 8 }, 13).max(log - log.min(1))
-    };
     let bucket_bits = log.saturating_sub(3).max(log.min(6));
     let bucket =
         |entry: &Entry| if entry.key.len() < 3 { 1 << bucket_bits } else { key_hash(window(&entry.key), bucket_bits) };
     entries.sort_by(|a, b| (bucket(a), a).cmp(&(bucket(b), b)));
     entries.dedup();
 
-    let mut header =
-        IndexHeader { filter_bits, bucket_bits, entries: (entries.len() as u32).into(), short_keys: [0; 32] };
-    let (mut start_filter, mut inner_filter) = (vec![0; 1 << filter_bits], vec![0; 1 << filter_bits]);
-    let (mut offsets, mut records) = (vec![0], Vec::new());
+    let (mut short_keys, mut offsets, mut records) = ([[0; 32]; 2], vec![0], Vec::new());
     for entry in &entries {
-        admit(&mut start_filter, filter_bits, &entry.key);
-        if entry.flags & ENTRY_OPEN_START != 0 {
-            admit(&mut inner_filter, filter_bits, &entry.key);
+        for firsts in short_keys.iter_mut().take(if entry.flags & ENTRY_OPEN_START == 0 { 1 } else { 2 }) {
+            match entry.key[..] {
+                [] => firsts.fill(0xFF),
+                [first] | [first, _] => firsts[usize::from(first >> 3)] |= 1 << (first & 7),
+                _ => {}
+            }
         }
-        match entry.key[..] {
-            [] => header.short_keys.fill(0xFF),
-            [first] | [first, _] => header.short_keys[usize::from(first >> 3)] |= 1 << (first & 7),
-            _ => {}
-        }
-        let Entry { key, tail, set, pack, flags, .. } = entry;
-        let (key_len, tail_len) = (key.len() as u8, tail.len() as u8);
-        records.extend(EntryHeader { key_len, tail_len, flags: *flags, pack: *pack, set: (*set).into() }.as_bytes());
-        records.extend(key.iter().chain(tail));
-        records.extend((flags & ENTRY_ACCENTS != 0).then_some(entry.accents));
-        records.extend(entry.written.bytes());
+        write(entry, &mut records);
         offsets.push(records.len());
     }
+    let filters = [0, ENTRY_OPEN_START].map(|flag| {
+        let filtered = entries.iter().filter(|entry| entry.flags & flag == flag && entry.key.len() >= 3);
+        filter(&filtered.map(|entry| entry.key.as_slice()).collect::<Vec<_>>())
+    });
+    let filter_bits = [0, 1].map(|which| filters[which].len().ilog2() as u8);
+    let header = IndexHeader { filter_bits, bucket_bits, entries: (entries.len() as u32).into(), short_keys };
     let buckets = (0..(1 << bucket_bits) + 2).map(|number| entries.partition_point(|entry| bucket(entry) < number));
     let numbers: Vec<u8> = buckets.chain(offsets).flat_map(|number| (number as u32).to_le_bytes()).collect();
-    [header.as_bytes(), &start_filter, &inner_filter, &numbers, &records].concat()
+    [header.as_bytes(), &filters[0], &filters[1], &numbers, &records].concat()
 }

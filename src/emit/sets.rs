@@ -155,7 +155,7 @@ fn compile(kind: ast::SetKind, source: &program::Entry) -> Result<Entry, String>
         ast::SetKind::Keywords => {
             let keyword::Keyword { flags, key, tail, accents } = keyword::compile(text)?;
             let flags = flags | if source.exact_accents { ENTRY_ACCENTS } else { 0 };
-            Entry { key, tail, set: 0, pack: 0, flags, accents, written: String::new() }
+            Entry { key, tail, set: 0, pack: 0, flags, accents, patch: Vec::new() }
         }
         ast::SetKind::Sites => {
             let site = text.split_once("://").map_or(text, |(_, rest)| rest).to_ascii_lowercase();
@@ -169,13 +169,10 @@ fn compile(kind: ast::SetKind, source: &program::Entry) -> Result<Entry, String>
             None => glob(text, text, 0)?,
         },
     };
-    let spelled = if kind == ast::SetKind::Keywords {
-        spell(entry.flags, &entry.key, &entry.tail).into_bytes()
-    } else {
-        entry.tail.clone()
-    };
-    if !source.except && spelled != text.as_bytes() {
-        entry.written = text.into();
+    let spelled =
+        if kind == ast::SetKind::Keywords { spell(entry.flags, &entry.key, &entry.tail) } else { entry.tail.clone() };
+    if !source.except {
+        entry.patch = index::patch(&spelled, text.as_bytes());
     }
     Ok(entry)
 }
@@ -188,5 +185,5 @@ fn glob(whole: &str, searched: &str, flags: u8) -> Result<Entry, String> {
     let pieces = searched.split('*').enumerate();
     let (position, key) = pieces.min_by_key(|(_, piece)| std::cmp::Reverse(piece.len())).unwrap_or_default();
     let flags = flags | if position > 0 { ENTRY_OPEN_START } else { 0 };
-    Ok(Entry { key: key.into(), tail: whole.into(), set: 0, pack: 0, flags, accents: 0, written: String::new() })
+    Ok(Entry { key: key.into(), tail: whole.into(), set: 0, pack: 0, flags, accents: 0, patch: Vec::new() })
 }

@@ -1,6 +1,6 @@
 //! The tables that text is matched with: folding, the three indexes and the patterns' automata.
 
-use alloc::string::String;
+use alloc::vec::Vec;
 
 use super::{Slice, U16, U32, codes, records};
 
@@ -56,24 +56,24 @@ records! {
 
     /// An index is this, two filters, `u32` bucket starts, `u32` entry offsets with one for the end, and the entries.
     IndexHeader {
-        /// A filter has `1 << filter_bits` bytes: one for keys at the start of a word, one for those inside.
-        filter_bits: u8,
+        /// A filter has `1 << bits` bytes: one for keys at the start of a word, one for those inside.
+        filter_bits: [u8; 2],
         /// After the `1 << bucket_bits` hashed buckets comes one for keys under three bytes, then the end.
         bucket_bits: u8,
         entries: U32,
-        /// The first bytes of the keys under three bytes, as bits.
-        short_keys: [u8; 32],
+        /// The first bytes of the keys under three bytes, as bits, for each filter; the hashed bytes leave them out.
+        short_keys: [[u8; 32]; 2],
     }
 
-    /// Followed by the key, the tail, an accent signature if flagged, and the entry as written if
-    /// [`spell`] does not give it. Within a bucket, entries are sorted by key.
+    /// Followed by the key; then, each if flagged, the set's high byte, the tail with its length, and an accent
+    /// signature; then a patch if [`spell`] does not give the entry as written: how many of its first and last
+    /// bytes to keep, and what goes between them. Within a bucket, entries are sorted by key.
     EntryHeader {
         key_len: u8,
-        tail_len: u8,
         flags: u8,
         /// 0 for a `.policy` file, else one more than the locale.
         pack: u8,
-        set: U16,
+        set: u8,
     }
 }
 
@@ -111,6 +111,8 @@ pub const ENTRY_LOCAL: u8 = 4;
 pub const ENTRY_ACCENTS: u8 = 8;
 /// A glob for the whole resource id, package prefix included.
 pub const ENTRY_FULL_ID: u8 = 16;
+pub const ENTRY_TAIL: u8 = 32;
+pub const ENTRY_WIDE_SET: u8 = 64;
 
 /// In a keyword's tail: skip the rest of this word, skip up to three words, skip the start of the next word.
 pub const TAIL_WORD_END: u8 = 1;
@@ -130,8 +132,8 @@ pub fn filter_byte(first: u8) -> usize {
 }
 
 /// A keyword's folded form, as an author would write it.
-pub fn spell(flags: u8, key: &[u8], tail: &[u8]) -> String {
-    let mut bytes = alloc::vec::Vec::with_capacity(key.len() + tail.len() + 4);
+pub fn spell(flags: u8, key: &[u8], tail: &[u8]) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(key.len() + tail.len() + 4);
     if flags & ENTRY_OPEN_START != 0 {
         bytes.push(b'*');
     }
@@ -143,5 +145,6 @@ pub fn spell(flags: u8, key: &[u8], tail: &[u8]) -> String {
             _ => core::slice::from_ref(byte),
         });
     }
-    String::from_utf8_lossy(bytes.trim_ascii_end()).into_owned()
+    bytes.truncate(bytes.trim_ascii_end().len());
+    bytes
 }

@@ -3,17 +3,41 @@
 //! A filter on the first bytes turns almost every place away with one load, however many keys there are.
 //! The rest search one hash bucket of sorted keys.
 
+use alloc::string::String;
+
 use zerocopy::FromBytes;
 
-use crate::layout::{ENTRY_ACCENTS, ENTRY_OPEN_START, EntryHeader, IndexHeader, U32, filter_byte, key_hash};
+use crate::layout::{
+    ENTRY_ACCENTS, ENTRY_OPEN_START, ENTRY_TAIL, ENTRY_WIDE_SET, EntryHeader, IndexHeader, U32, filter_byte, key_hash,
+    spell,
+};
+
+#[derive(Clone, Copy, Default)]
+struct Filter<'a> {
+    bits: u8,
+    bytes: &'a [u8],
+    short_keys: &'a [u8],
+}
+
+impl<'a> Filter<'a> {
+    fn read(bits: u8, short_keys: &'a [u8], bytes: &'a [u8]) -> Option<(Self, &'a [u8])> {
+        let (bytes, rest) = bytes.split_at_checked(1 << Some(bits).filter(|bits| *bits <= 24)?)?;
+        Some((Self { bits, bytes, short_keys }, rest))
+    }
+
+    #[inline(always)]
+    fn admits(self, window: u64) -> bool {
+        let bit = window >> (8 * filter_byte(window as u8)) & 7;
+        self.bytes.get(key_hash(window, self.bits)).is_some_and(|bits| bits >> bit & 1 == 1)
+    }
+}
 
 #[derive(Clone, Copy, Default)]
 pub struct Index<'a> {
-    filter_bits: u8,
     bucket_bits: u8,
-    short_keys: &'a [u8],
-    start_filter: &'a [u8],
-    inner_filter: &'a [u8],
+    has_open_starts: bool,
+    start_filter: Filter<'a>,
+    inner_filter: Filter<'a>,
     buckets: &'a [U32],
     offsets: &'a [U32],
     entries: &'a [u8],
@@ -28,7 +52,19 @@ pub struct Entry<'a> {
     pub key: &'a [u8],
     pub tail: &'a [u8],
     pub accents: Option<u8>,
-    pub written: &'a [u8],
+    patch: &'a [u8],
+}
+
+impl Entry<'_> {
+    /// As its author wrote it. A glob's tail is the whole glob.
+    pub fn written(&self, is_keyword: bool) -> Option<String> {
+        let mut bytes = if is_keyword { spell(self.flags, self.key, self.tail) } else { self.tail.to_vec() };
+        if let [start, end, middle @ ..] = self.patch {
+            let end = bytes.get(bytes.len().checked_sub(usize::from(*end))?..)?;
+            bytes = [bytes.get(..usize::from(*start))?, middle, end].concat();
+        }
+        String::from_utf8(bytes).ok()
+    }
 }
 
 /// Up to eight bytes from the start of `text`, the first lowest.
@@ -43,17 +79,15 @@ fn window(text: &[u8]) -> u64 {
 impl<'a> Index<'a> {
     pub fn read(bytes: &'a [u8]) -> Option<Self> {
         let (header, rest) = IndexHeader::ref_from_prefix(bytes).ok()?;
-        let IndexHeader { filter_bits, bucket_bits, .. } = *header;
-        if filter_bits > 24 || bucket_bits > 24 {
-            return None;
-        }
-        let (start_filter, rest) = rest.split_at_checked(1 << filter_bits)?;
-        let (inner_filter, rest) = rest.split_at_checked(1 << filter_bits)?;
+        let IndexHeader { filter_bits: [start_bits, inner_bits], bucket_bits, .. } = *header;
+        let [start_shorts, inner_shorts] = &header.short_keys;
+        let (start_filter, rest) = Filter::read(start_bits, start_shorts, rest).filter(|_| bucket_bits <= 24)?;
+        let (inner_filter, rest) = Filter::read(inner_bits, inner_shorts, rest)?;
         let (buckets, rest) = <[U32]>::ref_from_prefix_with_elems(rest, (1 << bucket_bits) + 2).ok()?;
         let count = (header.entries.get() as usize).checked_add(1)?;
         let (offsets, entries) = <[U32]>::ref_from_prefix_with_elems(rest, count).ok()?;
-        let short_keys = &header.short_keys;
-        Some(Self { filter_bits, bucket_bits, short_keys, start_filter, inner_filter, buckets, offsets, entries })
+        let has_open_starts = inner_bits > 0 || *inner_shorts != [0; 32];
+        Some(Self { bucket_bits, has_open_starts, start_filter, inner_filter, buckets, offsets, entries })
     }
 
     /// Whether buckets and entries lie in order, inside their tables.
@@ -74,11 +108,17 @@ impl<'a> Index<'a> {
         let (start, end) = (self.offsets.get(number)?.get(), self.offsets.get(number + 1)?.get());
         let (header, rest) = EntryHeader::ref_from_prefix(self.entries.get(start as usize..end as usize)?).ok()?;
         let (key, rest) = rest.split_at_checked(header.key_len.into())?;
-        let (tail, rest) = rest.split_at_checked(header.tail_len.into())?;
-        let (accents, written) = rest.split_at_checked((header.flags & ENTRY_ACCENTS != 0).into())?;
         let EntryHeader { flags, pack, set, .. } = *header;
-        let accents = accents.first().copied();
-        Some(Entry { number: number as u32, flags, pack, set: set.get(), key, tail, accents, written })
+        let byte_if = |flag: u8, rest: &'a [u8]| match flags & flag {
+            0 => Some((None, rest)),
+            _ => rest.split_first().map(|(byte, rest)| (Some(*byte), rest)),
+        };
+        let (set_high, rest) = byte_if(ENTRY_WIDE_SET, rest)?;
+        let (tail_len, rest) = byte_if(ENTRY_TAIL, rest)?;
+        let (tail, rest) = rest.split_at_checked(tail_len.unwrap_or(0).into())?;
+        let (accents, patch) = byte_if(ENTRY_ACCENTS, rest)?;
+        let set = u16::from_le_bytes([set, set_high.unwrap_or(0)]);
+        Some(Entry { number: number as u32, flags, pack, set, key, tail, accents, patch })
     }
 
     #[inline]
@@ -96,6 +136,9 @@ impl<'a> Index<'a> {
     /// Reports each entry with an open start whose key begins in `text` at one of the offsets `1..len`.
     #[inline]
     pub fn inside(&self, text: &[u8], len: usize, found: &mut impl FnMut(usize, Entry<'a>)) {
+        if !self.has_open_starts {
+            return;
+        }
         let mut window = window(text);
         for at in 1..len {
             window = window >> 8 | u64::from(text.get(at + 7).copied().unwrap_or(0)) << 56;
@@ -108,14 +151,13 @@ impl<'a> Index<'a> {
     }
 
     #[inline(always)]
-    fn probe(&self, filter: &[u8], window: u64, text: &[u8], found: &mut impl FnMut(Entry<'a>)) {
-        let first = window as u8;
-        let bit = window >> (8 * filter_byte(first)) & 7;
-        if filter.get(key_hash(window, self.filter_bits)).is_some_and(|bits| bits >> bit & 1 == 1) {
+    fn probe(&self, filter: Filter<'_>, window: u64, text: &[u8], found: &mut impl FnMut(Entry<'a>)) {
+        if filter.admits(window) {
             self.search(key_hash(window, self.bucket_bits), text, found);
-            if self.short_keys.get(usize::from(first >> 3)).is_some_and(|bits| bits >> (first & 7) & 1 == 1) {
-                self.search(1 << self.bucket_bits, text, found);
-            }
+        }
+        let first = window as u8;
+        if filter.short_keys.get(usize::from(first >> 3)).is_some_and(|bits| bits >> (first & 7) & 1 == 1) {
+            self.search(1 << self.bucket_bits, text, found);
         }
     }
 
