@@ -4,3 +4,4 @@ mod dumps;
 mod diff;
 mod format;
 mod syntax;
+mod reference;

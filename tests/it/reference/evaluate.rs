@@ -1,0 +1,209 @@
+//! Walks a checked expression.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use policyc::ast::SetKind;
+use policyc::program::*;
+use policyc::runtime::{Event, Node, Screen as Capture, Tier};
+
+use super::run::Run;
+use super::{nodes, text};
+
+/// One question: an event on the present screen.
+pub struct Question<'a> {
+    pub run: &'a Run<'a>,
+    pub screen: &'a Capture,
+    pub event: Option<Event>,
+    pub target: Option<usize>,
+    /// All that the field has been given, and this action's part.
+    pub typed: [String; 2],
+    pub argument: &'a str,
+    /// Answers so far, without which nested relations take exponential time.
+    pub known: RefCell<HashMap<(ExprId, Option<usize>), i64>>,
+}
+
+impl<'a> Question<'a> {
+    pub fn holds(&self, id: ExprId) -> bool {
+        self.value(id, None) != 0
+    }
+
+    fn fitting(&self, id: ExprId) -> impl Iterator<Item = Node<'a>> {
+        nodes::shown(self.screen).filter(move |node| self.value(id, Some(*node)) != 0)
+    }
+
+    pub fn value(&self, id: ExprId, node: Option<Node<'a>>) -> i64 {
+        let kind = &self.run.program.exprs[id].kind;
+        let node = node.filter(|_| !matches!(kind, ExprKind::Any(_) | ExprKind::Count(_)));
+        let key = (id, node.map(Node::index));
+        let known = self.known.borrow().get(&key).copied();
+        let value = known.unwrap_or_else(|| self.compute(id, node));
+        self.known.borrow_mut().insert(key, value);
+        value
+    }
+
+    fn compute(&self, id: ExprId, node: Option<Node<'a>>) -> i64 {
+        let (program, of) = (self.run.program, |id: &ExprId| self.value(*id, node));
+        let this = || node.expect("a node's expression outside any element");
+        match &program.exprs[id].kind {
+            ExprKind::Constant(value) => *value,
+            ExprKind::Value(value) => match program.values[*value].default {
+                Literal::Number(number) => number,
+                Literal::Texts(_) => unreachable!(),
+            },
+            ExprKind::Fact(Fact::Event) => self.event.map_or(-1, |event| event as i64),
+            ExprKind::Fact(fact) => self.run.fact(*fact),
+            ExprKind::Tally(tally) => self.run.tally(*tally),
+            ExprKind::Since(tally) => self.run.since(*tally),
+            ExprKind::Screen(screen) => self.reported(*screen).is_some().into(),
+            ExprKind::ScreenKind(screen) => self.reported(*screen).flatten().map_or(0, |kind| kind as i64 + 1),
+            ExprKind::ScreenScore(screen) => self.signals(*screen).map(|signal| signal.weight).sum(),
+            ExprKind::Not(a) => (of(a) == 0).into(),
+            ExprKind::And(parts) => parts.iter().all(|part| of(part) != 0).into(),
+            ExprKind::Or(parts) => parts.iter().any(|part| of(part) != 0).into(),
+            ExprKind::Compare(comparison, a, b) => i64::from(match comparison {
+                Comparison::Equal => of(a) == of(b),
+                Comparison::NotEqual => of(a) != of(b),
+                Comparison::Less => of(a) < of(b),
+                Comparison::LessOrEqual => of(a) <= of(b),
+                Comparison::Greater => of(a) > of(b),
+                Comparison::GreaterOrEqual => of(a) >= of(b),
+            }),
+            ExprKind::Arithmetic(Arithmetic::Add, a, b) => of(a).saturating_add(of(b)),
+            ExprKind::Arithmetic(Arithmetic::Subtract, a, b) => of(a).saturating_sub(of(b)),
+            ExprKind::Arithmetic(Arithmetic::Max, a, b) => of(a).max(of(b)),
+            ExprKind::Arithmetic(Arithmetic::Min, a, b) => of(a).min(of(b)),
+            ExprKind::If(condition, then, otherwise) => of(if of(condition) != 0 { then } else { otherwise }),
+            ExprKind::Match { subject, whole, against } => self.matches(*subject, *whole, *against, node).into(),
+            ExprKind::Target => (self.target == Some(this().index())).into(),
+            ExprKind::Element(element) => of(&program.elements[*element].condition),
+            ExprKind::Flag(flag) => this().has(*flag).into(),
+            ExprKind::Tried => self.run.has_tried(this().index()).into(),
+            ExprKind::Dynamic => unreachable!("not generated"),
+            ExprKind::Measure(measure) => {
+                // The display is 100 by 100, so pixels are percent.
+                let bounds = this().bounds();
+                let [left, top, right, bottom] =
+                    [bounds.left, bounds.top, bounds.right, bounds.bottom].map(|edge| i64::from(edge.clamp(0, 100)));
+                match measure {
+                    Measure::Area => (right - left) * (bottom - top) / 100,
+                    Measure::Width => right - left,
+                    Measure::Height => bottom - top,
+                    Measure::Top => top,
+                    _ => unreachable!("not generated"),
+                }
+            }
+            ExprKind::Related(relation, a) => {
+                let mut related = nodes::shown(self.screen).filter(|other| match relation {
+                    Relation::Inside => nodes::is_inside(this(), *other),
+                    Relation::Holds => nodes::is_inside(*other, this()),
+                    Relation::Beside => nodes::is_beside(this(), *other),
+                });
+                related.any(|other| self.value(*a, Some(other)) != 0).into()
+            }
+            ExprKind::Any(a) => self.fitting(*a).next().is_some().into(),
+            ExprKind::Count(a) => self.fitting(*a).count() as i64,
+            ExprKind::Largest(among, value) => {
+                self.fitting(*among).map(|node| self.value(*value, Some(node))).max().unwrap_or(0)
+            }
+            ExprKind::Risk { of, .. } => self.risk(*of, node) as i64,
+        }
+    }
+
+    fn signals(&self, screen: ScreenId) -> impl Iterator<Item = &Signal> {
+        self.run.program.screens[screen].signals.iter().filter(|signal| self.holds(signal.condition))
+    }
+
+    /// If the screen holds, its kind.
+    pub fn reported(&self, screen: ScreenId) -> Option<Option<usize>> {
+        let score: i64 = self.signals(screen).map(|signal| signal.weight).sum();
+        let kind = self.signals(screen).filter_map(|signal| Some((-signal.weight, signal.kind?))).min();
+        (score >= self.run.program.screens[screen].needs).then_some(kind.map(|(_, kind)| kind))
+    }
+
+    fn matches(&self, subject: Subject, whole: bool, against: Against, node: Option<Node<'a>>) -> bool {
+        let program = self.run.program;
+        let texts = match (subject, node) {
+            (Subject::Field(Field::Label), Some(node)) => nodes::labels(self.screen, node),
+            (Subject::Field(Field::Text), Some(node)) => vec![node.text()],
+            (Subject::Field(Field::Description), Some(node)) => vec![node.description()],
+            (Subject::Field(Field::Hint), Some(node)) => vec![node.hint()],
+            (Subject::Field(Field::Id), Some(node)) => vec![node.id()],
+            (Subject::Field(Field::Class), Some(node)) => vec![node.class()],
+            (Subject::App, _) => vec![self.screen.app()],
+            (Subject::Typed, _) => self.typed.iter().take(if whole { 1 } else { 2 }).map(String::as_str).collect(),
+            (Subject::Argument, _) => vec![self.argument],
+            _ => unreachable!("not generated"),
+        };
+        let is_name = matches!(subject, Subject::Field(Field::Id | Field::Class));
+        texts.into_iter().filter(|text| !text.is_empty() || subject == Subject::App).any(|text| match against {
+            Against::Set(set) => text::in_set(program, set, text, is_name, whole),
+            Against::Pattern(pattern) => text::fits_pattern(&program.patterns[pattern], text, whole),
+            Against::Value { value, folded } => match &program.values[value].default {
+                Literal::Texts(items) => {
+                    items.iter().any(|item| if folded { text::has_phrase(item, text, whole) } else { item == text })
+                }
+                Literal::Number(_) => unreachable!(),
+            },
+        })
+    }
+
+    fn risk(&self, of: RiskOf, node: Option<Node<'a>>) -> Tier {
+        let program = self.run.program;
+        let tiered = |kind: SetKind| {
+            program.sets.iter().enumerate().filter(move |(_, set)| set.kind == kind && set.tier > Tier::None)
+        };
+        let highest = |kind, subject, node| {
+            tiered(kind)
+                .filter(|(id, _)| self.matches(subject, false, Against::Set(*id), node))
+                .map(|(_, set)| set.tier)
+                .max()
+        };
+        let (label, id) = (Subject::Field(Field::Label), Subject::Field(Field::Id));
+        let tier = match of {
+            RiskOf::This => {
+                let elements = program
+                    .elements
+                    .iter()
+                    .filter(|element| element.tier > Tier::None && self.value(element.condition, node) != 0);
+                let sets = [(SetKind::Keywords, label), (SetKind::Keywords, id), (SetKind::Ids, id)];
+                sets.into_iter()
+                    .filter_map(|(kind, subject)| highest(kind, subject, node))
+                    .chain(elements.map(|element| element.tier))
+                    .max()
+            }
+            RiskOf::Nodes(among) => self.fitting(among).map(|node| self.risk(RiskOf::This, Some(node))).max(),
+            RiskOf::NodeText(among, field) => self
+                .fitting(among)
+                .filter_map(|node| highest(SetKind::Keywords, Subject::Field(field), Some(node)))
+                .max(),
+            RiskOf::Text(subject) => highest(SetKind::Keywords, subject, node),
+            RiskOf::App => {
+                let globs = tiered(SetKind::Apps).flat_map(|(id, set)| {
+                    let fitting = text::fitting_globs(program, id, self.screen.app()).into_iter();
+                    fitting.map(|glob| (glob.text.replace('*', "").len(), !glob.text.contains('*'), set.tier))
+                });
+                globs.max().map(|(_, _, tier)| tier)
+            }
+        };
+        tier.unwrap_or(Tier::None)
+    }
+}
+
+/// Whether an expression mentions anything of the screen.
+pub fn reads_screen(program: &Program, id: ExprId) -> bool {
+    let any = |ids: &[ExprId]| ids.iter().any(|id| reads_screen(program, *id));
+    match &program.exprs[id].kind {
+        ExprKind::Constant(_) | ExprKind::Value(_) | ExprKind::Since(_) => false,
+        ExprKind::Fact(fact) => matches!(fact, Fact::Visits | Fact::Repeats | Fact::Loop | Fact::NewNodes),
+        ExprKind::Tally(tally) => matches!(program.tallies[*tally].scope, Scope::PerScreen | Scope::PerApp),
+        ExprKind::Match { subject, .. } | ExprKind::Risk { of: RiskOf::Text(subject), .. } => {
+            !matches!(subject, Subject::Typed | Subject::Argument | Subject::Value(_))
+        }
+        ExprKind::Not(a) => any(&[*a]),
+        ExprKind::And(parts) | ExprKind::Or(parts) => any(parts),
+        ExprKind::Compare(_, a, b) | ExprKind::Arithmetic(_, a, b) => any(&[*a, *b]),
+        ExprKind::If(a, b, c) => any(&[*a, *b, *c]),
+        _ => true,
+    }
+}
