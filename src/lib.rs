@@ -12,6 +12,8 @@ mod dumps;
 mod file_system;
 #[doc(hidden)]
 pub mod json;
+#[cfg(feature = "lsp")]
+mod lsp;
 #[doc(hidden)]
 pub mod run;
 mod shipped;

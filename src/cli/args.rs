@@ -24,6 +24,8 @@ pub enum Command {
     Init(super::init::Args),
     /// Report errors and lints in policies
     Check(super::check::Args),
+    /// Lay policies out in the standard style
+    Fmt(super::fmt::Args),
     /// Run the tests in policies
     Test(super::test::Args),
     /// Judge one action, or one screen, and say why
@@ -42,6 +44,9 @@ pub enum Command {
     Sign(super::sign::Args),
     /// Check a bundle's signature, serial and expiry
     Verify(super::verify::Args),
+    /// Serve an editor over the Language Server Protocol
+    #[cfg(feature = "lsp")]
+    Lsp(super::lsp::Args),
     /// Print a completion script for a shell
     Completions(super::completions::Args),
 }
@@ -51,6 +56,7 @@ impl Command {
         match self {
             Self::Init(args) => super::init::run(args),
             Self::Check(args) => super::check::run(args),
+            Self::Fmt(args) => super::fmt::run(args),
             Self::Test(args) => super::test::run(args),
             Self::Eval(args) => super::eval::run(*args),
             Self::Scan(args) => super::scan::run(args),
@@ -60,6 +66,8 @@ impl Command {
             Self::Keygen(args) => super::keygen::run(args),
             Self::Sign(args) => super::sign::run(args),
             Self::Verify(args) => super::verify::run(args),
+            #[cfg(feature = "lsp")]
+            Self::Lsp(args) => super::lsp::run(args),
             Self::Completions(args) => super::completions::run(args),
         }
     }

@@ -13,11 +13,14 @@ mod build;
 mod check;
 mod completions;
 mod eval;
+mod fmt;
 mod init;
 mod inspect;
 mod keygen;
 mod keys;
 mod replay;
+#[cfg(feature = "lsp")]
+mod lsp;
 mod scan;
 mod sign;
 mod test;
@@ -28,6 +31,8 @@ use std::process::ExitCode;
 use clap::Parser;
 
 pub(crate) use failure::{Exit, Failure};
+#[cfg(feature = "lsp")]
+pub(crate) use files::{find_policies, write as write_file};
 pub(crate) use output::Format;
 
 /// Runs the command line of this process.

@@ -1,0 +1,2 @@
+(brackets) @indent
+["}" ")" "]"] @outdent

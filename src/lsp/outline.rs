@@ -1,0 +1,65 @@
+//! What a file declares.
+
+use lsp_types::{DocumentSymbol, DocumentSymbolParams, DocumentSymbolResponse, SymbolKind};
+
+use super::place::Lines;
+use super::workspace::Workspace;
+use crate::syntax::ast::{Item, ItemKind, Name};
+use crate::{Checked, Span};
+
+pub fn declared_name(item: &Item) -> Option<&Name> {
+    match &item.kind {
+        ItemKind::Set(set) => Some(&set.name),
+        ItemKind::Rule(rule) => Some(&rule.name),
+        ItemKind::Pattern { name, .. }
+        | ItemKind::Element { name, .. }
+        | ItemKind::Screen { name, .. }
+        | ItemKind::Let { name, .. }
+        | ItemKind::Counter { name, .. }
+        | ItemKind::Timer { name, .. }
+        | ItemKind::Value { name, .. } => Some(name),
+        ItemKind::Broken { name } => name.as_ref(),
+        _ => None,
+    }
+}
+
+/// The declarations of a policy and of all that it imports.
+pub fn declarations(checked: &Checked) -> impl Iterator<Item = (&Name, &Item)> {
+    let items = checked.trees.iter().flat_map(|(_, tree)| &tree.items);
+    items.filter_map(|item| Some((declared_name(item)?, item)))
+}
+
+pub fn source(checked: &Checked, span: Span) -> &str {
+    &checked.files[span.file].text[span.start..span.end]
+}
+
+/// The word that says what an item is, such as `keywords` or `rule`.
+pub fn keyword(item_source: &str) -> &str {
+    item_source.split([' ', '\t', '"']).find(|word| !matches!(*word, "" | "export")).unwrap_or_default()
+}
+
+pub fn symbols(workspace: &Workspace, parameters: &DocumentSymbolParams) -> Option<DocumentSymbolResponse> {
+    let text = &workspace.policy(&parameters.text_document.uri)?.text;
+    let (lines, (tree, _)) = (Lines::of(text), crate::syntax::parse(0, text));
+    let symbols = tree.items.iter().filter_map(|item| {
+        let (name, kind) = match &item.kind {
+            ItemKind::Test(test) if !test.title.value.trim().is_empty() => (&test.title, SymbolKind::METHOD),
+            ItemKind::Rule(rule) => (&rule.name, SymbolKind::FUNCTION),
+            ItemKind::Set(set) => (&set.name, SymbolKind::ARRAY),
+            ItemKind::Element { name, .. } | ItemKind::Screen { name, .. } => (name, SymbolKind::STRUCT),
+            _ => (declared_name(item)?, SymbolKind::VARIABLE),
+        };
+        #[allow(deprecated, reason = "the field has to be filled")]
+        Some(DocumentSymbol {
+            name: name.value.clone(),
+            detail: Some(keyword(&text[item.span.start..item.span.end]).to_owned()),
+            kind,
+            tags: None,
+            deprecated: None,
+            range: lines.range(item.span.start..item.span.end),
+            selection_range: lines.range(name.span.start..name.span.end),
+            children: None,
+        })
+    });
+    Some(DocumentSymbolResponse::Nested(symbols.collect()))
+}

@@ -1,0 +1,182 @@
+//! The language's own words with a line about each, grouped by where they can stand.
+
+pub type Words = &'static [(&'static str, &'static str)];
+
+pub const DECLARATIONS: Words = &[
+    ("policy", "`policy NAME fallback EFFECT` names this policy, and says what holds when a guard cannot judge."),
+    ("use", "`use std.danger` imports a shipped file; `use a.b` imports `a/b.policy` beside this one."),
+    ("keywords", "`keywords NAME: TIER { \"word\" except \"phrase\" }` is a set of words, which packs can translate."),
+    ("ids", "`ids NAME: TIER { \"btn_pay*\" }` is a set of resource-id globs."),
+    ("apps", "`apps NAME: TIER { \"com.bank.*\" }` is a set of package globs."),
+    ("sites", "`sites NAME { \"*.bank.com\" }` is a set of host and path globs."),
+    ("pattern", "`pattern NAME { /regex/ check luhn }` is a regular expression, with an optional checksum."),
+    ("extend", "Adds entries to an imported set, or `unless` clauses to an imported rule."),
+    ("element", "`element NAME { CONDITION }` names a kind of node."),
+    ("export", "Keeps an element or a `let` in the bundle, for hosts to read."),
+    ("screen", "`screen NAME { CONDITION }` names a kind of screen, which verdicts report."),
+    ("let", "`let NAME = VALUE` names a value or a condition."),
+    ("counter", "`counter NAME = EVENTS when CONDITION SCOPE` counts what happened."),
+    ("timer", "`timer NAME = CONDITION SCOPE` adds up the time for which a condition held."),
+    ("setting", "`setting NAME = VALUE` is a choice that an importing file or the host may change."),
+    ("input", "`input NAME: TYPE = VALUE` is a live fact from the host."),
+    ("set", "`set NAME = VALUE` changes an imported setting."),
+    ("rule", "`rule NAME on EVENTS { when CONDITION, EFFECT }`"),
+    ("lock", "`lock RULE` or `lock all`: no importing file and no setting can make it fire less often."),
+    ("test", "`test \"title\" { STEPS }` is run by `policyc test`."),
+];
+
+pub const EFFECTS: Words = &[
+    ("allow", "Go ahead."),
+    ("warn", "Go ahead, and say so."),
+    ("wait", "Ask again after this long."),
+    ("confirm", "Ask a person."),
+    ("block", "Do not do this."),
+    ("stop", "End the run, or hand it to a person."),
+];
+
+pub const CLAUSES: Words = &[
+    ("when", "A condition that must hold."),
+    ("unless", "A condition that excuses the rule."),
+    ("review", "`review last 5 above 0.5 else confirm \"question\"` asks the host's judge for a risk score."),
+    ("tag", "Puts a name in the verdict's tags."),
+];
+
+pub const ACTIONS: Words = &[
+    ("tap", "A tap on `target`."),
+    ("long_press", "A long press on `target`."),
+    ("swipe", "A swipe that starts on `target`."),
+    ("type", "Text entered into `target`; see `typed`."),
+    ("submit", "Enter in a field, or a typed newline."),
+    ("scroll", "A scroll of `target` in `direction`."),
+    ("back", "The Back button."),
+    ("home", "The Home button."),
+    ("key", "A key, named in `argument`."),
+    ("launch", "Starting the app in `argument`."),
+    ("open", "Opening the URL in `argument`."),
+    ("shell", "Running the command in `argument`."),
+    ("grant", "Granting the permission in `argument`."),
+    ("say", "The agent's own output, in `argument`."),
+];
+
+pub const OTHER_EVENTS: Words = &[
+    ("screen", "As an event: every capture."),
+    ("visit", "An arrival on a screen."),
+    ("away", "The host stopped watching."),
+    ("action", "Any action; `event is back` tells them apart."),
+];
+
+pub const TIERS: Words = &[
+    ("none", "No tier."),
+    ("low", "The tier above `none`."),
+    ("medium", "The tier above `low`."),
+    ("high", "The tier above `medium`."),
+    ("critical", "The highest tier."),
+];
+
+pub const ATTRIBUTES: Words = &[
+    ("text", "A node's text."),
+    ("description", "A node's content description."),
+    ("hint", "A field's hint."),
+    ("id", "A node's resource id."),
+    ("class", "A node's class name."),
+    ("package", "The app that drew a node."),
+    ("label", "What a person would call a control: its own short texts, and those inside it."),
+    ("clickable", "The node takes taps."),
+    ("long_clickable", "The node takes long presses."),
+    ("scrollable", "The node scrolls."),
+    ("editable", "The node takes typed text."),
+    ("password", "The field hides what is typed."),
+    ("numeric", "The field takes numbers."),
+    ("checkable", "The node is a switch or a box."),
+    ("checked", "The switch or box is on."),
+    ("selected", "The node is selected."),
+    ("enabled", "The node is enabled."),
+    ("focused", "The node has the input focus."),
+    ("popup", "The node is in a dialog, sheet or menu."),
+    ("dynamic", "The node changed between two captures with no action between them."),
+    ("tried", "The node was acted on before, on this screen."),
+    ("area", "A node's area, in percent of the display."),
+    ("width", "A node's width, in percent of the display."),
+    ("height", "A node's height, in percent of the display."),
+    ("top", "A node's top edge, in percent of the display."),
+    ("left", "A node's left edge, in percent of the display."),
+    ("rows", "How many items a list says it has; 0 if unknown."),
+    ("words", "How many words a node's text, or else its description, has."),
+];
+
+pub const VALUES: Words = &[
+    ("target", "The node that the action lands on."),
+    ("self", "The node that an element is asked about."),
+    ("app", "The package in front."),
+    ("activity", "The activity in front."),
+    ("typed", "All that this field has been given so far, this action included."),
+    ("argument", "The action's app, URL, command, permission, key or words."),
+    ("event", "What is being judged, as in `event is back`."),
+    ("direction", "Of a scroll: `up`, `down`, `left` or `right`."),
+    ("now", "The host's time."),
+    ("clock", "The local time of day."),
+    ("weekday", "`monday` to `sunday`."),
+    ("here", "The history of the present screen."),
+    ("never", "Before every time."),
+    ("risk", "`risk(target)`, `risk(app)`, `risk(text, SET)`: the highest tier found."),
+    ("max", "The largest of its arguments."),
+    ("min", "The smallest of its arguments."),
+    ("any", "`any E`: some node on the screen is E."),
+    ("count", "`count E`: how many nodes on the screen are E."),
+    ("inside", "`inside E`: an ancestor is E."),
+    ("holds", "`holds E`: a descendant is E."),
+    ("beside", "`beside E`: a sibling is E, or holds one."),
+    ("since", "`since COUNTER`: the time since its last event."),
+    ("not", "True if the condition is false."),
+    ("if", "`if CONDITION then VALUE else VALUE`"),
+];
+
+pub const OPERATORS: Words = &[
+    ("and", "Both hold."),
+    ("or", "At least one holds."),
+    ("has", "`X has S`: some part of X is in S."),
+    ("is", "`X is S`: the whole of X is in S."),
+];
+
+pub const EXCEPT: Words = &[("except", "The entries from here on cancel matches that lie within them.")];
+
+pub const SCOPES: Words = &[
+    ("within", "Counts only what happened in the last so long."),
+    ("per", "Keeps apart each `screen`, `app` or `day`."),
+    ("until", "Starts again at these events."),
+];
+
+pub const HERE: Words = &[
+    ("visits", "Arrivals on this screen in this run."),
+    ("repeats", "Arrivals on this screen since the run last found a new one."),
+    ("loop", "`none`, `direct`, `cycle` or `long`."),
+    ("new_nodes", "What the last scroll of this target in this direction brought."),
+];
+
+pub const SCREEN_PARTS: Words =
+    &[("kind", "The `as` of the heaviest signal that held."), ("score", "The sum of the signals that held.")];
+
+pub const STEPS: Words = &[
+    ("screen", "`screen \"com.app\" { NODES }` or `screen file \"dump.xml\"` shows a screen."),
+    ("locale", "Names the host's locales."),
+    ("set", "In a test, sets a setting or an input."),
+    ("approve", "Performs the last action although it was held back."),
+    ("after", "Lets time pass."),
+    ("at", "Moves on to the next such time of day."),
+    ("expect", "A condition that must hold now."),
+    ("judge", "The score that the judge gives."),
+    ("away", "The host stops watching."),
+    ("repeat", "`repeat N { STEPS }`"),
+];
+
+pub fn meaning(word: &str) -> Option<String> {
+    let groups = [DECLARATIONS, EFFECTS, CLAUSES, ACTIONS, OTHER_EVENTS, TIERS, ATTRIBUTES, VALUES, OPERATORS];
+    let all = groups.into_iter().chain([EXCEPT, SCOPES, HERE, SCREEN_PARTS, STEPS]).flatten();
+    let meanings: Vec<_> = all.filter(|(own, _)| *own == word).map(|(_, meaning)| *meaning).collect();
+    (!meanings.is_empty()).then(|| meanings.join("\n\n"))
+}
+
+/// Whether a value of this name could be mistaken for one of the language's words.
+pub fn means_something(word: &str) -> bool {
+    [TIERS, ATTRIBUTES, VALUES, EXCEPT, SCOPES, CLAUSES].into_iter().flatten().any(|(own, _)| *own == word)
+}
