@@ -106,6 +106,7 @@ check("definition", vim.uri_to_fname(ask("definition").uri), project .. "/words.
 local files = vim.tbl_map(function(location)
   return vim.fs.basename(location.uri)
 end, ask("references", { context = { includeDeclaration = true } }))
+table.sort(files)
 check("references", files, { "fr.toml", "other.policy", "shop.policy", "words.policy" })
 
 go_to("stake")
