@@ -42,7 +42,7 @@ impl Host {
                 ("time", Ok(moment)) => Value::Number(moment.unix_ms),
                 _ => Value::Text(text.clone()),
             };
-            let refused = |error| Failure::new(format!("cannot set `{name}`, a {}: {error}", info.type_name));
+            let refused = |error| Failure::new(format!("cannot set `{name}`: {error}"));
             guard.set(name, value).map_err(refused)?;
         }
         Ok(guard)

@@ -9,22 +9,19 @@ use crate::{BuildOptions, Checked, Diagnostic, FileSystem, Severity, Sources, sh
 
 /// Loads a `.policy` file, a bundle or a shipped name.
 pub fn load(policy: &Path) -> Result<Bundle, Failure> {
-    match read_bundle(policy)? {
-        Some(bundle) => Ok(bundle),
-        None => build(&compile(policy)?, &BuildOptions::default()),
-    }
-}
-
-/// The bundle in that file, or `None` if the argument names a source.
-pub fn read_bundle(policy: &Path) -> Result<Option<Bundle>, Failure> {
     if shipped_name(policy).is_some() || files::has_extension(policy, &["policy"]) {
-        return Ok(None);
+        return build(&compile(policy)?, &BuildOptions::default());
     }
-    match Bundle::load(files::read(policy).map_err(|failure| suggest_shipped(failure, policy))?) {
-        Ok(bundle) => Ok(Some(bundle)),
-        Err(LoadError::NotABundle) if !files::has_extension(policy, &["bundle"]) => Ok(None),
-        Err(error) => Err(Failure::unreadable(policy, error)),
-    }
+    Bundle::load(files::read(policy).map_err(|failure| suggest_shipped(failure, policy))?).map_err(
+        |error| match error {
+            LoadError::NotABundle => {
+                Failure::new(format!("`{}` is neither a bundle nor a .policy file", policy.display())).with_help(
+                    "the policy comes first: a .policy file, a bundle or a shipped name such as std.assistant",
+                )
+            }
+            _ => Failure::unreadable(policy, error),
+        },
+    )
 }
 
 /// Checks a source. Errors in it are in the result; only one that cannot be read is a failure.

@@ -44,8 +44,8 @@ pub fn verdict(verdict: &Verdict, guard: &Guard, style: Style) -> String {
     rows.extend((verdict.wait_ms() > 0).then(|| ("wait", duration(verdict.wait_ms()))));
     rows.extend(verdict.recheck_ms().map(|after| ("recheck", format!("in {}", duration(after)))));
     rows.extend(verdict.reviews().map(|review| {
-        let steps = count(review.steps.into(), "step");
-        ("review", format!("{} wants a judge's score for the last {steps}: {}", review.rule, review.question))
+        let steps = if review.steps > 1 { format!("the last {} steps", review.steps) } else { "this step".into() };
+        ("review", format!("{} wants a judge's score for {steps}: {}", review.rule, review.question))
     }));
 
     let mut out = headline(verdict, guard, style) + "\n";
@@ -89,7 +89,7 @@ pub fn evidence(found: &Evidence<'_>) -> String {
         let joint = if matches!(found.source, Source::Element | Source::Child | Source::Dialog) { "," } else { " of" };
         line += &format!("{joint} node {node}");
     }
-    line.extend(found.position.map(|position| format!(" at byte {position}")));
+    line.extend(found.position.map(|position| format!(", ending at character {position}")));
     let tier = (found.tier != Tier::None).then(|| found.tier.name());
     let origin = list([Some(found.set), tier, found.locale].into_iter().flatten().filter(|part| !part.is_empty()));
     if origin.is_empty() { line } else { format!("{line} ({origin})") }

@@ -78,7 +78,7 @@ impl<'a> Inquiry<'a> {
         let events = action.map_or(vec![Event::Screen, Event::Visit], |action| action.event().into_iter().collect());
         let fired = verdict.fired().any(|name| name == rule.declared.name);
         let cause = if fired {
-            "it did fire".to_owned()
+            "it fired, as no clause holds it back".to_owned()
         } else if !events.iter().any(|event| rule.events.contains(event)) {
             format!("it is on {}, not on {}", list(&rule.events), list(&events))
         } else if let Some(cause) = verdict.fallback() {
@@ -98,7 +98,8 @@ impl<'a> Inquiry<'a> {
 
 impl Answer {
     pub fn draw(&self, style: Style) -> String {
-        let mut out = format!("why not {}: {}\n", style.bold(&self.rule), self.cause);
+        let mut out =
+            format!("why {}{}: {}\n", if self.fired { "" } else { "not " }, style.bold(&self.rule), self.cause);
         for clause in &self.clauses {
             let mark = if clause.blocks { style.bad("✗") } else { style.good("✓") };
             out += &format!("  {mark} {} {}", clause.kind, clause.condition.draw(6, style));

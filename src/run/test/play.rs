@@ -4,7 +4,7 @@ use policy_runtime::{Action, Bundle, Event, Guard, Outcome, Screen, Value, Verdi
 
 use super::script::{Expected, Op, Script, Step};
 use crate::Span;
-use crate::check::program::{self, ExprId, Type};
+use crate::check::program::ExprId;
 use crate::run::find;
 use crate::run::probe::Readings;
 use crate::run::text::DAY;
@@ -127,7 +127,7 @@ impl Player<'_> {
         }
         match op {
             Op::Locales(tags) => self.guard.set_locales(tags),
-            Op::Set(declared, value) => self.set(declared, value).map_err(Mismatch::Problem)?,
+            Op::Set(name, value) => self.set(name, value).map_err(Mismatch::Problem)?,
             Op::Capture(screen) => {
                 self.screen = Some(screen.clone());
                 self.last_action = None;
@@ -198,15 +198,8 @@ impl Player<'_> {
         self.event = action.and_then(Action::event);
     }
 
-    fn set(&mut self, declared: &program::Value, written: &ast::Expr) -> Result<(), String> {
-        let name = &declared.declared.name;
-        let value = match (&written.value, &declared.value_type) {
-            (ExprKind::TimeOfDay(time), Type::Time) => Some(Value::Number(next(*time, self.now))),
-            (ExprKind::Duration(from_now), Type::Time) => Some(Value::Number(self.now.saturating_add(*from_now))),
-            _ => literal(written, self.now),
-        };
-        let value =
-            value.ok_or_else(|| format!("cannot set `{name}`: write a plain value, or a time such as `now + 5m`"))?;
+    fn set(&mut self, name: &str, written: &ast::Expr) -> Result<(), String> {
+        let value = literal(written, self.now).ok_or_else(|| format!("cannot set `{name}` to a computed value"))?;
         self.guard.set(name, value).map_err(|error| format!("cannot set `{name}`: {error}"))
     }
 }

@@ -32,7 +32,7 @@ pub struct Step<'a> {
 #[derive(Clone)]
 pub enum Op<'a> {
     Locales(Vec<&'a str>),
-    Set(&'a program::Value, &'a ast::Expr),
+    Set(&'a str, &'a ast::Expr),
     Capture(Screen),
     /// With a label, it lands on the node of that name.
     Act(Action, Option<&'a str>),
@@ -103,7 +103,7 @@ impl<'a> Reader<'a, '_> {
         Ok(match &step.kind {
             StepKind::Locale(tags) => Op::Locales(tags.iter().map(|tag| tag.value.as_str()).collect()),
             StepKind::Set { name, value } => {
-                Op::Set(look_up(name, &self.program.values, |value| &value.declared)?, value)
+                Op::Set(&look_up(name, &self.program.values, |value| &value.declared)?.declared.name, value)
             }
             StepKind::Screen { app, attributes, nodes } => Op::Capture(inline::screen(&app.value, attributes, nodes)?),
             StepKind::ScreenFile(path) => Op::Capture((self.read_screen)(&path.value).map_err(problem)?),
