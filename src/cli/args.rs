@@ -34,6 +34,8 @@ pub enum Command {
     Scan(super::scan::Args),
     /// Give a verdict for each event of a trace, or of standard input
     Replay(super::replay::Args),
+    /// Say what changed between two policies, and fail if a rule may be looser
+    Diff(super::diff::Args),
     /// Compile a policy to a bundle
     Build(super::build::Args),
     /// Describe a policy or a bundle
@@ -61,6 +63,7 @@ impl Command {
             Self::Eval(args) => super::eval::run(*args),
             Self::Scan(args) => super::scan::run(args),
             Self::Replay(args) => super::replay::run(args),
+            Self::Diff(args) => super::diff::run(args),
             Self::Build(args) => super::build::run(args),
             Self::Inspect(args) => super::inspect::run(args),
             Self::Keygen(args) => super::keygen::run(args),

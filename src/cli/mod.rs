@@ -12,6 +12,7 @@ mod time;
 mod build;
 mod check;
 mod completions;
+mod diff;
 mod eval;
 mod fmt;
 mod init;

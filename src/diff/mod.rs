@@ -3,7 +3,11 @@
 //! `not looser` rests on a proof alone. The list of changes only explains, and tells `looser` from `unproven`.
 
 mod declarations;
+#[cfg(feature = "cli")]
+mod report;
 mod rules;
+#[cfg(feature = "cli")]
+pub(crate) mod screens;
 mod sets;
 mod version;
 
@@ -58,7 +62,7 @@ pub struct Diff {
     /// The rules of both versions, by name.
     pub rules: BTreeMap<String, Finding>,
     pub fallback: Finding,
-    /// Changes that no rule depends on.
+    /// Changes that affect no rule.
     pub unread: Vec<String>,
 }
 

@@ -10,7 +10,7 @@ use crate::diagnostic::Span;
 use crate::syntax::ast::SetKind;
 
 /// Past this many pairs of globs, those that are left are taken to clash.
-const MAX_COMPARISONS: usize = 20_000_000;
+const MAX_COMPARISONS: usize = 5_000_000;
 
 struct Ranked<'a> {
     entry: &'a Entry,

@@ -212,24 +212,28 @@ impl<'a> Order<'a> {
             covers(SetKind::Apps, wide.spelling.text, narrow.spelling.text)
                 && wide.is_cancelled_no_more_than(narrow, &mut known)
         };
-        let same = |(x, y): (&Word, &Word)| {
-            (x.spelling, x.tier) == (y.spelling, y.tier) && x.exceptions.len() == y.exceptions.len()
-        };
-        let mut pairs = mine.iter().zip(theirs);
-        if mine.len() == theirs.len() && pairs.all(|(x, y)| same((x, y)) && fits_wherever(x, y) && fits_wherever(y, x))
-        {
-            return true;
-        }
+        let [my_globs, their_globs] = [mine, theirs]
+            .map(|words| words.iter().map(|word| ((word.spelling.text, word.tier), word)).collect::<HashMap<_, _>>());
+        let key = |word: &Word<'a>| (word.spelling.text, word.tier);
+        let all: Vec<_> = mine.iter().collect();
+        let is_new = |word: &&Word<'a>| !their_globs.get(&key(word)).is_some_and(|twin| fits_wherever(twin, word));
+        let new: Vec<_> = mine.iter().filter(is_new).collect();
         theirs.iter().all(|winner| {
-            let anchors = mine.iter().filter(|anchor| anchor.tier >= winner.tier && fits_wherever(anchor, winner));
-            let Some(anchor) = anchors.map(rank).max().filter(|_| self.spend(mine.len() / 16)) else { return false };
-            let mut rivals = mine.iter().filter(|rival| {
+            // A glob that stays can only be beaten anew by one that is new, which keeps the usual case linear.
+            let (anchor, rivals) = if my_globs.get(&key(winner)).is_some_and(|twin| fits_wherever(twin, winner)) {
+                (Some(rank(winner)), &new)
+            } else {
+                let anchors = mine.iter().filter(|anchor| anchor.tier >= winner.tier && fits_wherever(anchor, winner));
+                (anchors.map(rank).max(), &all)
+            };
+            let Some(anchor) = anchor.filter(|_| self.spend(rivals.len())) else { return false };
+            let mut rivals = rivals.iter().filter(|rival| {
                 rival.tier < winner.tier
                     && rank(rival) > anchor
                     && globs::overlap(rival.spelling.text, winner.spelling.text)
             });
             rivals.all(|rival| {
-                self.spend(theirs.len() / 16)
+                self.spend(theirs.len())
                     && theirs.iter().any(|twin| rank(twin) > rank(winner) && fits_wherever(twin, rival))
             })
         })

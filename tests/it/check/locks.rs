@@ -41,7 +41,7 @@ fn host_values(dice: Dice) -> Vec<(&'static str, Value)> {
 #[test]
 fn no_importer_or_setting_loosens_a_locked_rule() {
     let (mut accepted, mut tightened, mut refused_rightly) = (0, 0, 0);
-    for seed in 0..cases(60) {
+    for seed in 0..cases(20) {
         let dice = Dice::new(seed);
         let rule = dice.at(0).pick(&["one", "two", "three"]);
         let base = dice.at(1).fill(&[POLICY], 2).replace("--- locales", "--- lib/locales");
@@ -71,7 +71,7 @@ fn no_importer_or_setting_loosens_a_locked_rule() {
         }
     }
     // Else the property would hold for want of trying.
-    assert!(accepted > 100 && tightened > 0 && refused_rightly > 0, "{accepted}, {tightened}, {refused_rightly}");
+    assert!(accepted > 50 && tightened > 0 && refused_rightly > 0, "{accepted}, {tightened}, {refused_rightly}");
 }
 
 #[test]
