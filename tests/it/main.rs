@@ -1,5 +1,6 @@
 //! Every integration test, in one binary so that it links once.
 mod check;
+mod conformance;
 mod dumps;
 mod diff;
 mod format;

@@ -1,0 +1,97 @@
+//! The calls behind `Guard.java`. Each takes the guard, one number (mostly the time) and a packed request.
+
+use policy_runtime::{Guard, Outcome};
+
+use crate::handles::BUNDLES;
+use crate::reply::Reply;
+use crate::request::{Malformed, Request};
+use crate::{Error, decode_screen, verdict};
+
+pub(crate) type Call = fn(&mut Guard, i64, Request<'_>, &mut Reply) -> Result<(), Error>;
+
+pub(crate) fn observe(guard: &mut Guard, now: i64, request: Request<'_>, reply: &mut Reply) -> Result<(), Error> {
+    verdict::write(reply, &guard.observe(&decode_screen(request.0)?, now));
+    Ok(())
+}
+
+pub(crate) fn check(guard: &mut Guard, now: i64, mut request: Request<'_>, reply: &mut Reply) -> Result<(), Error> {
+    verdict::write(reply, &guard.check(&request.action()?, now));
+    Ok(())
+}
+
+pub(crate) fn record(guard: &mut Guard, now: i64, mut request: Request<'_>, _: &mut Reply) -> Result<(), Error> {
+    let outcome = request.variant(Outcome::ALL)?.ok_or(Malformed)?;
+    guard.record(&request.action()?, outcome, now);
+    Ok(())
+}
+
+pub(crate) fn scan(guard: &mut Guard, now: i64, _: Request<'_>, reply: &mut Reply) -> Result<(), Error> {
+    let scan = guard.scan(now);
+    reply.0.reserve(64 * scan.controls.len());
+    reply
+        .flag(scan.is_exhausted())
+        .list(&scan.controls, |reply, control| {
+            let node = guard.screen().and_then(|screen| screen.node(control.node));
+            reply.size(control.node).flag(control.tried).flag(control.dynamic);
+            reply.bounds(node.map(|node| node.bounds()).unwrap_or_default());
+            reply.measured(|reply| verdict::write(reply, &control.verdict))
+        })
+        .list(&scan.elements, |reply, element| {
+            reply.text(element.name()).list(element.nodes(), |reply, node| reply.size(*node))
+        })
+        .values(&scan.values);
+    Ok(())
+}
+
+pub(crate) fn status(guard: &mut Guard, _: i64, _: Request<'_>, reply: &mut Reply) -> Result<(), Error> {
+    let status = guard.status();
+    reply
+        .list(&status.rules, |reply, (name, count)| reply.text(name).long(*count as i64))
+        .list(&status.sources, |reply, (source, count)| reply.unit(*source as u16).long(*count as i64))
+        .list(&status.counters, |reply, (name, count)| reply.text(name).long(*count))
+        .list(&status.timers, |reply, (name, time)| reply.text(name).long(*time))
+        .long(status.skipped as i64)
+        .size(status.screens)
+        .list(&status.log, |reply, entry| {
+            reply.long(entry.at).variant(entry.event.map(|event| event as u16)).unit(entry.effect as u16);
+            reply.optional(entry.rule.as_deref(), Reply::text);
+            reply.variant(entry.outcome.map(|outcome| outcome as u16)).text(&entry.label)
+        });
+    Ok(())
+}
+
+pub(crate) fn values(guard: &mut Guard, now: i64, mut request: Request<'_>, reply: &mut Reply) -> Result<(), Error> {
+    let action = if request.is_empty() { None } else { Some(request.action()?) };
+    reply.values(&guard.values(action.as_ref(), now));
+    Ok(())
+}
+
+pub(crate) fn set(guard: &mut Guard, _: i64, mut request: Request<'_>, _: &mut Reply) -> Result<(), Error> {
+    let name = request.text()?;
+    guard.set(&name, request.value()?).map_err(|error| Error::Argument(format!("cannot set `{name}`: {error}")))
+}
+
+pub(crate) fn set_locales(guard: &mut Guard, _: i64, mut request: Request<'_>, _: &mut Reply) -> Result<(), Error> {
+    guard.set_locales(&request.list(Request::text)?);
+    Ok(())
+}
+
+pub(crate) fn set_utc_offset(guard: &mut Guard, minutes: i64, _: Request<'_>, _: &mut Reply) -> Result<(), Error> {
+    guard.set_utc_offset(minutes as i32);
+    Ok(())
+}
+
+pub(crate) fn away(guard: &mut Guard, now: i64, _: Request<'_>, _: &mut Reply) -> Result<(), Error> {
+    guard.away(now);
+    Ok(())
+}
+
+pub(crate) fn reset(guard: &mut Guard, _: i64, _: Request<'_>, _: &mut Reply) -> Result<(), Error> {
+    guard.reset();
+    Ok(())
+}
+
+pub(crate) fn replace(guard: &mut Guard, bundle: i64, _: Request<'_>, _: &mut Reply) -> Result<(), Error> {
+    guard.replace(&*BUNDLES.get(bundle)?);
+    Ok(())
+}
