@@ -4,5 +4,6 @@ mod conformance;
 mod dumps;
 mod diff;
 mod format;
+mod shipped;
 mod syntax;
 mod reference;
