@@ -73,7 +73,8 @@ local original = text(0)
 
 local function ask(method, extra)
   local parameters = vim.tbl_extend("force", vim.lsp.util.make_position_params(0, client.offset_encoding), extra or {})
-  local response = assert(client:request_sync("textDocument/" .. method, parameters, 60000, 0))
+  local buffer = vim.api.nvim_get_current_buf()
+  local response = assert(client:request_sync("textDocument/" .. method, parameters, 60000, buffer))
   return response.result, response.err
 end
 
