@@ -1,0 +1,29 @@
+package bench;
+
+import com.google.gson.annotations.SerializedName;
+
+/** A node as a Java host holds it, and what both guards start from. Gson fills it from the native format. */
+final class View {
+    private static final View[] NONE = {};
+
+    String text;
+    String description;
+    String hint;
+    String id;
+    int[] bounds;
+    boolean visible = true;
+    boolean clickable;
+
+    @SerializedName("long_clickable")
+    boolean longClickable;
+
+    boolean editable;
+    boolean password;
+    View[] children = NONE;
+
+    /** A whole screen. */
+    static final class Capture {
+        String app;
+        View[] windows;
+    }
+}

@@ -1,0 +1,180 @@
+package policyc;
+
+import java.lang.ref.Reference;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * A policy with the history of one run. Every {@code now} is in Unix milliseconds.
+ *
+ * <p>Any thread may call it; calls take turns. After {@link #close()} they throw {@link IllegalStateException}.
+ */
+public final class Guard implements AutoCloseable {
+    private static final Packer NOTHING = new Packer(0);
+
+    private final Handle handle;
+    private volatile Bundle bundle;
+
+    /** Starts a run. */
+    public Guard(Bundle bundle) {
+        this.handle = new Handle(this, bundle.withHandle(Native::newGuard));
+        this.bundle = bundle;
+    }
+
+    /** The bundle in force. */
+    public Bundle getBundle() {
+        return bundle;
+    }
+
+    /** Takes a capture, and returns the verdict of the {@code screen} and {@code visit} rules. */
+    public Verdict observe(Screen screen, long now) {
+        return new Verdict(ask(Native::observe, now, screen.packed));
+    }
+
+    /** Asks whether an action may go ahead. Changes nothing. */
+    public Verdict check(Action action, long now) {
+        return new Verdict(ask(Native::check, now, action.pack(request())));
+    }
+
+    /** Says what became of an action, which feeds the counters, the status and the log. */
+    public void record(Action action, Outcome outcome, long now) {
+        call(Native::record, now, action.pack(request().unit(outcome.ordinal())));
+    }
+
+    /** Judges every control of the present screen. */
+    public Scan scan(long now) {
+        return new Scan(ask(Native::scan, now, NOTHING));
+    }
+
+    /** What this run has seen so far. */
+    public Status status() {
+        return new Status(ask(Native::status, 0, NOTHING));
+    }
+
+    /**
+     * The policy's exported values for the present screen. Each is a {@code Boolean}, a {@code String}, a
+     * {@code List<String>} or a {@code Long}; durations and times are milliseconds.
+     */
+    public Map<String, Object> values(long now) {
+        return ask(Native::values, now, NOTHING).map(Unpacker::text, Unpacker::value);
+    }
+
+    /** Like {@link #values(long)}, as they are for this action. */
+    public Map<String, Object> values(Action action, long now) {
+        return ask(Native::values, now, action.pack(request())).map(Unpacker::text, Unpacker::value);
+    }
+
+    /**
+     * Changes a setting or an input.
+     *
+     * @throws IllegalArgumentException if the name is unknown, the type is wrong or a lock forbids the value
+     */
+    public void set(String name, boolean value) {
+        call(Native::set, 0, request().text(name).unit(Native.BOOL).unit(value ? 1 : 0));
+    }
+
+    /** Like {@link #set(String, boolean)}, for a number, or a duration or time in milliseconds. */
+    public void set(String name, long value) {
+        call(Native::set, 0, request().text(name).unit(Native.NUMBER).int64(value));
+    }
+
+    /** Like {@link #set(String, boolean)}, for a text, or any value as a policy writes it: {@code 5m}, {@code high}. */
+    public void set(String name, String value) {
+        call(Native::set, 0, request().text(name).unit(Native.TEXT).text(value));
+    }
+
+    /** Like {@link #set(String, boolean)}, for {@code texts}. */
+    public void set(String name, List<String> value) {
+        call(Native::set, 0, request().text(name).unit(Native.TEXTS).texts(value));
+    }
+
+    /** Like {@link #set(String, boolean)}, for a {@code duration}. */
+    public void set(String name, Duration value) {
+        set(name, value.toMillis());
+    }
+
+    /** Like {@link #set(String, boolean)}, for a {@code time}. */
+    public void set(String name, Instant value) {
+        set(name, value.toEpochMilli());
+    }
+
+    /** Like {@link #set(String, boolean)}, for a time of day. */
+    public void set(String name, LocalTime value) {
+        set(name, Duration.ofNanos(value.toNanoOfDay()));
+    }
+
+    /** Names the user's locales, the preferred first, as BCP 47 or Android tags. */
+    public void setLocales(List<String> tags) {
+        call(Native::setLocales, 0, request().texts(tags));
+    }
+
+    /** Gives the time zone for {@code clock}, {@code weekday} and {@code per day}. It starts as UTC. */
+    public void setUtcOffset(ZoneOffset offset) {
+        call(Native::setUtcOffset, offset.getTotalSeconds() / 60, NOTHING);
+    }
+
+    /** Says that the host has stopped watching: another app is in front, or the display is off. */
+    public void away(long now) {
+        call(Native::away, now, NOTHING);
+    }
+
+    /** Starts a new run with the same values and locales. */
+    public void reset() {
+        call(Native::reset, 0, NOTHING);
+    }
+
+    /** Swaps the policy. Counters and timers whose name, kind and scope are unchanged keep their values. */
+    public synchronized void replace(Bundle next) {
+        next.withHandle(number -> call(Native::replace, number, NOTHING));
+        bundle = next;
+    }
+
+    /** The history, to be kept across a restart. It holds no typed text. */
+    public byte[] save() {
+        try {
+            return Native.save(handle.number);
+        } finally {
+            Reference.reachabilityFence(this);
+        }
+    }
+
+    /**
+     * Takes back what {@link #save()} gave, even under another version of the policy.
+     *
+     * @throws IllegalArgumentException if the state is damaged; the guard is then unchanged
+     */
+    public void restore(byte[] state) {
+        try {
+            Native.restore(handle.number, Objects.requireNonNull(state));
+        } finally {
+            Reference.reachabilityFence(this);
+        }
+    }
+
+    /** Frees the native memory. Closing twice does nothing. */
+    @Override
+    public void close() {
+        handle.close();
+    }
+
+    private static Packer request() {
+        return new Packer(32);
+    }
+
+    private Unpacker ask(Native.Call call, long number, Packer request) {
+        return new Unpacker(call(call, number, request));
+    }
+
+    private char[] call(Native.Call call, long number, Packer request) {
+        try {
+            return call.run(handle.number, number, request.units, request.length);
+        } finally {
+            Reference.reachabilityFence(this);
+        }
+    }
+}

@@ -1,0 +1,90 @@
+package example.reels;
+
+import android.content.SharedPreferences;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.Objects;
+import java.util.function.LongSupplier;
+import policyc.Guard;
+import policyc.Verdict;
+import policyc.android.Watcher;
+
+/** Shows the verdicts of {@code std.focus}, and keeps its settings and the day's budget across restarts. */
+final class Blocker implements Watcher.Listener {
+    static final String SETTINGS_FILE = "settings";
+    static final String STRICT = "strict";
+    static final String BUDGET_MINUTES = "budget_minutes";
+    static final Duration PAUSE = Duration.ofMinutes(5);
+
+    private static final String PAUSED_UNTIL = "paused_until";
+    private static final String HISTORY = "history";
+    private static final long SAVE_EVERY_MILLIS = 5_000;
+
+    /** What covers a blocked feed. */
+    interface Cover {
+        void show(String reason, boolean mayPause);
+
+        void hide();
+    }
+
+    private final Guard guard;
+    private final SharedPreferences settings;
+    private final SharedPreferences state;
+    private final Cover cover;
+    private final LongSupplier clock;
+    private long savedAt;
+
+    Blocker(Guard guard, SharedPreferences settings, SharedPreferences state, Cover cover, LongSupplier clock) {
+        this.guard = guard;
+        this.settings = settings;
+        this.state = state;
+        this.cover = cover;
+        this.clock = clock;
+        applySettings();
+        String history = state.getString(HISTORY, null);
+        try {
+            if (history != null) {
+                guard.restore(Base64.getDecoder().decode(history));
+            }
+        } catch (IllegalArgumentException damaged) {
+            // A fresh budget is better than a service that crashes at every start.
+            save();
+        }
+    }
+
+    void applySettings() {
+        guard.set("strict", settings.getBoolean(STRICT, false));
+        guard.set("daily_budget", Duration.ofMinutes(settings.getInt(BUDGET_MINUTES, 0)));
+        guard.set("paused_until", state.getLong(PAUSED_UNTIL, 0));
+    }
+
+    /** In strict mode the policy itself ignores this. */
+    void pause() {
+        state.edit().putLong(PAUSED_UNTIL, clock.getAsLong() + PAUSE.toMillis()).apply();
+        applySettings();
+    }
+
+    @Override
+    public void onVerdict(Verdict verdict) {
+        if (verdict.goesAhead()) {
+            cover.hide();
+        } else {
+            cover.show(Objects.toString(verdict.getReason(), "Blocked"), !settings.getBoolean(STRICT, false));
+        }
+        // Android may kill the process without notice.
+        if (Math.abs(clock.getAsLong() - savedAt) >= SAVE_EVERY_MILLIS) {
+            save();
+        }
+    }
+
+    @Override
+    public void onAway() {
+        cover.hide();
+        save();
+    }
+
+    private void save() {
+        savedAt = clock.getAsLong();
+        state.edit().putString(HISTORY, Base64.getEncoder().encodeToString(guard.save())).apply();
+    }
+}

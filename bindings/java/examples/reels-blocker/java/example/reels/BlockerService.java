@@ -1,0 +1,71 @@
+package example.reels;
+
+import android.accessibilityservice.AccessibilityService;
+import android.content.SharedPreferences;
+import android.view.accessibility.AccessibilityEvent;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import policyc.Bundle;
+import policyc.Guard;
+import policyc.android.Watcher;
+
+/** Blocks short-video feeds. Its asset comes from {@code policyc build std.focus -o assets/focus.bundle}. */
+public final class BlockerService extends AccessibilityService
+        implements SharedPreferences.OnSharedPreferenceChangeListener {
+    private SharedPreferences settings;
+    private Guard guard;
+    private Blocker blocker;
+    private Watcher watcher;
+
+    @Override
+    protected void onServiceConnected() {
+        stop();
+        try (Bundle bundle = Bundle.load(getAssets().open("focus.bundle"))) {
+            guard = new Guard(bundle);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        settings = getSharedPreferences(Blocker.SETTINGS_FILE, MODE_PRIVATE);
+        Overlay overlay = new Overlay(this, () -> performGlobalAction(GLOBAL_ACTION_BACK), this::pause);
+        blocker = new Blocker(
+                guard, settings, getSharedPreferences("state", MODE_PRIVATE), overlay, System::currentTimeMillis);
+        watcher = new Watcher(this, guard, blocker);
+        settings.registerOnSharedPreferenceChangeListener(this);
+    }
+
+    @Override
+    public void onAccessibilityEvent(AccessibilityEvent event) {
+        if (watcher != null) {
+            watcher.onEvent(event);
+        }
+    }
+
+    @Override
+    public void onSharedPreferenceChanged(SharedPreferences changed, String key) {
+        blocker.applySettings();
+        watcher.refresh();
+    }
+
+    @Override
+    public void onInterrupt() {}
+
+    @Override
+    public void onDestroy() {
+        stop();
+        super.onDestroy();
+    }
+
+    private void pause() {
+        blocker.pause();
+        watcher.refresh();
+    }
+
+    private void stop() {
+        if (watcher != null) {
+            settings.unregisterOnSharedPreferenceChangeListener(this);
+            watcher.close();
+            guard.close();
+            watcher = null;
+        }
+    }
+}
