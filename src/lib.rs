@@ -20,7 +20,7 @@ mod shipped;
 mod syntax;
 
 #[doc(hidden)]
-pub use check::program;
+pub use check::{lints, program};
 pub use check::{Checked, Sources, check};
 pub use diagnostic::{Diagnostic, Fix, Severity, SourceFile, Span};
 #[doc(hidden)]

@@ -6,6 +6,7 @@ mod flow;
 mod graph;
 mod host_names;
 mod imports;
+pub mod lints;
 mod locks;
 mod lower;
 mod messages;

@@ -27,6 +27,14 @@ pub fn fold(text: &str) -> String {
     String::from_utf8_lossy(&folded(text).bytes).into_owned()
 }
 
+/// The words, characters and symbols of a folded text.
+pub fn tokens(text: &str) -> Vec<(String, TokenKind)> {
+    let folded = folded(text);
+    let ends = folded.tokens.iter().skip(1).map(|next| next.start as usize).chain([folded.bytes.len()]);
+    let spell = |range| String::from_utf8_lossy(folded.bytes.get(range).unwrap_or_default()).trim_end().to_owned();
+    folded.tokens.iter().zip(ends).map(|(token, end)| (spell(token.start as usize..end), token.kind)).collect()
+}
+
 /// Says why a keyword could never match.
 pub fn validate_keyword(text: &str) -> Result<(), String> {
     compile(text).map(drop)

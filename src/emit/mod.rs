@@ -14,7 +14,7 @@ mod schedule;
 mod sets;
 
 pub use container::sign;
-pub use keyword::{fold, validate_keyword};
+pub use keyword::{fold, tokens, validate_keyword};
 pub use pattern::validate_pattern;
 use policy_runtime::layout::{Code, Meta, Section, locale_fit};
 use zerocopy::IntoBytes;

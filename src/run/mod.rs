@@ -17,6 +17,10 @@ pub(crate) mod scan;
 pub(crate) mod source;
 #[cfg(feature = "cli")]
 pub(crate) mod test;
+#[cfg(feature = "cli")]
+pub(crate) mod findings;
+#[cfg(feature = "cli")]
+pub(crate) mod sarif;
 pub mod text;
 #[cfg(feature = "cli")]
 pub(crate) mod why_not;

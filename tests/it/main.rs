@@ -7,3 +7,4 @@ mod format;
 mod shipped;
 mod syntax;
 mod reference;
+mod lints;

@@ -1,0 +1,113 @@
+//! What lints share: the program with its analyses, and where a warning may be reported.
+
+pub mod allow;
+pub mod edits;
+pub mod entries;
+pub mod shape;
+pub mod solver;
+mod summary;
+
+use std::cell::RefCell;
+
+use self::allow::Allowed;
+use self::entries::Entries;
+use self::solver::Solver;
+use crate::check::Checked;
+use crate::check::program::{Entry, Program, Set};
+use crate::diagnostic::{Diagnostic, FileId, Span};
+use crate::syntax::ast::{self, ItemKind, Name};
+
+/// More than anybody reads. Stopping here keeps a hopeless file quick to report.
+const MAX_WARNINGS: usize = 1_000;
+
+pub struct Context<'a> {
+    pub checked: &'a Checked,
+    pub program: &'a Program,
+    pub solver: Solver<'a>,
+    pub entries: Entries<'a>,
+    pub allowed: Allowed<'a>,
+    warnings: RefCell<Vec<Diagnostic>>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(checked: &'a Checked, program: &'a Program) -> Self {
+        let (solver, entries, allowed) = (Solver::new(program), Entries::new(program), Allowed::find(checked));
+        Self { checked, program, solver, entries, allowed, warnings: RefCell::default() }
+    }
+
+    /// Whether the author can change this file: it is theirs, or it is what they asked about.
+    pub fn owns(&self, file: FileId) -> bool {
+        file == 0 || !self.checked.files[file].shipped
+    }
+
+    /// A shipped policy answers for the shipped packs' words in its sets.
+    pub fn owns_entry(&self, set: &Set, entry: &Entry) -> bool {
+        let in_shipped_root = set.declared.span.file == 0 && self.checked.files[0].shipped;
+        self.owns(entry.span.file) || entry.locale.is_some() && in_shipped_root
+    }
+
+    pub fn text(&self, file: FileId) -> &'a str {
+        &self.checked.files[file].text
+    }
+
+    pub fn own_trees(&self) -> impl Iterator<Item = (FileId, &'a ast::File)> {
+        self.checked.trees.iter().filter(|(file, _)| self.owns(*file)).map(|(file, tree)| (*file, tree))
+    }
+
+    /// The entries that the author can change, each with its set.
+    pub fn own_entries(&self) -> impl Iterator<Item = (&'a Set, &'a Entry)> {
+        let entries = self.program.sets.iter().flat_map(|set| set.entries.iter().map(move |entry| (set, entry)));
+        entries.filter(|(set, entry)| self.owns_entry(set, entry))
+    }
+
+    /// The declaration that holds a span.
+    pub fn item_at(&self, span: Span) -> Option<&'a ast::Item> {
+        let items = &self.checked.trees.get(span.file)?.1.items;
+        items
+            .get(items.partition_point(|item| item.span.end <= span.start))
+            .filter(|item| item.span.start <= span.start)
+    }
+
+    /// Adds a warning, unless a comment allows it.
+    pub fn report(&self, warning: Diagnostic) {
+        let mut warnings = self.warnings.borrow_mut();
+        if warnings.len() > MAX_WARNINGS || self.allowed.covers(warning.code, warning.span) {
+            return;
+        }
+        let full = || {
+            Diagnostic::warning(
+                "too_many_warnings",
+                warning.span,
+                "stopped after 1,000 warnings",
+                "mend the others and check again",
+            )
+        };
+        let warning = if warnings.len() == MAX_WARNINGS { full() } else { warning };
+        warnings.push(warning);
+    }
+
+    pub fn into_warnings(self) -> Vec<Diagnostic> {
+        self.warnings.into_inner()
+    }
+}
+
+/// The name that a declaration gives.
+pub fn declared_name(item: &ast::Item) -> Option<&Name> {
+    match &item.kind {
+        ItemKind::Set(ast::Set { name, .. })
+        | ItemKind::Rule(ast::Rule { name, .. })
+        | ItemKind::Pattern { name, .. }
+        | ItemKind::Element { name, .. }
+        | ItemKind::Screen { name, .. }
+        | ItemKind::Let { name, .. }
+        | ItemKind::Counter { name, .. }
+        | ItemKind::Timer { name, .. }
+        | ItemKind::Value { name, .. } => Some(name),
+        _ => None,
+    }
+}
+
+/// An entry as a message quotes it.
+pub fn shown(entry: &Entry) -> String {
+    format!("`{}`", edits::quoted(&entry.text))
+}
