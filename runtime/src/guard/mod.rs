@@ -237,7 +237,7 @@ impl Guard {
         self.state.has_screen().then_some(self.state.outline.fingerprint)
     }
 
-    /// The words of `text` in which one of the policy's patterns matches, as byte ranges, for masking secrets.
+    /// The words of `text` that match a pattern which the policy tries on `typed` or `argument`, as byte ranges.
     #[doc(hidden)]
     pub fn secret_spans(&self, text: &str) -> Vec<Range<usize>> {
         crate::text::pattern::matching_words(&self.bundle.tables(), text)

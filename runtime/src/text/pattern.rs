@@ -7,7 +7,7 @@ use zerocopy::FromBytes;
 
 use super::fold::{FoldTable, push_char};
 use crate::bundle::Tables;
-use crate::layout::{Checksum, Class, PatternRecord, U16};
+use crate::layout::{Checksum, Class, Code, PatternRecord, Subject, U16};
 
 /// The compiler refuses a checked pattern whose matches can be longer.
 pub const LONGEST_CHECKED_MATCH: usize = 256;
@@ -103,7 +103,14 @@ fn iban(text: &[u8]) -> bool {
     values().nth(4).is_some() && values().skip(4).chain(values().take(4)).fold(0, append) == 1
 }
 
-/// The words of `text` that hold a match of any pattern, as sorted byte ranges.
+/// The patterns that are tried on what is typed or passed. Those for the screen alone find prices and clocks.
+fn patterns_for_secrets<'a>(tables: &Tables<'a>) -> impl Iterator<Item = &'a PatternRecord> {
+    let reads_input = |subject: u8| subject == Subject::Typed as u8 || subject == Subject::Argument as u8;
+    let ops = tables.code.iter().filter(move |op| op.code == Code::Pattern as u8 && reads_input(op.x));
+    ops.filter_map(|op| tables.patterns.get(op.a.get() as usize))
+}
+
+/// The words of `text` that hold a match of a pattern for secrets, as sorted byte ranges.
 pub fn matching_words(tables: &Tables<'_>, text: &str) -> Vec<Range<usize>> {
     let (mut plain, mut origins) = (Vec::new(), Vec::new());
     for (offset, character) in text.char_indices() {
@@ -111,7 +118,7 @@ pub fn matching_words(tables: &Tables<'_>, text: &str) -> Vec<Range<usize>> {
         origins.resize(plain.len(), offset);
     }
     let mut spans = Vec::new();
-    for automaton in tables.patterns.iter().filter_map(|record| Automaton::read(tables, record)) {
+    for automaton in patterns_for_secrets(tables).filter_map(|record| Automaton::read(tables, record)) {
         let mut from = 0;
         while let Some(found) = automaton.find(&plain, from).filter(|_| from < plain.len()) {
             let is_space = |at: &usize| plain.get(*at).is_none_or(u8::is_ascii_whitespace);
