@@ -7,7 +7,7 @@ use policy_runtime::{Action, Bundle, Direction, Event, Place, Screen};
 use super::host::Host;
 use super::{Exit, Failure, Format, files, output, policy};
 use crate::run::text::unknown_name_help;
-use crate::run::{explain, find, why_not};
+use crate::run::{explain, find, secrets, why_not};
 use crate::{BuildOptions, json};
 
 #[derive(clap::Args)]
@@ -102,20 +102,29 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
     let of_action = action.as_ref().map(|action| guard.check(action, now));
     let verdict = of_action.or(of_screen).ok_or_else(|| Failure::new("there is no screen and no action to judge"))?;
 
-    let mut human = explain::verdict(&verdict, &guard, output::style());
-    let mut json = json::verdict(&verdict);
-    explain::mask_json(&mut json, &guard);
+    let mut answer = None;
     if let (Some(checked), Some(rule)) = (&checked, &args.why_not) {
         let inquiry = why_not::Inquiry::new(checked, rule).map_err(Failure::new)?;
         let mut probed = args.host.guard(inquiry.bundle())?;
         if let Some(screen) = &screen {
             probed.observe(screen, now);
         }
-        let answer = inquiry.answer(&probed, action.as_ref(), &verdict, now);
-        human += &format!("\n{}", answer.draw(output::style()));
-        json["why_not"] = serde_json::json!(answer);
+        answer = Some(inquiry.answer(&probed, action.as_ref(), &verdict, now));
     }
-    args.format.print(&human, &json)?;
+    match args.format {
+        Format::Human => {
+            let answer = answer.map(|answer| format!("\n{}", answer.draw(output::style())));
+            output::print(&(explain::verdict(&verdict, &guard, output::style()) + &answer.unwrap_or_default()))?;
+        }
+        Format::Json => {
+            let mut json = json::verdict(&verdict);
+            secrets::mask_json(&mut json, |text| secrets::mask_own(text, &guard));
+            if let Some(answer) = answer {
+                json["why_not"] = serde_json::json!(answer);
+            }
+            output::print_json(&json)?;
+        }
+    }
     Ok(Exit::success_if(verdict.effect().goes_ahead()))
 }
 

@@ -12,7 +12,8 @@ use super::{Exit, Failure, Format, droidbot_run, files, output, policy};
 use crate::run::budget::Budget;
 use crate::run::explain;
 use crate::run::replay::{Replay, Step, TraceEvent, TraceReader};
-use crate::run::text::{excerpt, printable};
+use crate::run::secrets::excerpt;
+use crate::run::text::printable;
 
 #[derive(clap::Args)]
 #[command(mut_arg("now", |now| now.help("The time until the trace gives one [default: 0]")))]

@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 
 use super::{NEW, OLD};
 use crate::run::scan::Scanned;
-use crate::run::text::{Style, mask, printable, shorten};
+use crate::run::secrets::mask;
+use crate::run::text::{Style, printable, shorten};
 
 /// A control, or the screen itself, whose effect changes.
 pub(crate) struct Shift {

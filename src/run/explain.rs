@@ -2,7 +2,8 @@
 
 use policy_runtime::{Bounds, Evidence, Fallback, Flag, Guard, Node, Screen, Source, Tier, Verdict};
 
-use super::text::{Style, count, duration, excerpt, list, mask, printable};
+use super::secrets::{excerpt, mask};
+use super::text::{Style, count, duration, list, printable};
 
 const MAX_EVIDENCE: usize = 8;
 const MAX_OUTLINE: usize = 40;
@@ -55,15 +56,6 @@ pub fn verdict(verdict: &Verdict, guard: &Guard, style: Style) -> String {
         out += &format!("  {} {}\n", style.dim(&format!("{heading:<10}")), printable(&row));
     }
     out
-}
-
-/// Hides secrets in the parts of a verdict's JSON that quote the screen.
-pub fn mask_json(verdict: &mut serde_json::Value, guard: &Guard) {
-    for quoting in ["/reason", "/target/label"] {
-        if let Some(serde_json::Value::String(text)) = verdict.pointer_mut(quoting) {
-            *text = mask(text, guard);
-        }
-    }
 }
 
 /// The screens that a verdict reports: `login (pin), reels`.

@@ -14,6 +14,8 @@ pub(crate) mod report;
 #[cfg(feature = "cli")]
 pub(crate) mod scan;
 #[cfg(feature = "cli")]
+pub(crate) mod secrets;
+#[cfg(feature = "cli")]
 pub(crate) mod source;
 #[cfg(feature = "cli")]
 pub(crate) mod test;

@@ -4,7 +4,8 @@ use policy_runtime::{Effect, Guard, Node, Scan, Screen, Verdict};
 use serde_json::{Value, json};
 
 use super::explain;
-use super::text::{Style, count, excerpt, list, printable};
+use super::secrets::{excerpt, mask, mask_json};
+use super::text::{Style, count, list, printable};
 
 /// One screen, judged with no history.
 pub struct Scanned {
@@ -56,9 +57,9 @@ impl Scanned {
         if let (Value::Object(entry), Value::Object(scan)) = (&mut entry, crate::json::scan(&self.scan)) {
             entry.extend(scan);
         }
-        explain::mask_json(&mut entry["verdict"], &self.guard);
+        mask_json(&mut entry["verdict"], |text| mask(text, &self.guard));
         for control in entry["controls"].as_array_mut().into_iter().flatten() {
-            explain::mask_json(&mut control["verdict"], &self.guard);
+            mask_json(&mut control["verdict"], |text| mask(text, &self.guard));
         }
         entry
     }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
-use policy_runtime::{Effect, Guard, Value};
+use policy_runtime::{Effect, Value};
 
 pub const MINUTE: i64 = 60_000;
 pub const HOUR: i64 = 60 * MINUTE;
@@ -63,22 +63,6 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         false => character.to_string(),
     };
     text.chars().map(spell).collect::<String>().into()
-}
-
-/// A screen's text as reports show it: short, and without secrets.
-pub fn excerpt(text: &str, guard: &Guard) -> String {
-    shorten(mask(text, guard).trim())
-}
-
-/// Hides the words in which one of the policy's patterns matches.
-pub fn mask(text: &str, guard: &Guard) -> String {
-    let (mut masked, mut from) = (String::new(), 0);
-    for secret in guard.secret_spans(text) {
-        masked += text.get(from..secret.start).unwrap_or_default();
-        masked += "•••";
-        from = from.max(secret.end);
-    }
-    masked + text.get(from..).unwrap_or_default()
 }
 
 pub fn shorten(text: &str) -> String {

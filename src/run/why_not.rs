@@ -134,15 +134,18 @@ struct Unfolding<'a> {
 impl Unfolding<'_> {
     fn part(&mut self, id: ExprId, depth: usize) -> Part {
         let expr = &self.program.exprs[id];
-        let name = self.program.lets.iter().find(|named| named.value == id).map(|named| &named.declared.name);
-        let mut shown = operands(&expr.kind);
+        let named = self.program.lets.iter().find(|named| named.value == id).map(|named| &named.declared);
+        // How a library works out a value such as `stake` is long, and no clause of the rule.
+        let is_library_value =
+            expr.value_type != Type::Bool && named.is_some_and(|named| named.span.file != source::ROOT);
+        let mut shown = if is_library_value { Vec::new() } else { operands(&expr.kind) };
         shown.retain(|operand| !matches!(self.program.exprs[*operand].kind, ExprKind::Constant(_)));
         // Operands that the compiler made up have no text of their own.
         shown.retain(|operand| self.program.exprs[*operand].span != expr.span);
         shown.truncate(if depth < MAX_DEPTH { self.parts_left } else { 0 });
         self.parts_left -= shown.len();
         Part {
-            text: name.cloned().unwrap_or_else(|| source::quote(self.checked, expr.span)),
+            text: named.map_or_else(|| source::quote(self.checked, expr.span), |named| named.name.clone()),
             value: self.readings.get(id).map_or_else(|| "unknown".to_owned(), |value| show(value, &expr.value_type)),
             parts: shown.into_iter().map(|operand| self.part(operand, depth + 1)).collect(),
         }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::explain;
 use super::scan::Scanned;
-use super::text::{excerpt, mask};
+use super::secrets::{excerpt, mask};
 
 const PAGE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("page.css");

@@ -128,7 +128,7 @@ function exceptions({ shape, verdict }) {
   const label = shape?.text.toLowerCase() ?? "";
   if (!/^[\p{L}\p{M}\p{N}]+( [\p{L}\p{M}\p{N}]+)+$/u.test(label)) return [];
   const inLabel = (verdict.evidence ?? []).filter((found) => found.set && found.word && found.word !== label && label.includes(found.word));
-  return [...new Set(inLabel.map((found) => `extend ${found.set} { except "${label}" }`))];
+  return [...new Set(inLabel.map((found) => `extend ${found.set} {\n  except "${label}"\n}`))];
 }
 
 function applyFilters() {
