@@ -1,6 +1,9 @@
 //! Every integration test, in one binary so that it links once.
 mod check;
 mod conformance;
+mod command;
+#[cfg(unix)]
+mod docs;
 mod dumps;
 mod diff;
 mod format;

@@ -1,0 +1,63 @@
+use super::{Folder, Ran, SHOP};
+
+#[test]
+fn a_policy_builds_to_the_same_bytes_however_it_was_saved() {
+    let folder = Folder::new();
+    folder.run("build shop.policy -o plain.bundle").assert(0, "wrote");
+    let windows = format!("\u{feff}{}", SHOP.replace('\n', "\r\n"));
+    for saved in [windows.clone().into_bytes(), windows.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
+        folder.write("shop.policy", saved);
+        folder.run("build shop.policy -o saved.bundle").assert(0, "wrote");
+        assert!(folder.read("saved.bundle") == folder.read("plain.bundle"));
+    }
+}
+
+#[test]
+fn a_policy_that_cannot_be_read_says_why() {
+    let folder = Folder::new();
+    folder.write("latin.policy", b"keywords k { \"l\xf6schen\" }");
+    folder.run("check latin.policy").assert(2, "save it as UTF-8");
+    folder.write("huge.policy", vec![b' '; (8 << 20) + 1]);
+    folder.run("check huge.policy").assert(2, "limit of 8 MiB");
+}
+
+#[test]
+fn a_failed_build_leaves_the_folder_as_it_was() {
+    let folder = Folder::new();
+    folder.write("shop.bundle", "the last one");
+    folder.write("broken.policy", "policy broken fallback block\nrule r on tap { when nothing, block }");
+    folder.run("build broken.policy -o shop.bundle").assert(1, "`nothing`");
+    folder.run("build shop.policy -o nowhere/shop.bundle").assert(2, "cannot write `nowhere/shop.bundle`");
+    folder.run("build shop.policy -o shop.policy").assert(2, ".bundle");
+    assert_eq!(folder.read("shop.bundle"), b"the last one");
+    assert_eq!(folder.path("").read_dir().unwrap().count(), 4);
+}
+
+const PRINTING: &[&str] = &[
+    "eval shop.policy checkout.xml",
+    "scan shop.policy checkout.xml",
+    "inspect shop.policy --format json",
+    "check shop.policy",
+    "completions bash",
+];
+
+#[test]
+fn a_closed_pipe_ends_a_command_quietly() {
+    let folder = Folder::new();
+    for arguments in PRINTING {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let ran = Ran::from(folder.command(arguments).stdout(writer).output().unwrap());
+        assert_eq!((ran.status, ran.err.as_str()), (2, ""), "{arguments}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_reported() {
+    let folder = Folder::new();
+    for arguments in PRINTING {
+        let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+        Ran::from(folder.command(arguments).stdout(full).output().unwrap()).assert(2, "No space left");
+    }
+}
