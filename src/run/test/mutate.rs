@@ -130,6 +130,11 @@ impl Maker<'_> {
             by_span.entry(expr.span).or_default().push(id);
         }
         for written in clauses::expressions(self.suite.checked) {
+            // `argument is …` compares the event behind the scenes, which is not the author's logic.
+            let is_a_match = |id: &ExprId| matches!(program.exprs[*id].kind, ExprKind::Match { .. });
+            if by_span.get(&written.span).is_some_and(|ids| ids.iter().any(is_a_match)) {
+                continue;
+            }
             let is_counterpart = |id: &ExprId| match (&written.value, &program.exprs[*id].kind) {
                 (ast::ExprKind::And(parts), ExprKind::And(operands))
                 | (ast::ExprKind::Or(parts), ExprKind::Or(operands)) => parts.len() == operands.len(),
