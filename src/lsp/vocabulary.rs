@@ -81,6 +81,8 @@ pub const ATTRIBUTES: Words = &[
     ("class", "A node's class name."),
     ("package", "The app that drew a node."),
     ("label", "What a person would call a control: its own short texts, and those inside it."),
+    ("hidden_text", "The text or description of a node that is in the tree but not on the screen."),
+    ("hidden_id", "The id of a node that is in the tree but not on the screen."),
     ("clickable", "The node takes taps."),
     ("long_clickable", "The node takes long presses."),
     ("scrollable", "The node scrolls."),
