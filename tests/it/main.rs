@@ -11,3 +11,4 @@ mod shipped;
 mod syntax;
 mod reference;
 mod lints;
+mod guard;
