@@ -38,9 +38,12 @@ pub(super) fn invalid(file: FileId, text: &str, error: &toml::de::Error) -> Diag
     let span = Span::new(file, error.span().unwrap_or(0..0));
     let line_start = text.get(..span.start).and_then(|before| before.rfind('\n')).map_or(0, |at| at + 1);
     let line = text[line_start..].lines().next().unwrap_or_default();
-    let help = match line.contains(['“', '”', '‘', '’']) && !line.contains('"') {
-        true => "this line has curly quotes; put strings in straight ones, `\"`",
-        false => "a pack has `[keywords.SET]` tables with `words = [\"…\"]`, and `[messages]` with `RULE = \"…\"`",
+    let help = if line.contains(['“', '”', '‘', '’']) && !line.contains('"') {
+        "this line has curly quotes; put strings in straight ones, `\"`"
+    } else if line.split('"').next().is_some_and(|key| key.contains('\u{a0}')) {
+        "this line has a no-break space; type a plain one"
+    } else {
+        "a pack has `[keywords.SET]` tables with `words = [\"…\"]`, and `[messages]` with `RULE = \"…\"`"
     };
     let cause = error.message().lines().collect::<Vec<_>>().join("; ");
     Diagnostic::error("bad_pack", span, format!("this pack cannot be read: {cause}"), help)

@@ -107,7 +107,9 @@ impl<'a> Order<'a> {
         (b, t, y): (At, RiskOf, Option<Tiered>),
     ) -> bool {
         let looks_at_as_much = match (s, t) {
-            (RiskOf::Nodes(x), RiskOf::Nodes(y)) => self.at_least(a.to(x), b.to(y)),
+            (RiskOf::Nodes(x), RiskOf::Nodes(y) | RiskOf::NodeText(y, Field::Label | Field::Id)) => {
+                self.at_least(a.to(x), b.to(y))
+            }
             (RiskOf::NodeText(x, f), RiskOf::NodeText(y, g)) => f == g && self.at_least(a.to(x), b.to(y)),
             (RiskOf::Text(s), RiskOf::Text(t)) => self.subject_at_least((a, s), (b, t)),
             _ => s == t,

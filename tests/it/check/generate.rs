@@ -105,6 +105,7 @@ const RISKS: &[&str] = &[
     "risk(app)",
     "risk(app)",
     "risk(plain.text)",
+    "risk(target.label)",
     "risk(typed)",
     "risk(target, first)",
     "floor",

@@ -79,6 +79,8 @@ fn the_locked_crawler_can_be_tightened() {
     let checked = check(
         "policy mine fallback allow\nuse std.crawler\n\
          extend destructive { \"obliterate\" }\nextend financial { refunds }\nextend yes_words { \"yep\" }\n\
+         extend system { \"flash\" }\nextend confirmation { \"for good\" }\nextend account { \"leave\" }\n\
+         extend send { \"beam\" }\nextend permission { \"bless\" }\n\
          keywords refunds: high { \"refund\", except \"refund policy\" }\nids wires: critical { \"wire_*\" }\n\
          element red_button: critical { id is \"red\" }\nset max_scrolls = 5\nset scroll_gap = 1s\n\
          --- locales/sw.toml\n[keywords.destructive]\nwords = [\"futa\"]\nexcept = [\"futa kichujio\"]\n",
