@@ -109,3 +109,21 @@ proptest! {
         assert_sound(&laid_out(&declarations.join(";"), &choices, breaks));
     }
 }
+
+#[cfg(feature = "cli")]
+#[test]
+fn the_command_checks_then_mends_and_leaves_broken_files_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.policy");
+    let fmt = |flags: &[&str]| {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_policyc"));
+        let status = command.arg("fmt").args(flags).arg(folder.path()).output().unwrap().status;
+        (status.code().unwrap(), std::fs::read_to_string(&path).unwrap())
+    };
+    std::fs::write(&path, "let a=1").unwrap();
+    assert_eq!(fmt(&["--check"]), (1, "let a=1".to_owned()));
+    assert_eq!(fmt(&[]), (0, "let a = 1\n".to_owned()));
+    assert_eq!(fmt(&["--check"]).0, 0);
+    std::fs::write(&path, "let a=").unwrap();
+    assert_eq!(fmt(&[]), (1, "let a=".to_owned()));
+}
