@@ -101,6 +101,19 @@ vim.lsp.buf.code_action({ apply = true })
 errors(0)
 check("a quick fix", text(0), original)
 
+replace("tap, long_press, swipe", "tap")
+wait_for("a lint", function()
+  return #vim.diagnostic.get(0, { severity = vim.diagnostic.severity.WARN }) == 1
+end)
+vim.lsp.buf.code_action({ apply = true, filter = function(action)
+  return vim.startswith(action.title, "allow")
+end })
+wait_for("the lint to be allowed", function()
+  return #vim.diagnostic.get(0) == 0
+end)
+check("a lint allowed in place", text(0):match("\n// allow%(.-%): intended\nrule ask") ~= nil, true)
+vim.api.nvim_buf_set_lines(0, 0, -1, true, vim.split(original, "\n"))
+
 go_to("refunds")
 check("hover", mentions(ask("hover").contents.value, "Money going back.", "fr: `rembourser`"), true)
 check("definition", vim.uri_to_fname(ask("definition").uri), project .. "/words.policy")

@@ -91,6 +91,7 @@ impl Workspace {
     pub fn checked(&self, path: &str) -> Rc<Checked> {
         let check = || {
             let mut checked = self.resolved(path);
+            checked.lint();
             if !checked.has_errors() {
                 checked.diagnostics.extend(checked.build(&BuildOptions::default()).err().unwrap_or_default());
             }
