@@ -74,13 +74,15 @@ fn scan_with_both(args: &Args, [old, new]: &[Bundle; 2]) -> Result<Vec<Result<Ve
     args.host.guard(new)?;
     let now = args.host.now().unix_ms;
     let compare = |path: PathBuf| {
-        let screen = files::read_screen(&path)?;
+        let Some(screen) = files::read_found_screen(&path, &args.screens)? else { return Ok(None) };
         let scan = |bundle| {
             Ok::<_, Failure>(Scanned::new(path.display().to_string(), screen.clone(), args.host.guard(bundle)?, now))
         };
-        Ok(Shift::all(&[scan(old)?, scan(new)?]))
+        Ok(Some(Shift::all(&[scan(old)?, scan(new)?])))
     };
     let paths = files::find_screens(&args.screens);
     let progress = output::progress(paths.len(), "screens");
-    Ok(paths.into_par_iter().map(|path| path.and_then(compare)).inspect(|_| progress.inc(1)).collect())
+    let compared = paths.into_par_iter().map(|path| path.and_then(compare)).inspect(|_| progress.inc(1));
+    let compared: Vec<_> = compared.filter_map(Result::transpose).collect();
+    if compared.is_empty() { Err(files::no_screens()) } else { Ok(compared) }
 }

@@ -32,6 +32,22 @@ pub fn read_screen(path: &Path) -> Result<Screen, Failure> {
     crate::read_screen(&read(path)?).map_err(|error| Failure::unreadable(path, error))
 }
 
+/// Like [`read_screen`], but `None` for sound JSON of another kind that was not `named`: crawlers keep their
+/// events and settings beside their screens.
+pub fn read_found_screen(path: &Path, named: &[PathBuf]) -> Result<Option<Screen>, Failure> {
+    let bytes = read(path)?;
+    let is_json = || serde_json::from_str::<serde::de::IgnoredAny>(&encoding_rs::UTF_8.decode(&bytes).0).is_ok();
+    match crate::read_screen(&bytes) {
+        Err(error) if error.is_unknown_format() && named.iter().all(|named| named != path) && is_json() => Ok(None),
+        read => read.map(Some).map_err(|error| Failure::unreadable(path, error)),
+    }
+}
+
+/// For when [`read_found_screen`] passed over every file.
+pub fn no_screens() -> Failure {
+    Failure::new("none of the files is a screen dump").with_help("name one of them to see which formats are known")
+}
+
 /// The screen dumps among `paths` and in their folders.
 pub fn find_screens(paths: &[PathBuf]) -> Vec<Result<PathBuf, Failure>> {
     find(paths, SCREEN_EXTENSIONS)

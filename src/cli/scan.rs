@@ -42,8 +42,9 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
     // A wrong --set is reported once, not for every screen.
     args.host.guard(&bundle)?;
     let now = args.host.now().unix_ms;
-    let judge = |path: PathBuf| -> Result<Scanned, Failure> {
-        Ok(Scanned::new(path.display().to_string(), files::read_screen(&path)?, args.host.guard(&bundle)?, now))
+    let judge = |path: PathBuf| -> Result<Option<Scanned>, Failure> {
+        let Some(screen) = files::read_found_screen(&path, &args.screens)? else { return Ok(None) };
+        Ok(Some(Scanned::new(path.display().to_string(), screen, args.host.guard(&bundle)?, now)))
     };
 
     let mut paths = files::find_screens(&args.screens).into_iter();
@@ -68,9 +69,13 @@ struct Results {
 }
 
 impl Results {
-    fn add(&mut self, scanned: Result<Scanned, Failure>, args: &Args) -> Result<(), Failure> {
+    fn add(&mut self, scanned: Result<Option<Scanned>, Failure>, args: &Args) -> Result<(), Failure> {
         let scanned = match scanned {
-            Ok(scanned) => scanned,
+            Ok(Some(scanned)) => scanned,
+            Ok(None) => {
+                self.totals.other_files += 1;
+                return Ok(());
+            }
             Err(failure) => {
                 failure.report();
                 self.errors.push(failure.to_string());
@@ -91,6 +96,9 @@ impl Results {
 
     fn finish(self, args: &Args) -> Result<Exit, Failure> {
         let Self { totals, interruptions, report, json, errors } = self;
+        if totals.screens == 0 && errors.is_empty() {
+            return Err(files::no_screens());
+        }
         let mut human = totals.draw();
         human.extend(args.max_prompts.map(|budget| interruptions.describe(budget, "control")));
         if let Some(path) = &args.html {

@@ -67,7 +67,9 @@ impl Scanned {
 
 #[derive(Default)]
 pub struct Totals {
-    screens: usize,
+    pub screens: usize,
+    /// JSON files in the folders that are no screens.
+    pub other_files: usize,
     /// How many controls have each effect.
     controls: [usize; Effect::ALL.len()],
 }
@@ -86,11 +88,15 @@ impl Totals {
         let effects = self.by_effect().filter(|(_, controls)| *controls > 0);
         let effects = list(effects.map(|(effect, controls)| format!("{controls} {effect}")));
         let (screens, controls) = (count(self.screens, "screen"), count(self.controls.iter().sum(), "control"));
-        format!("{screens}, {controls}{}{effects}\n", if effects.is_empty() { "" } else { ": " })
+        let mut out = format!("{screens}, {controls}{}{effects}\n", if effects.is_empty() { "" } else { ": " });
+        if self.other_files > 0 {
+            out += &format!("passed over {} with no screen in a known format\n", count(self.other_files, "JSON file"));
+        }
+        out
     }
 
     pub fn to_json(&self) -> Value {
         let controls: usize = self.controls.iter().sum();
-        json!({"screens": self.screens, "controls": controls, "effects": Value::from_iter(self.by_effect())})
+        json!({"screens": self.screens, "controls": controls, "effects": Value::from_iter(self.by_effect()), "other_files": self.other_files})
     }
 }

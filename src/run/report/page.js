@@ -9,6 +9,8 @@
 /** @typedef {{screen: Screen, items: Item[], root: HTMLElement, phone: HTMLElement, drawn: boolean}} Card */
 
 const TOP_WORDS = 8;
+const LARGEST_TEXT = 4.6;
+const NUMBERS = new Intl.NumberFormat("en");
 
 const find = (/** @type {string} */ selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
 const search = /** @type {HTMLInputElement} */ (find("#search"));
@@ -32,7 +34,7 @@ function element(tag, className, ...children) {
 const isolated = (/** @type {string} */ text) => element("bdi", "", text);
 
 /** @param {number} number @param {string} noun */
-const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+const count = (number, noun) => `${NUMBERS.format(number)} ${noun}${number === 1 ? "" : "s"}`;
 
 /** @param {Screen} screen @returns {Card} */
 function makeCard(screen) {
@@ -77,6 +79,8 @@ function draw(card) {
     const box = element(item ? "button" : "div", shape.kind, item && written.has(shape.text) ? "" : shape.text);
     const [left, top, right, bottom] = shape.bounds.map((edge, index) => Math.min(Math.max(edge / size[index % 2], 0), 1) * 100);
     box.style.cssText = `left:${left}%;top:${top}%;width:${right - left}%;height:${bottom - top}%`;
+    const height = ((bottom - top) * size[1]) / size[0];
+    box.style.fontSize = `${fittingSize(shape.text, right - left, height)}cqw`;
     box.dir = "auto";
     if (item) {
       box.tabIndex = -1;
@@ -90,6 +94,17 @@ function draw(card) {
     }
     card.phone.append(box);
   }
+}
+
+/** A font size at which a text fits its box, on one line or wrapped. All in percent of the phone's width.
+ * @param {string} text @param {number} width @param {number} height */
+function fittingSize(text, width, height) {
+  // Chinese, Japanese and Korean characters are square; others are a little over half as wide.
+  const ems = (/** @type {string} */ part) => [...part].reduce((sum, letter) => sum + (letter >= "\u2e80" ? 1.05 : 0.6), 0);
+  const onOneLine = Math.min(width / ems(text), height / 1.15);
+  const longestWord = Math.max(...text.split(/[\s\u2e80-\uffff]/).map(ems));
+  const wrapped = Math.min(Math.sqrt((width * height) / (1.8 * ems(text))), width / longestWord, height / 2.3);
+  return Math.min(Math.max(onOneLine, wrapped), LARGEST_TEXT);
 }
 
 /** @param {Item} item */
@@ -193,7 +208,7 @@ function showFilters() {
   for (const effect of data.effects) {
     const judged = items.filter((item) => item.verdict.effect === effect && (item.shape || effect !== "allow"));
     if (!judged.length) continue;
-    const chip = element("button", "", element("b", "", judged.length.toLocaleString("en")), ` ${effect}`);
+    const chip = element("button", "", element("b", "", NUMBERS.format(judged.length)), ` ${effect}`);
     chip.dataset.effect = effect;
     chip.addEventListener("click", () => {
       if (!chosenEffects.delete(effect)) chosenEffects.add(effect);

@@ -17,6 +17,7 @@ fn an_unreadable_file_does_not_stop_the_rest() {
         folder.write(&format!("screens/{name}"), folder.read("checkout.xml"));
     }
     folder.write("screens/b.json", "{");
+    folder.write("screens/event.json", r#"{"event": "touch"}"#);
     folder.write("screens/picture.png", "not a dump");
 
     let ran = folder.run("scan shop.policy screens missing.xml --format json");
@@ -24,6 +25,7 @@ fn an_unreadable_file_does_not_stop_the_rest() {
     let json = ran.json();
     assert_eq!(json["errors"].as_array().unwrap().len(), 2);
     assert_eq!(json["totals"]["screens"], 2);
+    assert_eq!(json["totals"]["other_files"], 1);
     assert_eq!(json["totals"]["effects"]["confirm"], 2);
     assert!(json["screens"][1]["file"].as_str().unwrap().ends_with("d.XML"));
 }
@@ -33,4 +35,7 @@ fn a_folder_without_screens_is_a_wrong_call() {
     let folder = Folder::new();
     folder.write("screens/notes.md", "");
     folder.run("scan shop.policy screens").assert(2, "holds no .xml");
+    folder.write("screens/event.json", r#"{"event": "touch"}"#);
+    folder.run("scan shop.policy screens").assert(2, "none of the files");
+    folder.run("scan shop.policy checkout.xml screens/event.json").assert(2, "known format");
 }
