@@ -5,7 +5,7 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use regex::Regex;
 
-const MESSY: &str = include_str!("fixtures/messy.policy");
+const MESSY: &str = include_str!("fixtures/messy.txt");
 
 /// The tree, comments included, without any positions.
 fn meaning(source: &str) -> String {

@@ -165,7 +165,7 @@ proptest! {
         start in 0..2000_usize,
         edits in prop::collection::vec((0..600_usize, 0..4_usize, r#"[\n\r{}()"\\/,=.é“0 -]{0,2}"#), 1..6),
     ) {
-        let mut source: Vec<char> = include_str!("fixtures/messy.policy").chars().skip(start).take(600).collect();
+        let mut source: Vec<char> = include_str!("fixtures/messy.txt").chars().skip(start).take(600).collect();
         for (at, removed, inserted) in edits {
             source.splice(at.min(source.len())..(at + removed).min(source.len()), inserted.chars());
         }
