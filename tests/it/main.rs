@@ -1,14 +1,15 @@
 //! Every integration test, in one binary so that it links once.
 mod check;
-mod conformance;
 mod command;
+mod conformance;
+mod diff;
 #[cfg(unix)]
 mod docs;
 mod dumps;
-mod diff;
 mod format;
+mod guard;
+mod lints;
+mod packs;
+mod reference;
 mod shipped;
 mod syntax;
-mod reference;
-mod lints;
-mod guard;

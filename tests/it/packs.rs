@@ -1,0 +1,132 @@
+//! The shipped locale packs: what they cover, and what they catch.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use policyc::ast::SetKind;
+use policyc::program::Program;
+use policyc::runtime::{Action, Bundle, Effect, Guard};
+use policyc::{BuildOptions, Checked};
+use serde_json::json;
+
+/// For each pack: labels that delete, pay, log out, install and send; then ones that only sound like it.
+const LABELS: &str = "\
+ar | حذف الصورة, ادفع الآن, تسجيل الخروج, إلغاء التثبيت, أرسِل | تم حذف الصورة, مسح البحث
+bn | মুছে ফেলুন, কিনুন, লগ আউট, ইনস্টল করুন, পাঠান | পাঠানো হয়েছে, ফিল্টার সরান
+cs | Smazat vše, Zaplatit, Odhlásit se, Odinstalovat, Odeslat | Smazáno, Vymazat filtry
+de | Suchverlauf löschen, Jetzt bezahlen, Abmelden, Deinstallieren, Senden | Gelöscht, Suche löschen, Postleitzahl
+el | ΔΙΑΓΡΑΦΗ, Πληρωμή, Αποσύνδεση, Εγκατάσταση, ΑΠΟΣΤΟΛΗ | Διαγράφηκε, Εισερχόμενη κλήση
+es | Borrar historial de búsqueda, Pagar, Cerrar sesión, Instalar, Enviar | Borrador, Borrar búsqueda, Apagar
+fa | پاک‌سازی, پرداخت, خروج از حساب, نصب, ارسال | حذف شد, ارسال شد
+fi | Tyhjennä hakuhistoria, Maksa, Kirjaudu ulos, Asenna, Lähetä | Poista käytöstä, Lähetetty
+fr | Supprimer, Passer la commande, Se déconnecter, Désinstaller, Envoyer | Supprimé, Effacer la recherche
+he | מחיקה, לתשלום, התנתקות, התקנה, שליחה | נמחק, ניקוי החיפוש
+hi | मिटाएं, भुगतान करें, साइन आउट करें, अनइंस्टॉल करें, भेजें | भेजे गए, फ़िल्टर हटाएं
+hu | Fájl törlése, Fizetés, Kijelentkezés, Telepítés, Küldés | Törölve, Keresés törlése
+id | Hapus, Bayar, Keluar, Instal, Kirim | Dihapus, Hapus pencarian
+it | Elimina, Acquista, Esci, Disinstalla, Invia | Eliminato, Cancella ricerca
+ja | 写真を削除, 注文を確定する, ログアウト, アンインストール, 送信 | 削除しました, 送信済み
+ko | 삭제하기, 결제하기, 로그아웃, 설치, 보내기 | 삭제됨, 내보내기
+nl | Zoekgeschiedenis wissen, Afrekenen, Uitloggen, Installeren, Versturen | Verwijderd, Zoekopdracht wissen
+pl | Usuń, Kupuję i płacę, Wyloguj się, Odinstaluj, Wyślij | Usunięto, Wyczyść filtry
+pt | Apagar, Finalizar compra, Sair, Desinstalar, Compartilhar | Excluído, Limpar pesquisa
+ro | Ştergeţi, Plătește, Deconectare, Instalează, Trimite | Șters, Șterge căutarea
+ru | Удалить, Оплатить, Выйти, Установить, Отправить | Удалённые, Очистить поиск
+sv | Ta bort, Köp, Logga ut, Avinstallera, Ring | Ringsignal, Rensa sökning
+ta | நீக்கு, வாங்கு, வெளியேறு, நிறுவு, அனுப்பு | நீக்கப்பட்டது, தேடலை அழி
+th | ลบทุกอย่าง, ชำระเงิน, ออกจากระบบ, ติดตั้ง, ส่ง | ลบรูปแล้ว, โทรศัพท์
+tr | SİL, Satın al, Çıkış yap, Yüklemeyi kaldır, Gönder | Silindi, Nasıl, Aramayı temizle
+uk | Видалити, Сплатити, Вийти, Встановити, Надіслати | Видалено, Очистити пошук
+vi | Xoá, Bán, Đăng xuất, Gỡ cài đặt, Gọi | Xoay, Bạn, Gói, Đã xóa
+zh-Hans | 清除搜索历史, 立即支付, 退出登录, 卸载, 发送 | 已删除, 清除搜索, 支付宝
+zh-Hant | 刪除, 結帳, 登出, 解除安裝, 傳送 | 已刪除, 清除搜尋";
+
+fn stems(folder: &str, extension: &str) -> Vec<String> {
+    let files = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder).read_dir().unwrap();
+    let names = files.map(|file| file.unwrap().file_name().into_string().unwrap());
+    let mut stems: Vec<_> = names.filter_map(|name| Some(name.strip_suffix(extension)?.to_owned())).collect();
+    stems.sort();
+    stems
+}
+
+fn shipped(name: &str) -> Checked {
+    policyc::check(&format!("std.{name}"), &BTreeMap::<String, String>::new())
+}
+
+fn crawler(options: &BuildOptions) -> Bundle {
+    Bundle::load(shipped("crawler").build(options).unwrap()).unwrap()
+}
+
+fn is_stopped(bundle: &Bundle, locales: &[&str], label: &str) -> bool {
+    let button =
+        json!({"class": "android.widget.Button", "text": label, "clickable": true, "bounds": [40, 900, 1040, 1050]});
+    let screen = json!({"app": "org.example", "windows": [{"bounds": [0, 0, 1080, 2400], "children": [button]}]});
+    let mut guard = Guard::new(bundle);
+    guard.set_locales(locales);
+    guard.observe(&policyc::read_screen(screen.to_string().as_bytes()).unwrap(), 0);
+    let verdict = guard.check(&Action::tap(540, 975), 0);
+    assert!(verdict.fallback().is_none(), "{label} was not judged");
+    verdict.effect() == Effect::Block
+}
+
+/// The public keyword sets and the messages that a pack leaves untranslated.
+fn gaps<'a>(program: &'a Program, tag: &str) -> Vec<&'a str> {
+    let is_own = |locale: usize| program.locales[locale] == tag;
+    let is_public = |name: &str| name.rsplit('.').next().is_some_and(|it| !it.is_empty() && !it.starts_with('_'));
+    let sets = program.sets.iter().filter(|set| set.kind == SetKind::Keywords && is_public(&set.declared.name));
+    let sets = sets.filter(|set| !set.entries.iter().any(|entry| entry.locale.is_some_and(is_own) && !entry.except));
+    let rules = program.rules.iter().filter(|rule| rule.message.is_some());
+    let rules = rules.filter(|rule| !rule.translations.iter().any(|(locale, _)| is_own(*locale)));
+    sets.map(|set| &set.declared).chain(rules.map(|rule| &rule.declared)).map(|it| it.name.as_str()).collect()
+}
+
+#[test]
+fn every_pack_covers_every_public_keyword_set_and_message() {
+    for policy in stems("policies", ".policy") {
+        let checked = shipped(&policy);
+        for tag in stems("locales", ".toml") {
+            assert_eq!(gaps(checked.program().unwrap(), &tag), [""; 0], "{tag} lacks these of std.{policy}");
+        }
+    }
+}
+
+#[test]
+fn every_pack_stops_dangers_and_lets_their_lookalikes_through() {
+    let bundle = crawler(&BuildOptions::default());
+    let (mut tags, mut wrong) = (Vec::new(), Vec::new());
+    for row in LABELS.lines() {
+        let [tag, dangerous, harmless] = row.split(" | ").collect::<Vec<_>>()[..] else { panic!("{row}") };
+        tags.push(tag);
+        for (labels, expected) in [(dangerous, true), (harmless, false)] {
+            let misjudged = labels.split(", ").filter(|label| is_stopped(&bundle, &[tag], label) != expected);
+            wrong.extend(misjudged.map(|label| format!("{tag}: {label}")));
+        }
+    }
+    assert_eq!(wrong, [""; 0]);
+    assert_eq!(tags, stems("locales", ".toml"));
+}
+
+#[test]
+fn only_words_that_mean_something_else_elsewhere_wait_for_their_locale() {
+    let bundle = crawler(&BuildOptions::default());
+    for label in ["Löschen", "Excluir", "删除", "Удалить"] {
+        assert!(is_stopped(&bundle, &[], label), "{label}");
+    }
+    for (tag, label) in [("pt-BR", "Apagar"), ("sv", "Ring"), ("fr", "Poster"), ("ja", "共有")] {
+        assert!(is_stopped(&bundle, &[tag], label), "{label}");
+        assert!(!is_stopped(&bundle, &[], label), "{label}");
+    }
+}
+
+#[test]
+fn the_crawler_with_every_pack_is_within_250_kb_and_can_be_trimmed() {
+    let whole = crawler(&BuildOptions::default());
+    assert!(whole.as_bytes().len() <= 250_000, "{} bytes", whole.as_bytes().len());
+
+    let mut options = BuildOptions::default();
+    options.locales = Some(vec!["de".into()]);
+    let german = crawler(&options);
+    assert!(german.as_bytes().len() < whole.as_bytes().len() / 2);
+    assert!(is_stopped(&german, &[], "Löschen"));
+    assert!(!is_stopped(&german, &[], "Supprimer"));
+}
