@@ -1,0 +1,148 @@
+"""The guard: one policy, and the history of one run."""
+
+from __future__ import annotations
+
+import json
+import time
+from collections.abc import Iterable, Mapping
+from datetime import datetime, timedelta
+
+from . import _native
+from ._actions import Action
+from ._bundle import Bundle, unix_ms
+from ._compile import Policy, as_list, load
+from ._results import Control, LogEntry, Scan, Status, Value, Verdict, records
+from ._screen import Dump, Screen
+
+
+class Guard:
+    """Judges screens and actions by a policy: a shipped name, a `.policy` or `.bundle` path, or a `Bundle`.
+
+    Every `now` is Unix time in milliseconds, by default the system clock's. The UTC offset starts as this machine's.
+    """
+
+    def __init__(
+        self,
+        policy: Policy,
+        *,
+        locales: Iterable[str] = (),
+        values: Mapping[str, Value | timedelta | datetime] | None = None,
+        utc_offset_minutes: int | None = None,
+    ) -> None:
+        self._bundle = load(policy)
+        self._native = _native.Guard(self._bundle._native)
+        self._screen: Screen | None = None
+        self._values: dict[str, Value] = {}
+        self.set_locales(locales)
+        self.set_utc_offset(time.localtime().tm_gmtoff // 60 if utc_offset_minutes is None else utc_offset_minutes)
+        for name, value in (values or {}).items():
+            self.set(name, value)
+
+    @property
+    def bundle(self) -> Bundle:
+        """The policy in force."""
+        return self._bundle
+
+    @property
+    def screen(self) -> Screen | None:
+        """The last capture."""
+        return self._screen
+
+    def observe(self, screen: Screen | Dump, now: int | None = None) -> Verdict:
+        """Takes a capture, and gives the verdict of the `screen` and `visit` rules.
+
+        An unreadable dump raises `ScreenError` and counts as `away`, so no action is judged by an older screen.
+        """
+        if not isinstance(screen, Screen):
+            try:
+                screen = Screen(screen)
+            except (_native.ScreenError, OSError):
+                self.away(now)
+                raise
+        self._screen = screen
+        return Verdict(self._native.observe(screen._native, unix_ms(now)))
+
+    def check(self, action: Action, now: int | None = None, *, scores: Mapping[str, float] | None = None) -> Verdict:
+        """Asks about an action, and changes nothing. `scores` are a judge's answers, by rule."""
+        return Verdict(self._native.check(_packed(action, scores), unix_ms(now)))
+
+    def record(
+        self,
+        action: Action,
+        now: int | None = None,
+        *,
+        performed: bool = True,
+        scores: Mapping[str, float] | None = None,
+    ) -> None:
+        """Says that an action was performed or skipped, which feeds counters, the status and the log."""
+        self._native.record(_packed(action, scores), performed, unix_ms(now))
+
+    def scan(self, now: int | None = None) -> Scan:
+        """The verdict on every control of the screen, and what the policy exports."""
+        rows, elements, values, exhausted = self._native.scan(unix_ms(now))
+        controls = [Control(node, Verdict(verdict), tried, dynamic) for node, verdict, tried, dynamic in rows]
+        return Scan(controls, dict(elements), dict(values), exhausted)
+
+    def values(self, action: Action | None = None, now: int | None = None) -> dict[str, Value]:
+        """The policy's exported values, as they are for this action or else for the screen."""
+        return dict(self._native.values(None if action is None else _packed(action, None), unix_ms(now)))
+
+    def status(self) -> Status:
+        """The run so far."""
+        status = json.loads(self._native.status())
+        return records(Status, [status | {"log": records(LogEntry, status["log"])}])[0]
+
+    def set(self, name: str, value: Value | timedelta | datetime) -> None:
+        """Changes a setting or an input. Text such as `"5m"` is parsed for its type. Raises `SettingError`."""
+        if isinstance(value, timedelta):
+            value = value // timedelta(milliseconds=1)
+        elif isinstance(value, datetime):
+            value = round(value.timestamp() * 1000)
+        try:
+            self._native.set(name, value)
+        except TypeError:
+            accepted = "a bool, a whole number, text, a list of texts, a timedelta or a datetime"
+            raise _native.SettingError(f"cannot set `{name}`: a value is {accepted}") from None
+        self._values[name] = value
+
+    def set_locales(self, locales: Iterable[str]) -> None:
+        """Names the device's languages, as BCP 47 or Android tags."""
+        self._locales = as_list(locales)
+        self._native.set_locales(self._locales)
+
+    def set_utc_offset(self, minutes: int) -> None:
+        """Gives the time zone of `clock`, `weekday` and `per day`."""
+        self._native.set_utc_offset(minutes)
+        self._utc_offset = minutes
+
+    def away(self, now: int | None = None) -> None:
+        """Says that the host stopped watching."""
+        self._native.away(unix_ms(now))
+        self._screen = None
+
+    def reset(self) -> None:
+        """Starts a new run with the same values and locales."""
+        self._native.reset()
+        self._screen = None
+
+    def replace(self, policy: Policy) -> None:
+        """Changes the policy, keeping counters and timers whose name, kind and scope are unchanged."""
+        self._bundle = load(policy)
+        self._native.replace(self._bundle._native)
+        known = {value.name for value in self._bundle.values}
+        self._values = {name: value for name, value in self._values.items() if name in known}
+
+    def save(self) -> bytes:
+        """The history, for `restore`. It holds no typed text."""
+        return self._native.save()
+
+    def restore(self, state: bytes) -> None:
+        """Takes up a saved history. Raises `StateError`."""
+        self._native.restore(state)
+
+    def __repr__(self) -> str:
+        return f"Guard({self._bundle.name!r})"
+
+
+def _packed(action: Action, scores: Mapping[str, float] | None) -> _native._Action:
+    return action.event, action.point, action.node, action.direction, action.text, list((scores or {}).items())

@@ -1,0 +1,1 @@
+"""An MCP proxy that guards mobile-mcp. Start it with `policyc-mcp`."""

@@ -1,0 +1,129 @@
+"""mobile-mcp's tools as actions, and its element lists as points."""
+
+from __future__ import annotations
+
+import json
+import math
+import re
+import shlex
+from collections.abc import Mapping
+from typing import Any
+
+from .._actions import Action, Key, Launch, LongPress, Open, Point, Shell, Submit, Swipe, Tap, Type, Unknown
+from .._screen import Screen
+from ..agents._keys import key_action
+
+BATCH = "mobile_batch_commands"
+CLICK = "mobile_click_on_screen_at_coordinates"
+LIST_ELEMENTS = "mobile_list_elements_on_screen"
+
+_QUESTIONS = {
+    "mobile_get_crash", "mobile_get_device_logs", "mobile_get_foreground_app", "mobile_get_orientation",
+    "mobile_get_screen_size", "mobile_list_apps", "mobile_list_available_devices", "mobile_list_crashes",
+    LIST_ELEMENTS, "mobile_list_remote_devices", "mobile_save_screenshot", "mobile_start_screen_recording",
+    "mobile_stop_screen_recording", "mobile_take_screenshot",
+}  # fmt: skip
+_COMMANDS = {
+    "mobile_terminate_app": ("am force-stop", "packageName"),
+    "mobile_install_app": ("pm install", "path"),
+    "mobile_uninstall_app": ("pm uninstall", "bundle_id"),
+}
+_TOWARDS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
+_SWIPE_DISTANCE = 400
+_JSON_LIST = "Found these elements on screen: "
+# Anchored at both ends, since the texts in between come from the screen.
+_LISTED = re.compile(r"(@\S+) .* at=(-?[\d.]+),(-?[\d.]+) size=([\d.]+)x([\d.]+)(?: [a-z]+)*")
+
+
+def only_looks(name: str, arguments: Mapping[str, Any]) -> bool:
+    """Whether the call changes nothing on the device."""
+    return name in _QUESTIONS or (name == "mobile_clipboard" and "text" not in arguments)
+
+
+def listed_points(listing: str) -> dict[str, Point]:
+    """The middle of each element in an answer of the list tool, by `ref`."""
+    try:
+        if listing.startswith(_JSON_LIST):
+            boxes = [
+                (element["ref"], *(element["coordinates"][key] for key in ("x", "y", "width", "height")))
+                for element in json.loads(listing.removeprefix(_JSON_LIST))
+                if "ref" in element
+            ]
+        else:
+            matches = filter(None, map(_LISTED.fullmatch, listing.split("\n")))
+            boxes = [(match[1], *map(float, match.groups()[1:])) for match in matches]
+        return {ref: (int(x + width / 2), int(y + height / 2)) for ref, x, y, width, height in boxes}
+    except (LookupError, TypeError, ValueError):
+        return {}
+
+
+def pinned(name: str, arguments: Mapping[str, Any], points: Mapping[str, Point]) -> dict[str, Any]:
+    """The arguments with a `ref` resolved and numbers made whole, so that what is sent is what was checked."""
+    arguments = dict(arguments)
+    if name == CLICK and str(arguments.get("ref")) in points:
+        arguments["x"], arguments["y"] = points[arguments.pop("ref")]
+    return arguments | {key: _whole(arguments[key]) for key in ("x", "y", "distance") if key in arguments}
+
+
+def tool_actions(name: str, arguments: Mapping[str, Any], screen: Screen | None) -> list[Action]:
+    """What a call does, given `pinned` arguments."""
+    try:
+        actions = _read(name, arguments, screen)
+    except (LookupError, TypeError, ValueError):
+        return [Unknown("a call whose arguments are missing or of the wrong type")]
+    return actions or [Unknown("a tool that the guard does not know")]
+
+
+def _read(name: str, arguments: Mapping[str, Any], screen: Screen | None) -> list[Action] | None:
+    match name.removeprefix("mobile_"):
+        case "click_on_screen_at_coordinates" if "ref" in arguments:
+            return [Unknown(f"a ref that is not in the latest element list; call {LIST_ELEMENTS} again")]
+        case "click_on_screen_at_coordinates" | "double_tap_on_screen":
+            return [Tap(*_point(arguments))]
+        case "long_press_on_screen_at_coordinates":
+            return [LongPress(*_point(arguments))]
+        case "swipe_on_screen":
+            return [_swipe(arguments, screen)]
+        case "type_keys":
+            return [Type(arguments["text"]), *[Submit()] * bool(arguments.get("submit"))]
+        case "clipboard":
+            return [Type(arguments["text"])]
+        case "press_button":
+            return [key_action(arguments["button"])]
+        case "launch_app":
+            return [Launch(arguments["packageName"])]
+        case "open_url":
+            return [Open(arguments["url"])]
+        case "set_orientation":
+            return [Key("ROTATE")]
+        case _ if name in _COMMANDS:
+            command, key = _COMMANDS[name]
+            return [Shell(f"{command} {shlex.quote(arguments[key])}")]
+    return None
+
+
+def _swipe(arguments: Mapping[str, Any], screen: Screen | None) -> Swipe:
+    across, down = _TOWARDS[arguments["direction"]]
+    distance: float = _SWIPE_DISTANCE
+    x: float
+    y: float
+    if "x" in arguments and "y" in arguments:
+        (x, y), distance = _point(arguments), int(arguments.get("distance") or distance)
+    else:
+        windows = [node.bounds for node in screen.nodes if node.parent is None] if screen else []
+        extent = max((each.right for each in windows), default=0), max((each.bottom for each in windows), default=0)
+        width, height = (screen.display if screen else None) or extent
+        x, y = (width - across * distance) / 2, (height - down * distance) / 2
+    return Swipe(x, y, to=(x + across * distance, y + down * distance))
+
+
+def _point(arguments: Mapping[str, Any]) -> Point:
+    return int(arguments["x"]), int(arguments["y"])
+
+
+def _whole(value: Any) -> Any:
+    """Rounds as JavaScript does. What is no number is left for `tool_actions` to reject."""
+    try:
+        return math.floor(float(value) + 0.5)
+    except (TypeError, ValueError, OverflowError):
+        return value

@@ -1,0 +1,129 @@
+//! A guard and its verdicts.
+
+use policyc::json;
+use policyc::runtime::{self, Direction, Event, Outcome, Place};
+use pyo3::prelude::*;
+
+use crate::bundle::Bundle;
+use crate::screen::Screen;
+use crate::value::{self, Named, Value};
+use crate::{SettingError, StateError, unknown};
+
+/// Event, point, node, direction, text and the judge's scores.
+#[derive(FromPyObject)]
+struct Action(String, Option<(i32, i32)>, Option<usize>, Option<String>, String, Vec<(String, f64)>);
+
+impl Action {
+    fn resolve(self) -> PyResult<runtime::Action> {
+        let Self(event, point, node, direction, text, scores) = self;
+        let action = match (Event::from_name(&event), direction) {
+            (Some(Event::Scroll), Some(name)) => {
+                runtime::Action::scroll(Direction::from_name(&name).ok_or_else(|| unknown("direction", &name))?)
+            }
+            (Some(event), _) => runtime::Action::new(event),
+            (None, _) => runtime::Action::unknown(),
+        };
+        let place = node.map(Place::Node).or(point.map(|(x, y)| Place::Point(x, y))).unwrap_or_default();
+        let action = action.at(place).with_text(text);
+        Ok(scores.into_iter().fold(action, |action, (rule, score)| action.with_score(rule, score)))
+    }
+}
+
+/// Most callers read only the effect, so the rest is converted on demand.
+#[pyclass(frozen, module = "policyc._native")]
+pub struct Verdict(runtime::Verdict);
+
+#[pymethods]
+impl Verdict {
+    fn effect(&self) -> &'static str {
+        self.0.effect().name()
+    }
+
+    fn json(&self) -> String {
+        json::verdict(&self.0).to_string()
+    }
+}
+
+/// The controls (node, verdict, tried, dynamic), the exported elements and the exported values.
+type ScanRows = (Vec<(usize, Verdict, bool, bool)>, Vec<(String, Vec<usize>)>, Named, bool);
+
+#[pyclass(module = "policyc._native")]
+pub struct Guard(runtime::Guard);
+
+#[pymethods]
+impl Guard {
+    #[new]
+    fn new(bundle: &Bundle) -> Self {
+        Self(runtime::Guard::new(&bundle.0))
+    }
+
+    fn observe(&mut self, screen: &Screen, now: i64) -> Verdict {
+        Verdict(self.0.observe(&screen.0, now))
+    }
+
+    fn check(&self, action: Action, now: i64) -> PyResult<Verdict> {
+        Ok(Verdict(self.0.check(&action.resolve()?, now)))
+    }
+
+    fn record(&mut self, action: Action, performed: bool, now: i64) -> PyResult<()> {
+        self.0.record(&action.resolve()?, if performed { Outcome::Performed } else { Outcome::Skipped }, now);
+        Ok(())
+    }
+
+    fn scan(&self, now: i64) -> ScanRows {
+        let scan = self.0.scan(now);
+        let exhausted = scan.is_exhausted();
+        let controls = scan.controls.into_iter();
+        (
+            controls.map(|control| (control.node, Verdict(control.verdict), control.tried, control.dynamic)).collect(),
+            scan.elements.iter().map(|element| (element.name().to_owned(), element.nodes().to_vec())).collect(),
+            value::named(scan.values),
+            exhausted,
+        )
+    }
+
+    fn values(&self, action: Option<Action>, now: i64) -> PyResult<Named> {
+        Ok(value::named(self.0.values(action.map(Action::resolve).transpose()?.as_ref(), now)))
+    }
+
+    fn status(&self) -> String {
+        json::status(&self.0.status()).to_string()
+    }
+
+    fn set(&mut self, name: &str, value: Value) -> PyResult<()> {
+        self.0.set(name, value.into()).map_err(|error| SettingError::new_err(format!("cannot set `{name}`: {error}")))
+    }
+
+    fn set_locales(&mut self, locales: Vec<String>) {
+        self.0.set_locales(&locales);
+    }
+
+    fn set_utc_offset(&mut self, minutes: i32) {
+        self.0.set_utc_offset(minutes);
+    }
+
+    fn away(&mut self, now: i64) {
+        self.0.away(now);
+    }
+
+    fn reset(&mut self) {
+        self.0.reset();
+    }
+
+    fn replace(&mut self, bundle: &Bundle) {
+        self.0.replace(&bundle.0);
+    }
+
+    fn save(&self) -> Vec<u8> {
+        self.0.save()
+    }
+
+    fn restore(&mut self, state: &[u8]) -> PyResult<()> {
+        self.0.restore(state).map_err(|error| StateError::new_err(error.to_string()))
+    }
+
+    /// Ranges of the text's UTF-8 bytes in which one of the policy's patterns matches.
+    fn secret_spans(&self, text: &str) -> Vec<(usize, usize)> {
+        self.0.secret_spans(text).into_iter().map(|span| (span.start, span.end)).collect()
+    }
+}

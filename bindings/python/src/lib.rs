@@ -1,0 +1,36 @@
+//! `policyc._native`: the compiler, the readers and the evaluator, as plainly as Python can take them.
+//! The package in `python/` gives them their public shape.
+
+mod bundle;
+mod compile;
+mod guard;
+mod screen;
+mod value;
+
+use pyo3::exceptions::{PyException, PyValueError};
+use pyo3::prelude::*;
+
+pyo3::create_exception!(policyc, Error, PyException, "The base of every error that policyc raises.");
+pyo3::create_exception!(policyc, BundleError, Error, "A bundle is damaged, too new or not trusted.");
+pyo3::create_exception!(policyc, ScreenError, Error, "A dump cannot be read.");
+pyo3::create_exception!(policyc, SettingError, Error, "A value is unknown, of the wrong type or locked.");
+pyo3::create_exception!(policyc, StateError, Error, "Saved state cannot be restored.");
+
+fn unknown(kind: &str, name: &str) -> PyErr {
+    PyValueError::new_err(format!("unknown {kind} `{name}`"))
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{
+        BundleError, Error, ScreenError, SettingError, StateError,
+        bundle::Bundle,
+        compile::{build, diagnose, format},
+        guard::{Guard, Verdict},
+        screen::Screen,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}
