@@ -19,15 +19,18 @@ pub struct Mutant {
 
 /// Runs the tests against each mutant, on every core. `on_done` is called once for each.
 pub fn measure(suite: &Suite<'_>, mutants: &[Mutant], on_done: &(dyn Fn() + Sync)) -> Audit {
-    let survives = |mutant: &&Mutant| {
+    let try_out = |mutant: &Mutant| {
         let mut program = suite.program.clone();
         (mutant.edit)(&mut program);
-        let survived = probe::compile(program, suite.expectations()).is_ok_and(|bundle| suite.passes(&bundle));
+        let message = match probe::compile(program, suite.expectations()) {
+            Ok(bundle) => suite.passes(&bundle).then(|| mutant.description.clone()),
+            // No test has noticed it, so it must not count as if one had.
+            Err(_) => Some(format!("{}, which could not be compiled", mutant.description)),
+        };
         on_done();
-        survived
+        message.map(|message| Gap { span: mutant.span, message })
     };
-    let gap = |mutant: &Mutant| Gap { span: mutant.span, message: mutant.description.clone() };
-    Audit { total: mutants.len(), gaps: mutants.par_iter().filter(survives).map(gap).collect() }
+    Audit { total: mutants.len(), gaps: mutants.par_iter().filter_map(try_out).collect() }
 }
 
 /// In the order of the source.
