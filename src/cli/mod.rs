@@ -19,9 +19,9 @@ mod init;
 mod inspect;
 mod keygen;
 mod keys;
-mod replay;
 #[cfg(feature = "lsp")]
 mod lsp;
+mod replay;
 mod scan;
 mod sign;
 mod test;
