@@ -64,9 +64,14 @@ impl Machine {
     }
 
     pub fn run(&mut self, context: &Context<'_>, plan: Slice) {
+        let fits_a_word = self.registers.words == 1;
         for index in context.tables.list(plan) {
             let Some(op) = context.tables.code.get(index) else { continue };
-            if op.shape == Shape::Scalar as u8 {
+            // Most operations are these two, and most screens have under 64 nodes.
+            if fits_a_word && (op.code == Code::And as u8 || op.code == Code::Or as u8) {
+                let (a, b) = (self.registers.get(op.a.get() as usize), self.registers.get(op.b.get() as usize));
+                self.registers.set(index, if op.code == Code::And as u8 { a & b } else { a | b });
+            } else if op.shape == Shape::Scalar as u8 {
                 let value = self.scalar(context, index, op).unwrap_or(0);
                 self.registers.set(index, value);
             } else {

@@ -1,7 +1,7 @@
 //! The operations that have a value for each node. Each is at most two passes over the nodes.
 
 use super::{Context, Machine, Registers};
-use crate::layout::{Binary, Code, Measure, Op};
+use crate::layout::{Binary, Code, Measure, Op, Shape};
 use crate::screen::{NodeRecord, Tree};
 
 impl Registers {
@@ -38,6 +38,33 @@ impl Registers {
         }
     }
 
+    /// Copies a mask, or spreads a scalar.
+    fn copy_mask(&mut self, index: usize, from: usize) {
+        if self.shape(from) == Shape::Scalar {
+            let holds = self.get(from) != 0;
+            self.combine(index, index, index, |_, _, shown| if holds { shown } else { 0 });
+        } else {
+            self.combine(index, from, from, |bits, _, _| bits);
+        }
+    }
+
+    /// Does the usual comparison, of a column with a threshold, without asking for each node's shape.
+    fn compare_to_scalar(&mut self, index: usize, binary: Binary, a: usize, b: usize, nodes: usize) -> Option<()> {
+        let (column, fitting) = match (self.shape(a), binary, self.shape(b)) {
+            (_, Binary::Less, Shape::Scalar) => (a, i64::MIN..=self.get(b).checked_sub(1)?),
+            (_, Binary::LessOrEqual, Shape::Scalar) => (a, i64::MIN..=self.get(b)),
+            (Shape::Scalar, Binary::Less, _) => (b, self.get(a).checked_add(1)?..=i64::MAX),
+            (Shape::Scalar, Binary::LessOrEqual, _) => (b, self.get(a)..=i64::MAX),
+            _ => return None,
+        };
+        for word in 0..self.words {
+            let values = self.column(column, word)?.iter().take(nodes.saturating_sub(word * 64));
+            let bits = values.rfold(0, |bits, value| bits << 1 | i64::from(fitting.contains(value)));
+            self.set(self.start(index) + word, bits & self.shown.get(word)?);
+        }
+        Some(())
+    }
+
     fn keep_shown(&mut self, index: usize) {
         self.combine(index, index, index, |bits, _, shown| bits & shown);
     }
@@ -47,7 +74,12 @@ impl Registers {
         let mut done = 0;
         self.for_each_in(of, |registers, ancestor| {
             let end = tree.nodes.get(ancestor).map_or(0, |record| usize::from(record.end));
-            (done.max(ancestor + 1)..end).for_each(|node| registers.put(index, node, 1));
+            let mut node = done.max(ancestor + 1);
+            while node < end {
+                let (cell, run) = (registers.start(index) + node / 64, (end - node).min(64 - node % 64));
+                registers.set(cell, registers.get(cell) | ((u64::MAX >> (64 - run)) << (node % 64)) as i64);
+                node += run;
+            }
             done = done.max(end);
         });
         self.keep_shown(index);
@@ -66,6 +98,7 @@ impl Registers {
 }
 
 impl Machine {
+    #[inline(never)]
     pub(super) fn for_nodes(&mut self, context: &Context<'_>, index: usize, op: &Op) -> Option<()> {
         let (a, b, c) = (op.a.get() as usize, op.b.get() as usize, op.c.get() as usize);
         let (tree, registers) = (context.tree, &mut self.registers);
@@ -73,15 +106,17 @@ impl Machine {
             Code::Not => registers.combine(index, a, a, |a, _, shown| !a & shown),
             Code::And => registers.combine(index, a, b, |a, b, _| a & b),
             Code::Or => registers.combine(index, a, b, |a, b, _| a | b),
-            Code::Element => registers.combine(index, a, a, |a, _, _| a),
-            Code::Spread => {
-                let holds = registers.get(a) != 0;
-                registers.combine(index, index, index, |_, _, shown| if holds { shown } else { 0 });
-            }
+            Code::Element | Code::Spread => registers.copy_mask(index, a),
             Code::Binary => {
                 let binary = Binary::from_code(op.x)?;
-                registers
-                    .fill(index, tree, |registers, node, _| binary.apply(registers.at(a, node), registers.at(b, node)));
+                if registers.compare_to_scalar(index, binary, a, b, tree.nodes.len()).is_none() {
+                    let apply =
+                        |registers: &Registers, node| binary.apply(registers.at(a, node), registers.at(b, node));
+                    registers.fill(index, tree, |registers, node, _| apply(registers, node));
+                }
+            }
+            Code::Select if registers.shape(a) == Shape::Scalar && registers.shape(index) == Shape::Mask => {
+                registers.copy_mask(index, if registers.get(a) != 0 { b } else { c });
             }
             Code::Select => registers.fill(index, tree, |registers, node, _| {
                 registers.at(if registers.at(a, node) != 0 { b } else { c }, node)

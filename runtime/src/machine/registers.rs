@@ -9,7 +9,7 @@ use crate::screen::Tree;
 
 #[derive(Default)]
 pub struct Registers {
-    /// Operation `n` has cell `n` for a scalar. Masks and columns lie further on.
+    /// Operation `n` has cell `n` for a scalar or a mask of one word. Anything longer lies further on.
     cells: Vec<i64>,
     /// For each operation its shape, and where its mask or column starts; for a scalar, the node that explains it.
     places: Vec<(Shape, usize)>,
@@ -34,15 +34,15 @@ impl Registers {
         if words != self.words || self.places.len() != code.len() {
             let mut end = code.len();
             self.places.clear();
-            self.places.extend(code.iter().map(|op| {
+            self.places.extend(code.iter().enumerate().map(|(index, op)| {
                 let shape = Shape::from_code(op.shape).unwrap_or(Shape::Scalar);
-                let start = end;
-                end += match shape {
-                    Shape::Scalar => 0,
-                    Shape::Mask => words,
+                let len = match shape {
+                    Shape::Mask if words > 1 => words,
                     Shape::Column => words * 64,
+                    _ => return (shape, index),
                 };
-                (shape, start)
+                end += len;
+                (shape, end - len)
             }));
             self.cells.resize(end, 0);
             self.words = words;
@@ -78,6 +78,17 @@ impl Registers {
         self.cells.get(self.start(op)..).and_then(|cells| cells.get(..self.words)).unwrap_or_default()
     }
 
+    /// The values of a column for the 64 nodes of one word.
+    #[inline]
+    pub fn column(&self, op: usize, word: usize) -> Option<&[i64]> {
+        let (_, start) = self.places.get(op).filter(|(shape, _)| *shape == Shape::Column)?;
+        self.cells.get(start + word * 64..)?.get(..64)
+    }
+
+    pub fn shape(&self, op: usize) -> Shape {
+        self.places.get(op).map_or(Shape::Scalar, |(shape, _)| *shape)
+    }
+
     /// An operation's value for one node, whatever its shape.
     #[inline(always)]
     pub fn at(&self, op: usize, node: usize) -> i64 {
@@ -104,8 +115,9 @@ impl Registers {
     #[inline]
     pub fn clear(&mut self, op: usize) {
         match self.places.get(op).copied() {
-            Some((Shape::Mask, start)) if self.words == 1 => self.set(start, 0),
-            Some((Shape::Mask, start)) => self.cells.get_mut(start..start + self.words).unwrap_or_default().fill(0),
+            Some((Shape::Mask, start)) if self.words > 1 => {
+                self.cells.get_mut(start..start + self.words).unwrap_or_default().fill(0)
+            }
             Some((Shape::Column, start)) => {
                 self.cells.get_mut(start..start + self.words * 64).unwrap_or_default().fill(0)
             }

@@ -14,6 +14,10 @@ const SECONDARY_LIMIT: usize = 4 * WORD;
 
 /// The length of `text` in eighths of a word.
 pub(crate) fn length(text: &str) -> usize {
+    if text.is_ascii() {
+        let count = |(words, after_space), byte: u8| (words + usize::from(after_space && byte > b' '), byte <= b' ');
+        return text.bytes().fold((0, true), count).0 * WORD;
+    }
     let mut in_word = false;
     let weigh = |character: char| {
         let was_in_word = core::mem::replace(&mut in_word, false);

@@ -16,13 +16,20 @@ use crate::layout::{
 struct Filter<'a> {
     bits: u8,
     bytes: &'a [u8],
+    /// Empty if there are none.
     short_keys: &'a [u8],
 }
 
 impl<'a> Filter<'a> {
-    fn read(bits: u8, short_keys: &'a [u8], bytes: &'a [u8]) -> Option<(Self, &'a [u8])> {
+    fn read(bits: u8, short_keys: &'a [u8; 32], bytes: &'a [u8]) -> Option<(Self, &'a [u8])> {
+        let short_keys = if *short_keys == [0; 32] { &[] } else { short_keys.as_slice() };
         let (bytes, rest) = bytes.split_at_checked(1 << Some(bits).filter(|bits| *bits <= 24)?)?;
         Some((Self { bits, bytes, short_keys }, rest))
+    }
+
+    #[inline(always)]
+    fn admits_short(self, first: u8) -> bool {
+        self.short_keys.get(usize::from(first >> 3)).is_some_and(|bits| bits >> (first & 7) & 1 == 1)
     }
 
     #[inline(always)]
@@ -86,7 +93,7 @@ impl<'a> Index<'a> {
         let (buckets, rest) = <[U32]>::ref_from_prefix_with_elems(rest, (1 << bucket_bits) + 2).ok()?;
         let count = (header.entries.get() as usize).checked_add(1)?;
         let (offsets, entries) = <[U32]>::ref_from_prefix_with_elems(rest, count).ok()?;
-        let has_open_starts = inner_bits > 0 || *inner_shorts != [0; 32];
+        let has_open_starts = inner_bits > 0 || !inner_filter.short_keys.is_empty();
         Some(Self { bucket_bits, has_open_starts, start_filter, inner_filter, buckets, offsets, entries })
     }
 
@@ -121,10 +128,11 @@ impl<'a> Index<'a> {
         Some(Entry { number: number as u32, flags, pack, set, key, tail, accents, patch })
     }
 
+    /// An entry's key with whatever follows it, and the key's length.
     #[inline]
-    fn key(&self, number: usize) -> Option<&'a [u8]> {
+    fn key(&self, number: usize) -> Option<(&'a [u8], usize)> {
         let entry = self.entries.get(self.offsets.get(number)?.get() as usize..)?;
-        entry.get(size_of::<EntryHeader>()..)?.get(..usize::from(*entry.first()?))
+        Some((entry.get(size_of::<EntryHeader>()..)?, usize::from(*entry.first()?)))
     }
 
     /// Reports each entry whose key `text` starts with.
@@ -139,14 +147,17 @@ impl<'a> Index<'a> {
         if !self.has_open_starts {
             return;
         }
-        let mut window = window(text);
-        for at in 1..len {
-            window = window >> 8 | u64::from(text.get(at + 7).copied().unwrap_or(0)) << 56;
-            self.probe(self.inner_filter, window, text.get(at..).unwrap_or_default(), &mut |entry| {
-                if entry.flags & ENTRY_OPEN_START != 0 {
-                    found(at, entry);
-                }
-            });
+        let Some((word, after)) = text.split_at_checked(len) else { return };
+        let mut window = window(after);
+        for (at, byte) in word.iter().enumerate().skip(1).rev() {
+            window = window << 8 | u64::from(*byte);
+            if self.inner_filter.admits(window) || self.inner_filter.admits_short(*byte) {
+                self.probe(self.inner_filter, window, text.get(at..).unwrap_or_default(), &mut |entry| {
+                    if entry.flags & ENTRY_OPEN_START != 0 {
+                        found(at, entry);
+                    }
+                });
+            }
         }
     }
 
@@ -155,8 +166,7 @@ impl<'a> Index<'a> {
         if filter.admits(window) {
             self.search(key_hash(window, self.bucket_bits), text, found);
         }
-        let first = window as u8;
-        if filter.short_keys.get(usize::from(first >> 3)).is_some_and(|bits| bits >> (first & 7) & 1 == 1) {
+        if filter.admits_short(window as u8) {
             self.search(1 << self.bucket_bits, text, found);
         }
     }
@@ -167,14 +177,19 @@ impl<'a> Index<'a> {
     fn search(&self, bucket: usize, mut text: &[u8], found: &mut impl FnMut(Entry<'a>)) -> Option<()> {
         let first = self.buckets.get(bucket)?.get() as usize;
         let mut end = self.buckets.get(bucket + 1)?.get() as usize;
-        loop {
+        let (start, shortest) = (window(text), if bucket >> self.bucket_bits == 0 { 3 } else { 0 });
+        while text.len() >= shortest {
             let (mut low, mut last) = (first, None);
             while low < end {
                 let middle = low + (end - low) / 2;
-                let key = self.key(middle)?;
-                let shared = key.iter().zip(text).take_while(|(a, b)| a == b).count();
-                if key.get(shared) <= text.get(shared) {
-                    (low, last) = (middle + 1, Some((shared, shared == key.len())));
+                let (key, len) = self.key(middle)?;
+                let most = len.min(text.len());
+                let shared = match ((window(key) ^ start).trailing_zeros() / 8) as usize {
+                    8 if most > 8 => key.iter().zip(text).take(most).take_while(|(a, b)| a == b).count(),
+                    shared => shared.min(most),
+                };
+                if shared == len || key.get(shared) < text.get(shared) {
+                    (low, last) = (middle + 1, Some((shared, shared == len)));
                 } else {
                     end = middle;
                 }
@@ -186,5 +201,6 @@ impl<'a> Index<'a> {
             }
             text = text.get(..shared)?;
         }
+        None
     }
 }
