@@ -88,11 +88,11 @@ impl Replay {
 
     fn refusal(&self, name: &str, error: &SetError) -> ReadError {
         let values = || self.guard.bundle().values();
-        let remedy = match values().find(|value| value.name == name) {
-            None => unknown_name_help(name, values().map(|value| value.name)),
-            Some(_) if matches!(error, SetError::Locked) => "use a policy that does not lock it".to_owned(),
-            Some(value) => format!("give a value of type `{}`", value.type_name),
+        let (cause, remedy) = match values().find(|value| value.name == name) {
+            None => ("there is no such setting or input", unknown_name_help(name, values().map(|value| value.name))),
+            Some(_) if matches!(error, SetError::Locked) => ("that would loosen a locked rule", "leave it out".into()),
+            Some(value) => ("the value does not fit", format!("give one of type `{}`", value.type_name)),
         };
-        ReadError::new(format!("cannot set `{name}`: {error}"), remedy)
+        ReadError::new(format!("cannot set `{name}`: {cause}"), remedy)
     }
 }

@@ -13,3 +13,7 @@ mod packs;
 mod reference;
 mod shipped;
 mod syntax;
+mod reference;
+mod lints;
+mod guard;
+mod replay;
