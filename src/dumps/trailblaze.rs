@@ -25,8 +25,8 @@ pub(super) fn read(root: Json<'_>) -> Result<Option<Screen>, ReadError> {
 
 /// Defaults are left out of the file, and only `enabled` and `visible` default to true.
 fn tree_node(json: Json<'_>, depth: usize) -> Result<Option<RawNode<'_>>, ReadError> {
-    let mut node = RawNode::default();
-    node.bounds = json.get("bounds").map(json_bounds).transpose()?.unwrap_or_default();
+    let bounds = json.get("bounds").map(json_bounds).transpose()?.unwrap_or_default();
+    let mut node = RawNode { bounds, ..RawNode::default() };
     let detail = json.get("driverDetail").ok_or_else(|| json.expected("a node with `driverDetail`"))?;
     if let Some(driver) = detail.get("class")
         && !driver.text()?.starts_with("android")

@@ -13,7 +13,4 @@ mod packs;
 mod reference;
 mod shipped;
 mod syntax;
-mod reference;
-mod lints;
-mod guard;
 mod replay;
