@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 
 use policyc::lints::LINTS;
+use policyc::runtime::Verdict;
 use policyc::{Checked, Diagnostic};
+
+use crate::check::generate::{Dice, POLICY, Trace, cases};
 
 const HEADER: &str = "policy test fallback block\n";
 
@@ -44,7 +47,10 @@ fn each_page_shows_what_it_says() {
     for page in LINTS {
         let checked = lint(page.example);
         let warning = checked.diagnostics().iter().find(|found| found.code == page.name).expect(page.name);
-        report += &checked.render(warning, false);
+        // Line numbers in shipped files move with their word lists.
+        let mut shown = warning.clone();
+        shown.notes.retain(|(span, _)| span.file == 0);
+        report += &checked.render(&shown, false);
         if let Some(text) = fixed(&checked, warning) {
             assert!(lint_files(&[("test.policy", &text)]).diagnostics().len() < checked.diagnostics().len(), "{text}");
             report += &format!("fixed:\n{}\n\n", &text[HEADER.len()..]);
@@ -195,4 +201,37 @@ fn the_shipped_policies_and_packs_are_clean() {
     for name in names {
         assert_eq!(drawn(&lint_files(&[(&format!("std.{name}"), "")])), "");
     }
+}
+
+#[test]
+fn dead_rules_never_fire_and_needless_entries_change_no_verdict() {
+    let (mut dead_rules, mut removals) = (0, 0);
+    for seed in 0..cases(40) {
+        let dice = Dice::new(seed);
+        let (text, trace) = (dice.fill(&[POLICY], 2), Trace::new(dice.at(900)));
+        let mut checked = crate::check::check(&text);
+        if checked.has_errors() {
+            continue;
+        }
+        checked.lint();
+        let bundle = crate::check::bundle(&checked);
+        for warning in checked.diagnostics() {
+            let file = &checked.files()[warning.span.file].text;
+            if warning.code == "never_fires" {
+                let [verdicts, _] = trace.verdicts(&bundle, &bundle, &[]);
+                let name = &file[warning.span.start..warning.span.end];
+                assert!(verdicts.iter().flat_map(|verdict| verdict.fired()).all(|rule| rule != name), "{name}\n{text}");
+                dead_rules += 1;
+            } else if ["duplicate_entry", "covered_entry", "useless_exception"].contains(&warning.code)
+                && let Some(mended) = fixed(&checked, warning)
+            {
+                let mended = crate::check::bundle(&crate::check::check(&text.replace(&**file, &mended)));
+                let effects = |verdicts: Vec<Verdict>| verdicts.iter().map(Verdict::effect).collect::<Vec<_>>();
+                let [before, after] = trace.verdicts(&bundle, &mended, &[]).map(effects);
+                assert_eq!(before, after, "{}\n{text}", checked.render(warning, false));
+                removals += 1;
+            }
+        }
+    }
+    assert!(dead_rules > 0 && removals > 0, "{dead_rules} {removals}");
 }
