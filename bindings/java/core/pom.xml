@@ -11,7 +11,7 @@
 
   <properties>
     <native.system>linux</native.system>
-    <native.folder>${policyc.root}/target/device</native.folder>
+    <native.folder>${policyc.root}/target/release</native.folder>
   </properties>
 
   <dependencies>
@@ -46,7 +46,7 @@
             <goals><goal>exec</goal></goals>
             <configuration>
               <executable>cargo</executable>
-              <commandlineArgs>rustc --quiet -p policyc-jni --crate-type cdylib --profile device</commandlineArgs>
+              <commandlineArgs>rustc --quiet -p policyc-jni --crate-type cdylib --release</commandlineArgs>
             </configuration>
           </execution>
         </executions>
