@@ -205,5 +205,7 @@ named_enum! {
         Class = "class",
         Package = "package",
         Rows = "rows",
+        /// The nodes that the user cannot see.
+        HiddenNodes = "hidden_nodes",
     }
 }

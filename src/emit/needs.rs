@@ -44,7 +44,7 @@ pub fn apps(program: &Program, graph: &Graph, roots: &Roots) -> Option<BTreeSet<
 
 /// A bit for each attribute on which a verdict can depend.
 pub fn attributes(program: &Program, schedule: &Schedule<'_>) -> u16 {
-    use Attribute::{Class, Description, Hint, Id, Package, Rows, Text};
+    use Attribute::{Class, Description, HiddenNodes, Hint, Id, Package, Rows, Text};
     const LABEL: &[Attribute] = &[Text, Description, Hint];
     const FINGERPRINT: &[Attribute] = &[Text, Description, Id, Class, Package];
 
@@ -53,8 +53,9 @@ pub fn attributes(program: &Program, schedule: &Schedule<'_>) -> u16 {
             Some(Subject::Text) => &[Text][..],
             Some(Subject::Description) => &[Description],
             Some(Subject::Hint) => &[Hint],
-            Some(Subject::Id | Subject::HiddenId) => &[Id],
-            Some(Subject::HiddenText) => &[Text, Description],
+            Some(Subject::Id) => &[Id],
+            Some(Subject::HiddenId) => &[Id, HiddenNodes],
+            Some(Subject::HiddenText) => &[Text, Description, HiddenNodes],
             Some(Subject::Class) => &[Class],
             Some(Subject::Package) => &[Package],
             Some(Subject::Label) => LABEL,

@@ -15,5 +15,7 @@ public enum Attribute {
     /** Its package name. */
     PACKAGE,
     /** How many items a list says it has. */
-    ROWS
+    ROWS,
+    /** The nodes that the user cannot see. */
+    HIDDEN_NODES
 }

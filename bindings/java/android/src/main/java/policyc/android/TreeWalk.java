@@ -9,7 +9,7 @@ import policyc.Bundle;
 import policyc.Flag;
 import policyc.Screen;
 
-/** Copies trees of nodes into a screen. Like {@code uiautomator dump}, it leaves out what is not visible. */
+/** Copies trees of nodes into a screen. It leaves out what is not visible, unless the policy reads that. */
 final class TreeWalk {
     // The guard's limits. The walk stops one node past them, so even a tree with a cycle ends in the fallback.
     private static final int MAX_NODES = 50_000;
@@ -36,13 +36,14 @@ final class TreeWalk {
     }
 
     private void add(@Nullable AccessibilityNodeInfo node, int depth, String parentPackage, boolean popup) {
-        if (node == null || !node.isVisibleToUser()) {
+        if (node == null || !node.isVisibleToUser() && !bundle.reads(Attribute.HIDDEN_NODES)) {
             return;
         }
         pastLimit |= ++nodes > MAX_NODES || depth >= MAX_DEPTH;
         node.getBoundsInScreen(bounds);
         screen.open(bounds.left, bounds.top, bounds.right, bounds.bottom).drawingOrder(node.getDrawingOrder());
         screen.flag(Flag.POPUP, popup || mayHoldPanels && Popups.isPanel(node.getViewIdResourceName()));
+        screen.visible(node.isVisibleToUser());
         addFlags(node);
         addAttributes(node);
 

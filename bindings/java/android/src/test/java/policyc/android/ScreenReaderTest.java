@@ -112,6 +112,14 @@ class ScreenReaderTest {
     }
 
     @Test
+    void hiddenNodesAreReadForAPolicyThatAsks() throws IOException {
+        String policy = "policy bar fallback allow\nrule r on screen { when any (hidden_text is \"Hidden\"), block }\n";
+        guard.replace(Bundle.load(Policyc.compile(policy)));
+        phone.show(Node.app("com.app", Node.button("Hidden", 0).with(node -> node.setVisibleToUser(false))));
+        assertEquals("r", guard.observe(read(), 0).getRule());
+    }
+
+    @Test
     void attributesThatThePolicyIgnoresAreNotRead() throws IOException {
         String policy = "policy ids fallback allow\nrule r on screen { when any (id is \"feed\"), block }\n";
         guard.replace(Bundle.load(Policyc.compile(policy)));
