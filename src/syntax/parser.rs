@@ -10,16 +10,23 @@ use super::token::{Kind, Token, starts_declaration, tokenize};
 use crate::diagnostic::{Diagnostic, FileId, Span};
 
 const MAX_BYTES: usize = 8 << 20;
+/// Far more than the most keywords need. A token of a dense expression costs some 400 bytes to parse.
+const MAX_TOKENS: usize = 1_500_000;
 const MAX_ERRORS: usize = 50;
+const SPLIT_IT: &str = "split it into several files and `use` them";
 
 /// Parses one file in linear time. A declaration with a mistake gives one error and an [`ItemKind::Broken`].
 pub fn parse(file: FileId, text: &str) -> (File, Vec<Diagnostic>) {
     if text.len() > MAX_BYTES {
         let message = format!("this file is larger than the size limit of {} MiB", MAX_BYTES >> 20);
-        let help = "split it into several files and `use` them";
-        return (File::default(), vec![Diagnostic::error("size_limit", Span::new(file, 0..0), message, help)]);
+        return (File::default(), vec![Diagnostic::error("size_limit", Span::new(file, 0..0), message, SPLIT_IT)]);
     }
     let source = Source { file, text, tokens: tokenize(text) };
+    if let Some(token) = source.tokens.iter().filter(|token| token.is_code()).nth(MAX_TOKENS) {
+        let message = "this file is past the limit of 1,500,000 words, strings and signs";
+        let error = Diagnostic::error("size_limit", source.span(token), message, SPLIT_IT);
+        return (File::default(), vec![error]);
+    }
     if let Some(bracket) = source.bracket_past_limit() {
         return (File::default(), vec![*too_deep(source.span(bracket))]);
     }

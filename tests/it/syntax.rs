@@ -147,6 +147,7 @@ fn nesting_is_refused_past_its_limit_and_not_before() {
 #[test]
 fn size_and_errors_have_limits() {
     assert_eq!(codes(&" ".repeat((8 << 20) + 1)), ["size_limit"]);
+    assert_eq!(codes(&"a ".repeat(1_500_001)), ["size_limit"]);
     let codes = codes(&"let a = ?\n".repeat(1000));
     assert_eq!((codes.len(), codes[50]), (51, "error_limit"));
 }
