@@ -7,8 +7,8 @@ pub mod cli;
 mod diagnostic;
 #[doc(hidden)]
 pub mod diff;
-mod emit;
 mod dumps;
+mod emit;
 mod file_system;
 #[doc(hidden)]
 pub mod json;
@@ -19,17 +19,17 @@ pub mod run;
 mod shipped;
 mod syntax;
 
+pub use check::{Checked, Sources, check};
 #[doc(hidden)]
 pub use check::{lints, program};
-pub use check::{Checked, Sources, check};
 pub use diagnostic::{Diagnostic, Fix, Severity, SourceFile, Span};
 #[doc(hidden)]
 pub use dumps::{MAX_DUMP_BYTES, read_screen_for_guard};
 pub use dumps::{ReadError, read_screen, screen_json};
+pub use emit::BuildOptions;
 #[doc(hidden)]
 pub use file_system::FileSystem;
 pub use policy_runtime as runtime;
+pub use syntax::format;
 #[doc(hidden)]
 pub use syntax::{ast, parse};
-pub use syntax::format;
-pub use emit::BuildOptions;

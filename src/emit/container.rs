@@ -1,9 +1,7 @@
-//! The header, directory, checksum and signature around a bundle's sections.
+//! The header, directory and checksum around a bundle's sections.
 
-use ed25519_dalek::{Signer, SigningKey};
 use policy_runtime::layout::{CHECKED_FROM, FORMAT_VERSION, Header, MAGIC, SECTIONS, Section, SectionEntry, Slice};
-use policy_runtime::{Bundle, LoadError};
-use zerocopy::{FromBytes, IntoBytes};
+use zerocopy::IntoBytes;
 
 use super::BuildOptions;
 
@@ -28,12 +26,4 @@ pub fn assemble(sections: &[(Section, Vec<u8>)], options: &BuildOptions) -> Vec<
     header.checksum = crc32fast::hash(&bundle[CHECKED_FROM..]).into();
     bundle[..size_of::<Header>()].copy_from_slice(header.as_bytes());
     bundle
-}
-
-/// Signs a bundle with an Ed25519 secret key, in place of any signature that it has.
-pub fn sign(bundle: &[u8], secret: &[u8; 32]) -> Result<Vec<u8>, LoadError> {
-    Bundle::load(bundle)?;
-    let (header, _) = Header::ref_from_prefix(bundle).map_err(|_| LoadError::Truncated)?;
-    let (body, key) = (&bundle[..header.length.get() as usize], SigningKey::from_bytes(secret));
-    Ok([body, key.verifying_key().as_bytes(), &key.sign(body).to_bytes()].concat())
 }

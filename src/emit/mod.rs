@@ -12,11 +12,14 @@ mod records;
 mod risk;
 mod schedule;
 mod sets;
+#[cfg(feature = "cli")]
+mod signature;
 
-pub use container::sign;
 pub use keyword::{fold, tokens, validate_keyword};
 pub use pattern::validate_pattern;
 use policy_runtime::layout::{Code, Meta, Section, locale_fit};
+#[cfg(feature = "cli")]
+pub use signature::sign;
 use zerocopy::IntoBytes;
 
 use crate::check::program::{LocaleId, Program, Rule};
