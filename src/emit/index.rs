@@ -1,7 +1,8 @@
 //! Lays entries out as an index: filters, hash buckets and sorted keys.
 
 use policy_runtime::layout::{
-    ENTRY_ACCENTS, ENTRY_OPEN_START, ENTRY_TAIL, ENTRY_WIDE_SET, EntryHeader, IndexHeader, filter_byte, key_hash,
+    ENTRY_ACCENTS, ENTRY_OPEN_START, ENTRY_TAIL, ENTRY_WIDE_SET, EntryHeader, INDEX_BLOCK, IndexHeader, filter_byte,
+    key_hash,
 };
 use zerocopy::IntoBytes;
 
@@ -85,6 +86,8 @@ pub fn index(mut entries: Vec<Entry>) -> Vec<u8> {
     let filter_bits = [0, 1].map(|which| filters[which].len().ilog2() as u8);
     let header = IndexHeader { filter_bits, bucket_bits, entries: (entries.len() as u32).into(), short_keys };
     let buckets = (0..(1 << bucket_bits) + 2).map(|number| entries.partition_point(|entry| bucket(entry) < number));
-    let numbers: Vec<u8> = buckets.chain(offsets).flat_map(|number| (number as u32).to_le_bytes()).collect();
-    [header.as_bytes(), &filters[0], &filters[1], &numbers, &records].concat()
+    let blocks = offsets.chunks(INDEX_BLOCK);
+    let numbers = buckets.chain(blocks.clone().map(|block| block[0])).flat_map(|number| (number as u32).to_le_bytes());
+    let steps = blocks.flat_map(|block| block.iter().flat_map(|offset| ((offset - block[0]) as u16).to_le_bytes()));
+    [header.as_bytes(), &filters[0], &filters[1], &Vec::from_iter(numbers.chain(steps)), &records].concat()
 }

@@ -54,7 +54,8 @@ records! {
         composed: U16,
     }
 
-    /// An index is this, two filters, `u32` bucket starts, `u32` entry offsets with one for the end, and the entries.
+    /// An index is this, two filters, `u32` bucket starts, a `u32` offset for each block of [`INDEX_BLOCK`] entries,
+    /// a `u16` offset within its block for each entry, and the entries. The end counts as one more entry.
     IndexHeader {
         /// A filter has `1 << bits` bytes: one for keys at the start of a word, one for those inside.
         filter_bits: [u8; 2],
@@ -104,6 +105,9 @@ codes! {
 pub const FOLD_PAGES: usize = 2049;
 pub const FOLD_EXPANDS: u32 = 1 << 28;
 pub const FOLD_COMPOSES: u32 = 1 << 29;
+
+/// An entry is under 1 KiB, so this many span under 64 KiB.
+pub const INDEX_BLOCK: usize = 64;
 
 pub const ENTRY_OPEN_START: u8 = 1;
 pub const ENTRY_EXCEPT: u8 = 2;

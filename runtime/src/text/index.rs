@@ -8,8 +8,8 @@ use alloc::string::String;
 use zerocopy::FromBytes;
 
 use crate::layout::{
-    ENTRY_ACCENTS, ENTRY_OPEN_START, ENTRY_TAIL, ENTRY_WIDE_SET, EntryHeader, IndexHeader, U32, filter_byte, key_hash,
-    spell,
+    ENTRY_ACCENTS, ENTRY_OPEN_START, ENTRY_TAIL, ENTRY_WIDE_SET, EntryHeader, INDEX_BLOCK, IndexHeader, U16, U32,
+    filter_byte, key_hash, spell,
 };
 
 #[derive(Clone, Copy, Default)]
@@ -46,7 +46,8 @@ pub struct Index<'a> {
     start_filter: Filter<'a>,
     inner_filter: Filter<'a>,
     buckets: &'a [U32],
-    offsets: &'a [U32],
+    blocks: &'a [U32],
+    offsets: &'a [U16],
     entries: &'a [u8],
 }
 
@@ -83,6 +84,11 @@ fn window(text: &[u8]) -> u64 {
     }
 }
 
+#[inline(always)]
+fn within(block: U32, offset: U16) -> usize {
+    block.get().saturating_add(offset.get().into()) as usize
+}
+
 impl<'a> Index<'a> {
     pub fn read(bytes: &'a [u8]) -> Option<Self> {
         let (header, rest) = IndexHeader::ref_from_prefix(bytes).ok()?;
@@ -92,19 +98,26 @@ impl<'a> Index<'a> {
         let (inner_filter, rest) = Filter::read(inner_bits, inner_shorts, rest)?;
         let (buckets, rest) = <[U32]>::ref_from_prefix_with_elems(rest, (1 << bucket_bits) + 2).ok()?;
         let count = (header.entries.get() as usize).checked_add(1)?;
-        let (offsets, entries) = <[U32]>::ref_from_prefix_with_elems(rest, count).ok()?;
+        let (blocks, rest) = <[U32]>::ref_from_prefix_with_elems(rest, count.div_ceil(INDEX_BLOCK)).ok()?;
+        let (offsets, entries) = <[U16]>::ref_from_prefix_with_elems(rest, count).ok()?;
         let has_open_starts = inner_bits > 0 || !inner_filter.short_keys.is_empty();
-        Some(Self { bucket_bits, has_open_starts, start_filter, inner_filter, buckets, offsets, entries })
+        Some(Self { bucket_bits, has_open_starts, start_filter, inner_filter, buckets, blocks, offsets, entries })
     }
 
     /// Whether buckets and entries lie in order, inside their tables.
     pub fn is_well_formed(&self) -> bool {
-        let ascends_to = |numbers: &[U32], end: usize| {
-            let pairs = numbers.iter().zip(numbers.iter().skip(1));
-            pairs.fold(true, |sorted, (a, b)| sorted & (a.get() <= b.get()))
-                && numbers.last().is_some_and(|last| last.get() as usize == end)
-        };
-        ascends_to(self.buckets, self.len()) && ascends_to(self.offsets, self.entries.len())
+        fn ascends_to(mut numbers: impl Iterator<Item = usize>, end: usize) -> bool {
+            numbers.try_fold(0, |last, next| (last <= next).then_some(next)) == Some(end)
+        }
+        let blocks = self.offsets.chunks(INDEX_BLOCK).zip(self.blocks);
+        let offsets = blocks.flat_map(|(offsets, block)| offsets.iter().map(|offset| within(*block, *offset)));
+        ascends_to(self.buckets.iter().map(|start| start.get() as usize), self.len())
+            && ascends_to(offsets, self.entries.len())
+    }
+
+    #[inline(always)]
+    fn offset(&self, number: usize) -> Option<usize> {
+        Some(within(*self.blocks.get(number / INDEX_BLOCK)?, *self.offsets.get(number)?))
     }
 
     pub fn len(&self) -> usize {
@@ -112,8 +125,8 @@ impl<'a> Index<'a> {
     }
 
     pub fn entry(&self, number: usize) -> Option<Entry<'a>> {
-        let (start, end) = (self.offsets.get(number)?.get(), self.offsets.get(number + 1)?.get());
-        let (header, rest) = EntryHeader::ref_from_prefix(self.entries.get(start as usize..end as usize)?).ok()?;
+        let bytes = self.entries.get(self.offset(number)?..self.offset(number + 1)?)?;
+        let (header, rest) = EntryHeader::ref_from_prefix(bytes).ok()?;
         let (key, rest) = rest.split_at_checked(header.key_len.into())?;
         let EntryHeader { flags, pack, set, .. } = *header;
         let byte_if = |flag: u8, rest: &'a [u8]| match flags & flag {
@@ -131,7 +144,7 @@ impl<'a> Index<'a> {
     /// An entry's key with whatever follows it, and the key's length.
     #[inline]
     fn key(&self, number: usize) -> Option<(&'a [u8], usize)> {
-        let entry = self.entries.get(self.offsets.get(number)?.get() as usize..)?;
+        let entry = self.entries.get(self.offset(number)?..)?;
         Some((entry.get(size_of::<EntryHeader>()..)?, usize::from(*entry.first()?)))
     }
 
