@@ -242,3 +242,40 @@ fn nothing_typed_appears_in_any_output() {
         }
     }
 }
+
+#[test]
+fn patterns_see_through_percent_escapes_but_sites_do_not() {
+    let guard = guard(
+        r#"pattern card { /\b\d{4}(?: \d{4}){3}\b/ check luhn }
+        sites bank { "bank.example" }
+        rule leak on open { when argument has card, block }
+        rule known on open { when argument has bank, warn }"#,
+    );
+    let effect = |address: &str| guard.check(&Action::new(Event::Open).with_text(address), 0).effect();
+    assert_eq!(effect("https://a.example/?q=%FF%224111%201111%201111%201111"), Effect::Block);
+    assert_eq!(effect("https://a.example/?q=4111%201111%201111%201112"), Effect::Allow);
+    assert_eq!(effect("https://bank.example/a%20b"), Effect::Warn);
+    assert_eq!(effect("https://bank.example%2F@a.example"), Effect::Allow);
+}
+
+#[test]
+fn a_long_quote_is_not_cut_inside_a_secret() {
+    let mut guard = guard(r#"rule ask on tap { confirm "{target.text}" }"#);
+    for secret in ["4111111111111111", "4111 1111 1111 1111", "AKIAIOSFODNN7EXAMPLE"] {
+        guard.observe(&screen("Wallet", &format!("{} {secret}", "x".repeat(65)), &[]), 0);
+        assert_eq!(guard.check(&Action::tap(5, 150), 0).reason().unwrap(), "x".repeat(65) + "…");
+    }
+}
+
+#[test]
+fn a_field_that_describes_itself_by_its_contents_has_no_label() {
+    let label = |text: &str, description: &str| {
+        let field = json!({"editable": true, "text": text, "description": description, "bounds": [0, 0, 9, 9]});
+        let screen = policyc::read_screen(json!({"app": "a.b", "windows": [field]}).to_string().as_bytes()).unwrap();
+        screen.node(0).unwrap().label().to_owned()
+    };
+    assert_eq!(
+        [label("dear diary", "dear diary, Note"), label("dear diary", "Note"), label("o", "Note")],
+        ["", "Note", "Note"]
+    );
+}

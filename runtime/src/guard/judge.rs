@@ -179,7 +179,7 @@ impl State {
         (Candidates::new(), (!needs_no_screen).then_some(cause))
     }
 
-    /// The context of an action that lands on `target`. `buffer` takes all that the field has been given.
+    /// The context of an action that lands on `target`. `buffer` takes a text that has to be put together.
     #[inline]
     pub(super) fn action_context<'a>(
         &'a self,
@@ -199,7 +199,14 @@ impl State {
                 context.typed = [buffer, if earlier.is_empty() { "" } else { &action.text }];
             }
             Some(event) if event.has_target() => {}
-            _ => context.argument = &action.text,
+            Some(Event::Open) if action.text.contains('%') => {
+                let mut bytes = core::mem::take(buffer).into_bytes();
+                bytes.clear();
+                bytes.extend(percent_encoding::percent_decode_str(&action.text));
+                *buffer = String::from_utf8(bytes).unwrap_or_else(|it| String::from_utf8_lossy(it.as_bytes()).into());
+                context.argument = [&action.text, buffer];
+            }
+            _ => context.argument = [&action.text, ""],
         }
         context
     }

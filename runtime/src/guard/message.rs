@@ -68,8 +68,11 @@ pub fn render(
     String::from_utf8(bytes).ok()
 }
 
-/// The start of a text from the screen, and whether there was more.
+/// The start of a text from the screen, and whether there was more. No word or number is cut in two, since half of
+/// a secret would get past the patterns that mask it.
 pub fn shortened(text: &str) -> (&str, bool) {
     let cut = (text.len() > LONGEST_QUOTE).then(|| text.char_indices().nth(LONGEST_QUOTE)).flatten();
-    cut.and_then(|(end, _)| text.get(..end)).map_or((text, false), |start| (start, true))
+    let Some(start) = cut.and_then(|(end, _)| text.get(..end)) else { return (text, false) };
+    let words = start.trim_end_matches(|last: char| last.is_ascii_graphic());
+    (words.trim_end_matches(|last: char| last.is_numeric() || last.is_whitespace() || last == '-'), true)
 }

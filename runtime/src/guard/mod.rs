@@ -84,7 +84,7 @@ impl State {
             direction: None,
             target: None,
             typed: [""; 2],
-            argument: "",
+            argument: [""; 2],
         }
     }
 

@@ -35,7 +35,8 @@ pub struct Context<'a> {
     pub target: Option<usize>,
     /// All that the field has been given, then this action's text alone if that is less.
     pub typed: [&'a str; 2],
-    pub argument: &'a str,
+    /// As given, then with its percent escapes decoded if it is an address that has some. Sets see only the first.
+    pub argument: [&'a str; 2],
 }
 
 /// Registers and buffers, kept between calls so that a warm guard allocates nothing.

@@ -170,9 +170,8 @@ impl Machine {
         }
         tables.list(tables.meta.action_matches).for_each(|op| registers.clear(op));
         texts.elsewhere.truncate(texts.capture_len);
-        let [all, piece] = context.typed;
-        let given =
-            [(Subject::Typed, all, true), (Subject::Typed, piece, false), (Subject::Argument, context.argument, true)];
+        let ([all, piece], [argument, _]) = (context.typed, context.argument);
+        let given = [(Subject::Typed, all, true), (Subject::Typed, piece, false), (Subject::Argument, argument, true)];
         for (subject, text, is_all) in given.into_iter().filter(|(_, text, _)| !text.is_empty()) {
             for member in matcher.sets(tables, subject, text) {
                 let member = Membership { whole: member.whole && is_all, ..*member };
@@ -228,12 +227,12 @@ impl<'a> Context<'a> {
     }
 
     pub fn subject_texts(&self, subject: u8, value: usize, whole: bool) -> impl Iterator<Item = &'a str> + use<'a> {
-        let [all, piece] = self.typed;
+        let forms = |[all, other]: [&'a str; 2]| [all, if whole { "" } else { other }];
         let (texts, list): ([&str; 2], &[String]) = match Subject::from_code(subject) {
             Some(Subject::App) => ([self.tree.str(self.tree.app), ""], &[]),
             Some(Subject::Activity) => ([self.tree.str(self.tree.activity), ""], &[]),
-            Some(Subject::Typed) => ([all, if whole { "" } else { piece }], &[]),
-            Some(Subject::Argument) => ([self.argument, ""], &[]),
+            Some(Subject::Typed) => (forms(self.typed), &[]),
+            Some(Subject::Argument) => (forms(self.argument), &[]),
             _ => ([""; 2], self.values.get(value).map_or(&[], |slot| &slot.texts)),
         };
         texts.into_iter().chain(list.iter().map(String::as_str))

@@ -18,7 +18,7 @@ pub struct NodeSpec<'a> {
     pub bounds: Bounds,
     /// For a field that is showing its hint, leave this empty and set `hint`.
     pub text: &'a str,
-    /// The content description.
+    /// The content description. A field's is dropped if it repeats what was typed.
     pub description: &'a str,
     /// What an empty field shows.
     pub hint: &'a str,
@@ -121,10 +121,12 @@ impl ScreenBuilder {
         let (parent_package, parent_flags) =
             self.tree.nodes.get(usize::from(parent)).map_or((0, 0), |node| (node.package, node.flags));
         let inherits_package = spec.package.is_empty() || spec.package == self.tree.name(parent_package);
+        // Some fields describe themselves by their contents. Shorter texts are found in a description by chance.
+        let repeats_typed = spec.has(Flag::Editable) && spec.text.len() >= 4 && spec.description.contains(spec.text);
         let record = NodeRecord {
             bounds: spec.bounds,
             text: self.store(spec.text),
-            description: self.store(spec.description),
+            description: self.store(if repeats_typed { "" } else { spec.description }),
             hint: self.store(spec.hint),
             id: self.store(spec.id),
             class: self.intern(spec.class),
