@@ -235,3 +235,12 @@ fn dead_rules_never_fire_and_needless_entries_change_no_verdict() {
     }
     assert!(dead_rules > 0 && removals > 0, "{dead_rules} {removals}");
 }
+
+#[test]
+fn an_address_glob_belongs_in_a_set_of_sites() {
+    assert_eq!(
+        codes(&lint(r#"rule r on open { when argument is "https://bank.example/*", block }"#)),
+        ["malformed_site"]
+    );
+    assert_eq!(drawn(&lint(r#"rule r on open { when argument is "https://bank.example/pay", block }"#)), "");
+}

@@ -2,6 +2,7 @@
 
 use super::Lint;
 use super::support::{Context, edits, shown};
+use crate::check::program::Subject;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::ast::SetKind;
 
@@ -29,6 +30,12 @@ fn check(context: &Context<'_>) {
             let warning = Diagnostic::warning(LINT.name, entry.span, format!("{} is not a site", shown(entry)), help);
             context.report(edits::replacing(warning, entry, mended(&entry.text)));
         }
+    }
+    let is_address_glob = |text: &str| text.contains("://") && text.contains('*');
+    for entry in context.own_globs_for(Subject::Argument).filter(|entry| is_address_glob(&entry.text)) {
+        let message = format!("{} is compared as words, not as an address", shown(entry));
+        let help = "put it in a `sites` set, without the scheme, and test `argument is` that set";
+        context.report(Diagnostic::warning(LINT.name, entry.span, message, help));
     }
 }
 

@@ -9,9 +9,11 @@ mod covered_entry;
 mod duplicate_entry;
 mod invisible_character;
 mod lookalike_character;
+mod malformed_class;
 mod malformed_id;
 mod malformed_package;
 mod malformed_site;
+mod merged_entries;
 mod missing_long_press;
 mod never_fires;
 mod shadowed_name;
@@ -51,6 +53,8 @@ pub const LINTS: &[Lint] = &[
     malformed_package::LINT,
     malformed_id::LINT,
     malformed_site::LINT,
+    malformed_class::LINT,
+    merged_entries::LINT,
     unused_name::LINT,
     shadowed_name::LINT,
     invisible_character::LINT,

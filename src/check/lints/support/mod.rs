@@ -8,12 +8,13 @@ pub mod solver;
 mod summary;
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 
 use self::allow::Allowed;
 use self::entries::Entries;
 use self::solver::Solver;
 use crate::check::Checked;
-use crate::check::program::{Entry, Program, Set};
+use crate::check::program::{Against, Entry, ExprKind, Program, Set, Subject};
 use crate::diagnostic::{Diagnostic, FileId, Span};
 use crate::syntax::ast::{self, ItemKind, Name};
 
@@ -58,6 +59,17 @@ impl<'a> Context<'a> {
     pub fn own_entries(&self) -> impl Iterator<Item = (&'a Set, &'a Entry)> {
         let entries = self.program.sets.iter().flat_map(|set| set.entries.iter().map(move |entry| (set, entry)));
         entries.filter(|(set, entry)| self.owns_entry(set, entry))
+    }
+
+    /// The globs that the author compares a subject with, each once.
+    pub fn own_globs_for(&self, subject: Subject) -> impl Iterator<Item = &'a Entry> {
+        let sets = self.program.exprs.iter().filter_map(|expr| match expr.kind {
+            ExprKind::Match { subject: tested, against: Against::Set(set), .. } if tested == subject => Some(set),
+            _ => None,
+        });
+        let sets = BTreeSet::from_iter(sets).into_iter().map(|set| &self.program.sets[set]);
+        let globs = sets.filter(|set| set.kind == ast::SetKind::Apps).flat_map(|set| &set.entries);
+        globs.filter(|entry| self.owns(entry.span.file))
     }
 
     /// The declaration that holds a span.
