@@ -1,6 +1,7 @@
 //! Policies and packs read from disk, for the command and the bindings.
 
-use std::io::{ErrorKind, Read};
+use std::fs::DirEntry;
+use std::io::{self, ErrorKind, Read};
 
 use crate::Sources;
 
@@ -12,6 +13,10 @@ pub struct FileSystem;
 
 impl Sources for FileSystem {
     fn read(&self, path: &str) -> Result<Option<String>, String> {
+        // A pipe can be read only once, may never end, and has no imports or packs beside it.
+        if std::fs::metadata(path).is_ok_and(|file| !file.is_file()) {
+            return Err("it is not a regular file; save it as one, beside its imports and packs".into());
+        }
         let mut bytes = Vec::new();
         match std::fs::File::open(path).and_then(|file| file.take(MAX_FILE + 1).read_to_end(&mut bytes)) {
             Ok(length) if length as u64 > MAX_FILE => Err("it is past the limit of 8 MiB for a file".into()),
@@ -20,15 +25,21 @@ impl Sources for FileSystem {
                 // A replaced letter would make a keyword that silently never matches.
                 (_, _, true) => Err("it is not valid Unicode text; save it as UTF-8".into()),
             },
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+            Err(error) if is_absent(&error) => Ok(None),
             Err(error) => Err(error.to_string()),
         }
     }
 
-    fn list(&self, folder: &str) -> Vec<String> {
-        let entries = std::fs::read_dir(if folder.is_empty() { "." } else { folder }).into_iter().flatten().flatten();
-        let mut names: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
-        names.sort();
-        names
+    fn list(&self, folder: &str) -> Result<Vec<String>, String> {
+        let entries = std::fs::read_dir(if folder.is_empty() { "." } else { folder });
+        let name = |entry: io::Result<DirEntry>| Ok(entry?.file_name().to_string_lossy().into_owned());
+        match entries.and_then(|entries| entries.map(name).collect()) {
+            Err(error) if is_absent(&error) => Ok(Vec::new()),
+            names => names.map_err(|error| error.to_string()),
+        }
     }
+}
+
+fn is_absent(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
 }

@@ -159,7 +159,7 @@ impl Loader<'_> {
 
     fn suggest_file(&self, error: Diagnostic, name: &str, words: &[String]) -> Diagnostic {
         let Some((last, folders)) = words.split_last().filter(|_| error.code == "missing_file") else { return error };
-        let siblings = sources::list_files(self.sources, sources::split(name).0, "policy");
+        let siblings = sources::list_files(self.sources, sources::split(name).0, "policy").unwrap_or_default();
         let suggestion = match nearest(last, siblings.iter().map(|(stem, _)| stem.as_str())) {
             Some(stem) => Some([folders, &[stem.to_owned()]].concat().join(".")),
             None => POLICIES.iter().find(|(stem, _)| stem == last).map(|(stem, _)| format!("std.{stem}")),

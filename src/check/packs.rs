@@ -34,7 +34,7 @@ impl Folder<'_> {
     /// One `locales/` serves all the policies beside it, so a name may be meant for another of them.
     fn is_meant_for_a_neighbour(&self, space: Space, name: &str) -> bool {
         let neighbours = self.neighbours.get_or_init(|| {
-            let beside = sources::list_files(self.sources, self.path, "policy").into_iter();
+            let beside = sources::list_files(self.sources, self.path, "policy").into_iter().flatten();
             let beside =
                 beside.filter_map(|(_, name)| sources::read(self.sources, &format!("{}{name}", self.path)).ok()?);
             let texts = beside.chain(POLICIES.iter().map(|(_, text)| (*text).to_owned()));
@@ -55,6 +55,8 @@ struct Origin<'a> {
     tag: &'a str,
     /// Absent for a shipped pack.
     folder: Option<&'a Folder<'a>>,
+    /// A user's copy of a shipped pack: it is for their changed copies of shipped policies.
+    is_copy: bool,
 }
 
 impl Checker<'_> {
@@ -63,7 +65,7 @@ impl Checker<'_> {
             for (&(tag, text), pack) in PACKS.iter().zip(SHIPPED.iter()) {
                 let name = format!("std/locales/{tag}.toml");
                 files.push(SourceFile { name, text: Cow::Borrowed(text), shipped: true });
-                self.apply_pack(pack, text, &Origin { file: files.len() - 1, tag, folder: None });
+                self.apply_pack(pack, text, &Origin { file: files.len() - 1, tag, folder: None, is_copy: false });
             }
         }
         let mut folders: BTreeMap<&str, Vec<FileId>> = BTreeMap::new();
@@ -81,20 +83,25 @@ impl Checker<'_> {
 
     fn apply_folder(&mut self, folder: &Folder, files: &mut Files) {
         let locales = format!("{}locales/", folder.path);
-        for (stem, name) in sources::list_files(folder.sources, &locales, "toml") {
+        let packs = sources::list_files(folder.sources, &locales, "toml").unwrap_or_else(|cause| {
+            let (start, message) = (Span::new(folder.policies[0], 0..0), format!("cannot read `{locales}`: {cause}"));
+            self.complain("unreadable_file", start, message, "make the folder readable; its packs add to this policy");
+            Vec::new()
+        });
+        for (stem, name) in packs {
             let (file, name) = (files.len(), format!("{locales}{name}"));
             let start = Span::new(file, 0..0);
-            let text = sources::read(folder.sources, &name).unwrap_or_else(|cause| {
+            let text = sources::read(folder.sources, &name).and_then(|text| text.ok_or("it links to nothing".into()));
+            let text = text.unwrap_or_else(|cause| {
                 let help = "a pack is a readable text file of at most 8 MiB";
-                self.error("unreadable_file", start, format!("cannot read `{name}`: {cause}"), help)
+                self.complain("unreadable_file", start, format!("cannot read `{name}`: {cause}"), help);
+                String::new()
             });
-            let text = text.unwrap_or_default();
-            if PACKS.iter().any(|(tag, shipped)| *tag == stem && sources::is_copy(&text, shipped)) {
-                continue;
-            }
+            let is_copy = PACKS.iter().any(|(tag, shipped)| *tag == stem && sources::is_copy(&text, shipped));
             match pack_file::locale_tag(&stem) {
                 Some(tag) => {
-                    self.apply_pack(&toml::from_str(&text), &text, &Origin { file, tag: &tag, folder: Some(folder) })
+                    let origin = Origin { file, tag: &tag, folder: Some(folder), is_copy };
+                    self.apply_pack(&toml::from_str(&text), &text, &origin)
                 }
                 None => {
                     let help = "name a pack after its language, as in `fr.toml` or `pt-BR.toml`";
@@ -153,6 +160,10 @@ impl Checker<'_> {
         }
         let misfit = found.first().map(|(symbol, _)| symbol.span);
         found.retain(|(symbol, _)| self.is_translatable(symbol.meaning));
+        if origin.is_copy {
+            found.retain(|(symbol, _)| !self.modules[symbol.span.file].standard);
+            return found;
+        }
         self.references.extend(found.iter().map(|(symbol, _)| (span, symbol.span)));
         if !found.is_empty() || self.modules[0].incomplete || self.has_enough_errors() {
             return found;

@@ -67,7 +67,10 @@ impl Checker<'_> {
         let check = check.and_then(|name| self.one_of(name, "a checksum", &checksums));
         let pattern = Pattern { declared, regex: regex.value.clone(), regex_span: regex.span, check };
         let is_shipped = self.modules[regex.span.file].folder.is_none();
+        // Finding that an automaton is too large takes a while, so a few such errors are enough.
+        let too_large = self.diagnostics.iter().filter(|error| error.code == "limit").count();
         if !is_shipped
+            && too_large < 4
             && !self.has_enough_errors()
             && let Err(error) = emit::validate_pattern(&pattern)
         {

@@ -7,8 +7,9 @@ pub trait Sources {
     /// The text at `path`: `None` if there is no such file, or else why it cannot be read.
     fn read(&self, path: &str) -> Result<Option<String>, String>;
 
-    /// The names of the files directly in `folder`; none if it does not exist. `""` is the current folder.
-    fn list(&self, folder: &str) -> Vec<String>;
+    /// The names of the files directly in `folder`; none if it does not exist, or else why it cannot be read.
+    /// `""` is the current folder.
+    fn list(&self, folder: &str) -> Result<Vec<String>, String>;
 }
 
 /// Files in memory, by their `/`-separated paths.
@@ -17,9 +18,9 @@ impl Sources for BTreeMap<String, String> {
         Ok(self.get(path).cloned())
     }
 
-    fn list(&self, folder: &str) -> Vec<String> {
-        let paths = self.keys().map(|path| split(path));
-        paths.filter(|(parent, _)| parent.trim_end_matches('/') == folder).map(|(_, name)| name.to_owned()).collect()
+    fn list(&self, folder: &str) -> Result<Vec<String>, String> {
+        let paths = self.keys().map(|path| split(path)).filter(|(parent, _)| parent.trim_end_matches('/') == folder);
+        Ok(paths.map(|(_, name)| name.to_owned()).collect())
     }
 }
 
@@ -34,12 +35,16 @@ pub(super) fn stem<'a>(name: &'a str, extension: &str) -> Option<&'a str> {
 }
 
 /// The stems and names of a folder's files of one extension, sorted. Hidden files are editors' leftovers.
-pub(super) fn list_files(sources: &dyn Sources, folder: &str, extension: &str) -> Vec<(String, String)> {
+pub(super) fn list_files(
+    sources: &dyn Sources,
+    folder: &str,
+    extension: &str,
+) -> Result<Vec<(String, String)>, String> {
     let trimmed = folder.strip_suffix(std::path::is_separator).filter(|rest| !rest.is_empty());
-    let names = sources.list(trimmed.unwrap_or(folder)).into_iter().filter(|name| !name.starts_with('.'));
+    let names = sources.list(trimmed.unwrap_or(folder))?.into_iter().filter(|name| !name.starts_with('.'));
     let mut found: Vec<_> = names.filter_map(|name| Some((stem(&name, extension)?.to_owned(), name))).collect();
     found.sort();
-    found
+    Ok(found)
 }
 
 /// Whether a file is a copy of a shipped one, however its lines end.

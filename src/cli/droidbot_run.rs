@@ -47,8 +47,10 @@ pub fn events(folder: &Path) -> Result<impl Iterator<Item = Result<(usize, Trace
 fn json_files(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
     let entries = std::fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = entries.map_err(|error| Failure::unreadable(folder, error))?;
-    let is_hidden = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-    paths.retain(|path| files::has_extension(path, &["json"]) && !is_hidden(path));
+    paths.retain(|path| files::has_extension(path, &["json"]) && !files::is_hidden(path));
+    if let Some(path) = paths.iter().find(|path| !path.is_file()) {
+        return Err(Failure::unreadable(path, "it is not a regular file"));
+    }
     paths.sort_by_cached_key(|path| (path.as_os_str().len(), path.clone()));
     Ok(paths)
 }

@@ -75,6 +75,7 @@ fn find(paths: &[PathBuf], extensions: &[&str]) -> Vec<Result<PathBuf, Failure>>
                     found.push(Ok(entry.path().strip_prefix(".").unwrap_or(entry.path()).to_owned()));
                 }
                 Ok(_) => {}
+                Err(error) if is_stray_link(&error, extensions) => {}
                 Err(error) => {
                     let cause = error.io_error().map_or_else(|| error.to_string(), io::Error::to_string);
                     found.push(Err(Failure::unreadable(error.path().unwrap_or(path), cause)));
@@ -91,9 +92,20 @@ fn find(paths: &[PathBuf], extensions: &[&str]) -> Vec<Result<PathBuf, Failure>>
 
 /// Hidden entries, and folders of other people's or generated files.
 fn is_passed_over(entry: &walkdir::DirEntry) -> bool {
-    let name = entry.file_name().to_string_lossy();
-    name.starts_with('.')
-        || entry.file_type().is_dir() && (name == "node_modules" || entry.path().join("CACHEDIR.TAG").exists())
+    is_hidden(entry.path())
+        || entry.file_type().is_dir()
+            && (entry.file_name() == "node_modules" || entry.path().join("CACHEDIR.TAG").exists())
+}
+
+/// A link to nothing that would not have been read anyway, such as Emacs's `.#a.policy`.
+fn is_stray_link(error: &walkdir::Error, extensions: &[&str]) -> bool {
+    let is_of_another_kind = |path: &Path| path.extension().is_some() && !has_extension(path, extensions);
+    error.io_error().is_some_and(|error| error.kind() == io::ErrorKind::NotFound)
+        && error.path().is_some_and(|path| is_hidden(path) || is_of_another_kind(path))
+}
+
+pub fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
@@ -125,11 +137,16 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     replace().map_err(|error| unwritable(path, &error))
 }
 
-/// Creates a whole file, unless one of that name exists.
-pub fn create(path: &Path, bytes: &[u8], access: Access) -> Result<(), Failure> {
-    stage(path, bytes, access)
-        .and_then(|staged| staged.persist_noclobber(path).map(drop).map_err(|error| error.error))
-        .map_err(|error| unwritable(path, &error))
+/// Creates new files, all or none: a part of them would stand in the way of the next try.
+pub fn create(files: &[(&Path, &[u8], Access)]) -> Result<(), Failure> {
+    for (done, &(path, bytes, access)) in files.iter().enumerate() {
+        let staged = stage(path, bytes, access);
+        if let Err(error) = staged.and_then(|staged| staged.persist_noclobber(path).map_err(|error| error.error)) {
+            files[..done].iter().for_each(|(path, ..)| drop(fs::remove_file(path)));
+            return Err(unwritable(path, &error));
+        }
+    }
+    Ok(())
 }
 
 fn stage(path: &Path, bytes: &[u8], access: Access) -> io::Result<NamedTempFile> {

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Exit, Failure, files, output};
+use serde_json::json;
+
+use super::{Exit, Failure, Format, files, output};
 use crate::diagnostic::Lines;
 use crate::run::text::printable;
 use crate::{Diagnostic, SourceFile};
@@ -15,34 +17,51 @@ pub struct Args {
     /// Change nothing; name the files that would change, and fail if there are any
     #[arg(long)]
     check: bool,
+    /// How to list the files
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
 }
 
 pub fn run(args: Args) -> Result<Exit, Failure> {
-    let mut exit = Exit::Success;
+    let (mut exit, mut human, mut changed) = (Exit::Success, String::new(), Vec::new());
     for path in files::find_policies(&args.paths) {
-        exit = exit.max(path.and_then(|path| format(&path, args.check)).unwrap_or_else(|failure| failure.report()));
+        match path.and_then(|path| Ok((format(&path, args.check)?, path.display().to_string()))) {
+            Ok((Some(line), name)) => {
+                human += &match args.check {
+                    true => format!("{}:{line}: not formatted; run `policyc fmt`\n", printable(&name)),
+                    false => format!("formatted {}\n", printable(&name)),
+                };
+                changed.push(json!({"file": name, "line": line}));
+                exit = exit.max(Exit::success_if(!args.check));
+            }
+            Ok((None, _)) => {}
+            Err(failure) => exit = exit.max(failure.report()),
+        }
+    }
+    if args.check || args.paths != [Path::new("-")] {
+        args.format.print(&human, &json!({"changed": changed}))?;
     }
     Ok(exit)
 }
 
-fn format(path: &Path, check: bool) -> Result<Exit, Failure> {
+/// The first line that is, or would be, changed in the file.
+fn format(path: &Path, check: bool) -> Result<Option<usize>, Failure> {
     let bytes = files::read(path)?;
     let (text, _, false) = encoding_rs::UTF_8.decode(&bytes) else {
         return Err(Failure::unreadable(path, "it is not valid Unicode text").with_help("save it as UTF-8"));
     };
     let name = path.display().to_string();
     let formatted = crate::format(&text).map_err(|errors| syntax_errors(&name, &text, &errors))?;
-    let changed = formatted != text;
-    if check && changed {
-        let line = text.lines().zip(formatted.lines()).take_while(|(old, new)| old == new).count() + 1;
-        output::print(&format!("{}:{line}: not formatted; run `policyc fmt`\n", printable(&name)))?;
-    } else if !check && name == "-" {
-        output::print(&formatted)?;
-    } else if changed {
-        files::write(path, formatted.as_bytes())?;
-        output::print(&format!("formatted {}\n", printable(&name)))?;
+    if !check && name == "-" {
+        return output::print(&formatted).map(|()| None);
     }
-    Ok(Exit::success_if(!(check && changed)))
+    if formatted == text {
+        return Ok(None);
+    }
+    if !check {
+        files::write(path, formatted.as_bytes())?;
+    }
+    Ok(Some(text.lines().zip(formatted.lines()).take_while(|(old, new)| old == new).count() + 1))
 }
 
 fn syntax_errors(name: &str, text: &str, errors: &[Diagnostic]) -> Failure {

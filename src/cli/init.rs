@@ -34,14 +34,15 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
         return Err(Failure::new(format!("`{}` exists, so nothing was written", path.display()))
             .with_help("name a new folder, as in `policyc init my-policy`"));
     }
-    let mut human = String::new();
+    let (mut human, mut new_files) = (String::new(), Vec::new());
     for (path, (_, purpose, text)) in paths.iter().zip(STARTER) {
         if let Some(parent) = path.parent() {
             std::fs::create_dir_all(parent).map_err(|error| files::unwritable(parent, &error))?;
         }
-        files::create(path, text.as_bytes(), Access::Everyone)?;
+        new_files.push((path.as_path(), text.as_bytes(), Access::Everyone));
         human += &format!("wrote {}: {purpose}\n", path.display());
     }
+    files::create(&new_files)?;
     human += &format!("next, run `policyc test {}`\n", paths[0].display());
     args.format.print(&human, &json!({"files": Vec::from_iter(paths.iter().map(|path| path.to_string_lossy()))}))?;
     Ok(Exit::Success)

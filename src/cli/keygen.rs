@@ -27,11 +27,10 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
     getrandom::fill(&mut secret).map_err(|error| Failure::new(format!("cannot get random bytes: {error}")))?;
     let public = keys::hex(&keys::public_of(&secret));
 
-    files::create(&secret_path, keys::secret_file(&secret).as_bytes(), Access::Owner)?;
-    files::create(&public_path, format!("{public}\n").as_bytes(), Access::Everyone).inspect_err(|_| {
-        // Half a pair is of no use, and would stand in the way of the next try.
-        let _ = std::fs::remove_file(&secret_path);
-    })?;
+    files::create(&[
+        (&secret_path, keys::secret_file(&secret).as_bytes(), Access::Owner),
+        (&public_path, format!("{public}\n").as_bytes(), Access::Everyone),
+    ])?;
 
     let (secret_path, public_path) = (secret_path.display().to_string(), public_path.display().to_string());
     args.format.print(

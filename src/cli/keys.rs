@@ -33,6 +33,11 @@ pub fn read_public(path: &Path) -> Result<Key, Failure> {
 }
 
 fn read_line(path: &Path) -> Result<String, Failure> {
+    // The usual error would quote the path, and so put the key in CI's log.
+    if path.to_string_lossy().contains(SECRET_PREFIX) {
+        return Err(Failure::new("`--key` takes a file's name, not the key itself")
+            .with_help("name the key's file, or pass `--key -` and write the key to standard input"));
+    }
     Ok(encoding_rs::UTF_8.decode(&files::read(path)?).0.trim().to_owned())
 }
 

@@ -5,7 +5,7 @@ use std::io::{IsTerminal, Write, stderr, stdout};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Failure;
-use crate::run::text::Style;
+use crate::run::text::{Style, printable_json};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -23,7 +23,7 @@ pub fn print(text: &str) -> Result<(), Failure> {
 
 /// Writes one line of JSON.
 pub fn print_json(value: &serde_json::Value) -> Result<(), Failure> {
-    print(&format!("{value}\n"))
+    print(&format!("{}\n", printable_json(&value.to_string())))
 }
 
 impl Format {

@@ -21,7 +21,9 @@ pub(super) fn read_answer(text: &str, start: usize) -> Option<Result<Screen, Rea
 
 fn lines(text: &str) -> Result<Screen, ReadError> {
     let mut nodes = Vec::new();
-    for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).skip(1) {
+    for (number, line) in
+        (1..).zip(text.lines().flat_map(|line| line.split('\r'))).filter(|(_, line)| !line.trim().is_empty()).skip(1)
+    {
         if nodes.len() >= MAX_NODES {
             return Err(ReadError::past_limit(ScreenLimit::Nodes));
         }

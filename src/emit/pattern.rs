@@ -16,6 +16,8 @@ use crate::check::program::{Checksum, Pattern, Program};
 use crate::diagnostic::Diagnostic;
 
 const MOST_BYTES: usize = 1 << 20;
+/// Folding the case of one large Unicode class takes milliseconds, before any automaton is measured.
+const MOST_WRITTEN_BYTES: usize = 2048;
 
 /// The patterns that the code reads, each with whether it must fit the whole text.
 pub struct Patterns<'a> {
@@ -110,6 +112,10 @@ fn parse(regex: &str) -> Result<Hir, String> {
 
 fn compile(pattern: &Pattern, whole: bool) -> Result<(PatternRecord, Vec<u8>), Diagnostic> {
     let error = |code, message: String, help: &str| Diagnostic::error(code, pattern.regex_span, message, help);
+    if pattern.regex.len() > MOST_WRITTEN_BYTES {
+        let help = "put words in `keywords`, or split it into several patterns";
+        return Err(error("limit", "this pattern is past the limit of 2,048 bytes".into(), help));
+    }
     let hir = parse(&pattern.regex).map_err(|cause| {
         let help = "patterns are regular expressions without look-around or back-references";
         error("bad_pattern", format!("this pattern is not valid: {cause}"), help)

@@ -157,7 +157,7 @@ impl Offers<'_> {
         }
         let Some((folder, own)) = self.checked.files[0].name.rsplit_once('/') else { return };
         let folder = format!("{folder}/{}", path.concat().replace('.', "/"));
-        let files = self.workspace.list(folder.trim_end_matches('/'));
+        let files = self.workspace.list(folder.trim_end_matches('/')).unwrap_or_default();
         let others = files.iter().filter(|name| !path.is_empty() || *name != own);
         others.filter_map(|name| name.strip_suffix(".policy")).for_each(offer);
     }

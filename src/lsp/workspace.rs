@@ -81,7 +81,7 @@ impl Workspace {
     pub fn all_policies(&self, near: &str) -> BTreeSet<String> {
         let found = crate::cli::find_policies(&self.folders).into_iter().flatten().filter_map(|path| portable(&path));
         let siblings = near.rsplit_once('/').into_iter().flat_map(|(folder, _)| {
-            let names = FileSystem.list(folder).into_iter().filter(|name| name.ends_with(".policy"));
+            let names = FileSystem.list(folder).into_iter().flatten().filter(|name| name.ends_with(".policy"));
             names.map(move |name| format!("{folder}/{name}"))
         });
         found.chain(siblings).chain(self.open_policies().map(str::to_owned)).collect()
@@ -146,10 +146,10 @@ impl Sources for Workspace {
         self.documents.get(path).map_or_else(|| FileSystem.read(path), |document| Ok(Some(document.text.clone())))
     }
 
-    fn list(&self, folder: &str) -> Vec<String> {
+    fn list(&self, folder: &str) -> Result<Vec<String>, String> {
         let open = self.documents.keys().filter_map(|path| path.rsplit_once('/')).filter(|(own, _)| *own == folder);
-        let names = FileSystem.list(folder).into_iter().chain(open.map(|(_, name)| name.to_owned()));
-        BTreeSet::from_iter(names).into_iter().collect()
+        let names = FileSystem.list(folder)?.into_iter().chain(open.map(|(_, name)| name.to_owned()));
+        Ok(BTreeSet::from_iter(names).into_iter().collect())
     }
 }
 

@@ -52,16 +52,22 @@ impl Style {
 
 /// Spells out whatever could drive a terminal, start a line of its own or reorder the text around it.
 pub fn printable(text: &str) -> Cow<'_, str> {
+    spell_out(text, |character| character.escape_default().to_string())
+}
+
+/// The same for one line of JSON, whose value it leaves as it is.
+pub fn printable_json(json: &str) -> Cow<'_, str> {
+    spell_out(json, |character| format!("\\u{:04x}", u32::from(character)))
+}
+
+fn spell_out(text: &str, escape: fn(char) -> String) -> Cow<'_, str> {
     let is_active = |character: char| {
         character.is_control() || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
     };
     if !text.contains(is_active) {
         return text.into();
     }
-    let spell = |character: char| match is_active(character) {
-        true => character.escape_default().to_string(),
-        false => character.to_string(),
-    };
+    let spell = |character: char| if is_active(character) { escape(character) } else { character.to_string() };
     text.chars().map(spell).collect::<String>().into()
 }
 

@@ -18,6 +18,9 @@ use crate::{Checked, Diagnostic, Span};
 use play::{Mismatch, Stop};
 use script::Script;
 
+/// The tests that share a bundle. Each `expect` computes the conditions of all of them.
+const BATCH: usize = 256;
+
 /// Why a test cannot go on, as against a verdict that differs.
 #[derive(Clone)]
 struct Problem {
@@ -81,13 +84,17 @@ impl<'a> Suite<'a> {
     }
 
     pub fn run(&self, style: Style) -> Result<Vec<TestResult>, Vec<Diagnostic>> {
-        let probed = self.expectations().flat_map(|condition| why_not::with_operands(self.program, condition));
-        let bundle = probe::compile(self.program.clone(), probed)?;
-        let results = self.scripts.iter().map(|script| TestResult {
-            title: script.title.to_owned(),
-            failure: play::play(script, &bundle, &mut |_| {}).err().map(|stop| self.explain(script, *stop, style)),
-        });
-        Ok(results.collect())
+        let mut results = Vec::new();
+        for (tests, scripts) in self.program.tests.chunks(BATCH).zip(self.scripts.chunks(BATCH)) {
+            let conditions = tests.iter().flat_map(|test| &test.conditions);
+            let probed = conditions.flat_map(|(_, condition)| why_not::with_operands(self.program, *condition));
+            let bundle = probe::compile(self.program.clone(), probed)?;
+            results.extend(scripts.iter().map(|script| TestResult {
+                title: script.title.to_owned(),
+                failure: play::play(script, &bundle, &mut |_| {}).err().map(|stop| self.explain(script, *stop, style)),
+            }));
+        }
+        Ok(results)
     }
 
     /// The conditions of the `expect` steps.

@@ -55,3 +55,10 @@ fn too_many_errors() {
     let checked = check(&lines(3000, |n| format!("let a{n} = b{n}")));
     assert_eq!((checked.diagnostics().len(), checked.diagnostics()[100].code), (101, "too_many_errors"));
 }
+
+#[test]
+fn patterns_too_long_or_too_large() {
+    assert_refused(&format!("pattern p {{ /{}/ }}", "a".repeat(2049)), "limit of 2,048 bytes");
+    let checked = check(&lines(50, |n| format!("pattern p{n} {{ /((a{{100}}){{100}}){{100}}/ }}")));
+    assert_eq!(checked.diagnostics().iter().filter(|error| error.message.contains("limit of 1 MiB")).count(), 4);
+}

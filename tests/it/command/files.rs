@@ -61,3 +61,45 @@ fn a_full_disk_is_reported() {
         Ran::from(folder.command(arguments).stdout(full).output().unwrap()).assert(2, "No space left");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn what_is_not_a_readable_file_is_never_taken_for_an_empty_one() {
+    use std::os::unix::fs::symlink;
+    let folder = Folder::new();
+    folder.run("diff /dev/stdin shop.policy").assert(2, "not a regular file");
+    symlink("locales", folder.path("locales")).unwrap();
+    folder.run("check shop.policy").assert(1, "cannot read `locales/`");
+    std::fs::remove_file(folder.path("locales")).unwrap();
+    folder.write("locales/de.toml", "");
+    symlink("nowhere", folder.path("locales/fr.toml")).unwrap();
+    folder.run("check shop.policy").assert(1, "cannot read `locales/fr.toml`");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_nothing_matters_only_if_it_would_have_been_read() {
+    let folder = Folder::new();
+    for (name, status) in [(".#shop.policy", 0), ("notes.txt", 0), ("gone.policy", 2)] {
+        std::os::unix::fs::symlink("nowhere", folder.path(name)).unwrap();
+        folder.run("check .").assert(status, if status == 0 { "" } else { name });
+    }
+}
+
+#[test]
+fn fmt_lists_files_as_json() {
+    let folder = Folder::new();
+    folder.write("a.policy", "// Fine.\nlet   a = 1\n");
+    let changed = serde_json::json!({"changed": [{"file": "a.policy", "line": 2}]});
+    assert_eq!(folder.run("fmt --check --format json a.policy").json(), changed);
+}
+
+#[test]
+fn json_cannot_drive_a_terminal() {
+    let folder = Folder::new();
+    let label = "Pay \u{9b}2J \u{202e}";
+    let button = serde_json::json!({"text": label, "clickable": true, "bounds": [0, 0, 9, 9]});
+    folder.write("a.json", serde_json::json!({"app": "a.b", "windows": [button]}).to_string());
+    let ran = folder.run("eval shop.policy a.json --tap 5,5 --format json");
+    assert!(!ran.out.contains(['\u{9b}', '\u{202e}']) && ran.json()["target"]["label"] == label, "{}", ran.out);
+}

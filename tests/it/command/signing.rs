@@ -59,3 +59,11 @@ fn only_its_owner_can_read_a_secret_key() {
     use std::os::unix::fs::PermissionsExt;
     assert_eq!(signed().path("release.1.key").metadata().unwrap().permissions().mode() & 0o777, 0o600);
 }
+
+#[test]
+fn a_secret_key_given_in_place_of_its_file_is_not_echoed() {
+    let key = "ab".repeat(32);
+    let ran = signed().run(&format!("sign shop.bundle --key policyc-secret-key:{key}"));
+    ran.assert(2, "not the key itself");
+    assert!(!ran.err.contains(&key));
+}
