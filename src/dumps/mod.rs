@@ -17,6 +17,7 @@ pub mod trace;
 mod trailblaze;
 mod uiautomator;
 mod windows;
+mod xml;
 
 use std::borrow::Cow;
 

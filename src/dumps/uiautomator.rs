@@ -1,78 +1,51 @@
 //! The XML of uiautomator, and of Appium, which names each element after its class.
 
-use std::borrow::Cow;
-
 use policy_runtime::{Flag, Screen};
-use quick_xml::Reader;
-use quick_xml::events::Event;
 
 use super::ReadError;
 use super::capture::Capture;
 use super::fields::{Field, RawNode, parse_boolean, parse_bounds};
-
-const REMEDY: &str = "capture the screen again";
+use super::xml::{REMEDY, Tag, Xml, unescape};
 
 /// Reads `text` from `start` to the end of `<hierarchy>`; the dump tool may print a notice after it.
 pub(super) fn read(text: &str, start: usize) -> Result<Screen, ReadError> {
-    let xml = &text[start..];
-    let mut reader = Reader::from_str(xml);
-    let mut capture = Capture { nodes: Vec::with_capacity((xml.len() / 320).min(4096)), ..Capture::default() };
-    let mut display = (0, 0);
-    // Counts `<hierarchy>` too.
-    let mut open = 0;
-    while !capture.is_past_limit() {
-        let tag_start = reader.buffer_position() as usize;
-        let here = |error: ReadError| error.at_offset(text, start + tag_start);
-        let (tag, has_children) = match reader.read_event() {
-            Ok(Event::Start(tag)) => (tag, true),
-            Ok(Event::Empty(tag)) => (tag, false),
-            Ok(Event::End(_)) if open <= 1 => break,
-            Ok(Event::End(_)) => {
-                open -= 1;
-                continue;
-            }
-            Ok(Event::Eof) if open == 0 => return Err(ReadError::unknown_format()),
-            Ok(Event::Eof) => return Err(here(ReadError::new("the XML ends before `</hierarchy>`", REMEDY))),
-            Ok(_) => continue,
-            Err(quick_xml::Error::Syntax(_)) => return Err(here(ReadError::new("this XML tag never ends", REMEDY))),
-            Err(_) => return Err(here(ReadError::new("the XML is malformed", REMEDY))),
-        };
-        // The same bytes as the tag's, but borrowed from the dump rather than from the event.
-        let content = xml.get(tag_start + 1..tag_start + 1 + tag.len()).unwrap_or_default();
-        let (name, attributes) = content.split_at(tag.name().as_ref().len().min(content.len()));
-        if open > 0 {
-            capture.nodes.push(node(name, attributes, open - 1).map_err(here)?);
-        } else if name == "hierarchy" {
-            display = reported_display(attributes).map_err(here)?;
-        } else {
-            return Err(ReadError::unknown_format());
-        }
-        open += usize::from(has_children);
-        if open == 0 {
-            break;
-        }
-    }
-    capture.set_reported_display(display.0, display.1);
+    let mut xml = Xml::new(&text[start..], field);
+    let mut capture = Capture { nodes: Vec::with_capacity((text.len() / 320).min(4096)), ..Capture::default() };
+    hierarchy(&mut xml, &mut capture).map_err(|error| match error.is_unknown_format() {
+        true => error,
+        false => error.at_offset(text, text.len() - xml.left_at_tag),
+    })?;
     Ok(capture.finish())
 }
 
-fn reported_display(mut attributes: &str) -> Result<(i32, i32), ReadError> {
-    let mut display = (0, 0);
-    while let Some((key, value)) = next_attribute(&mut attributes)? {
-        match key {
-            "width" => display.0 = value.parse().unwrap_or(0),
-            "height" => display.1 = value.parse().unwrap_or(0),
+fn hierarchy<'a>(xml: &mut Xml<'a, Option<Field>>, capture: &mut Capture<'a>) -> Result<(), ReadError> {
+    let Some(Tag::Start("hierarchy")) = xml.next_tag()? else { return Err(ReadError::unknown_format()) };
+    let (mut width, mut height) = (0, 0);
+    xml.attributes(|key, value| {
+        match key.name {
+            "width" => width = value.parse().unwrap_or(0),
+            "height" => height = value.parse().unwrap_or(0),
             _ => {}
         }
+        Ok(())
+    })?;
+    while xml.depth() > 0 && !capture.is_past_limit() {
+        match xml.next_tag()? {
+            Some(Tag::Start(name)) => capture.nodes.push(node(name, xml)?),
+            Some(Tag::End) => {}
+            None => return Err(ReadError::new("the XML ends before `</hierarchy>`", REMEDY)),
+        }
     }
-    Ok(display)
+    capture.set_reported_display(width, height);
+    Ok(())
 }
 
-fn node<'a>(name: &'a str, mut attributes: &'a str, depth: usize) -> Result<RawNode<'a>, ReadError> {
-    let mut node = RawNode { depth, class: if name == "node" { "" } else { name }.into(), ..RawNode::default() };
-    while let Some((key, value)) = next_attribute(&mut attributes)? {
-        let wrong = |form: &str| ReadError::new(format!("`{key}` is malformed"), format!("write {form}"));
-        match field(key) {
+fn node<'a>(name: &'a str, xml: &mut Xml<'a, Option<Field>>) -> Result<RawNode<'a>, ReadError> {
+    let class = if name == "node" { "" } else { name }.into();
+    let mut node = RawNode { depth: xml.depth() - 2, class, ..RawNode::default() };
+    xml.attributes(|key, value| {
+        let wrong = |form: &str| ReadError::new(format!("`{}` is malformed", key.name), format!("write {form}"));
+        match key.meaning {
             Some(Field::Text(field)) => node.set_text(field, unescape(value)),
             Some(Field::Switch(switch)) => {
                 node.set_switch(switch, parse_boolean(value).ok_or_else(|| wrong("`true` or `false`"))?)
@@ -83,11 +56,11 @@ fn node<'a>(name: &'a str, mut attributes: &'a str, depth: usize) -> Result<RawN
             }
             None => {}
         }
-    }
+        Ok(())
+    })?;
     Ok(node)
 }
 
-#[inline]
 pub(super) fn field(key: &str) -> Option<Field> {
     Some(match key {
         "text" => Field::TEXT,
@@ -113,54 +86,4 @@ pub(super) fn field(key: &str) -> Option<Field> {
         "input-type" => Field::INPUT_TYPE,
         _ => return None,
     })
-}
-
-/// Takes the next `key="value"` off the front of `rest`.
-#[inline]
-fn next_attribute<'a>(rest: &mut &'a str) -> Result<Option<(&'a str, &'a str)>, ReadError> {
-    let text = rest.trim_ascii_start();
-    if text.is_empty() {
-        return Ok(None);
-    }
-    let split = || {
-        let (key, quoted) = text.split_at(text.bytes().position(|byte| byte == b'=')?);
-        let quoted = quoted[1..].trim_ascii_start();
-        let quote = quoted.bytes().next().filter(|quote| matches!(quote, b'"' | b'\''))?;
-        let (value, after) = quoted[1..].split_at(quoted[1..].bytes().position(|byte| byte == quote)?);
-        Some((key.trim_ascii_end(), value, &after[1..]))
-    };
-    let (key, value, after) =
-        split().ok_or_else(|| ReadError::new("an attribute is malformed", "write `name=\"value\"`"))?;
-    *rest = after;
-    Ok(Some((key, value)))
-}
-
-/// More lenient than XML: Android writes an emoji as references to its two UTF-16 halves.
-fn unescape(value: &str) -> Cow<'_, str> {
-    if !value.bytes().fold(false, |found, byte| found | (byte == b'&') | (byte < b' ')) {
-        return value.into();
-    }
-    let value = value.replace("\r\n", " ").replace(['\r', '\n', '\t'], " ");
-    let mut pieces = value.split('&');
-    let mut units: Vec<u16> = pieces.next().unwrap_or_default().encode_utf16().collect();
-    for piece in pieces {
-        let (code, rest) = piece
-            .split_once(';')
-            .and_then(|(name, rest)| Some((reference(name)?, rest)))
-            .unwrap_or(('&'.into(), piece));
-        match u16::try_from(code) {
-            Ok(unit) => units.push(unit),
-            Err(_) => units.extend(&*char::from_u32(code).unwrap_or('\u{FFFD}').encode_utf16(&mut [0; 2])),
-        }
-        units.extend(rest.encode_utf16());
-    }
-    String::from_utf16_lossy(&units).into()
-}
-
-fn reference(name: &str) -> Option<u32> {
-    match (name.strip_prefix("#x"), name.strip_prefix('#')) {
-        (Some(hexadecimal), _) => u32::from_str_radix(hexadecimal, 16).ok(),
-        (_, Some(decimal)) => decimal.parse().ok(),
-        _ => quick_xml::escape::resolve_xml_entity(name)?.chars().next().map(u32::from),
-    }
 }

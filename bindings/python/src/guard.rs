@@ -35,8 +35,9 @@ pub struct Verdict(runtime::Verdict);
 
 #[pymethods]
 impl Verdict {
-    fn effect(&self) -> &'static str {
-        self.0.effect().name()
+    /// The effect's place in the order of strength, which is cheaper to pass than a new string.
+    fn strength(&self) -> u8 {
+        self.0.effect() as u8
     }
 
     fn json(&self) -> String {

@@ -13,12 +13,13 @@ from ._screen import Bounds
 Effect: TypeAlias = Literal["allow", "warn", "wait", "confirm", "block", "stop"]
 Value: TypeAlias = bool | int | str | list[str]
 
+_EFFECTS: tuple[Effect, ...] = get_args(Effect)
 _Record = TypeVar("_Record")
 
 
 def strength(effect: Effect) -> int:
     """Orders effects, from 0 for `allow`."""
-    return get_args(Effect).index(effect)
+    return _EFFECTS.index(effect)
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ class Verdict:
     @property
     def effect(self) -> Effect:
         """What the host should do."""
-        return self._native.effect()
+        return _EFFECTS[self._native.strength()]
 
     @property
     def goes_ahead(self) -> bool:
@@ -159,7 +160,7 @@ class Verdict:
         return f"Verdict(effect={self.effect!r}, rule={self.rule!r}, fallback={self.fallback!r})"
 
 
-@dataclass
+@dataclass(slots=True)
 class Control:
     """A node that can be acted on, and the verdict on doing so."""
 

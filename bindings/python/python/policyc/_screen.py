@@ -95,7 +95,7 @@ class Screen:
 def _as_bytes(dump: Dump) -> bytes:
     if isinstance(dump, str):
         return dump.encode(errors="replace")
-    if isinstance(dump, bytes | bytearray):
+    if isinstance(dump, (bytes, bytearray)):
         return bytes(dump)
     if isinstance(dump, os.PathLike):
         return Path(dump).read_bytes()
