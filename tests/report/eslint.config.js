@@ -12,5 +12,13 @@ export default [
       "no-restricted-properties": ["error", ...markup.map((property) => ({ property, message: "Screen text is untrusted." }))],
     },
   },
+  { files: ["editors/tests/*.js"], languageOptions: { globals: globals.node } },
+  {
+    files: ["editors/tree-sitter/grammar.js"],
+    languageOptions: {
+      sourceType: "commonjs",
+      globals: Object.fromEntries("grammar seq choice repeat optional token prec field alias".split(" ").map((name) => [name, "readonly"])),
+    },
+  },
   { files: ["tests/report/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];
