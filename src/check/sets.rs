@@ -74,7 +74,7 @@ impl Checker<'_> {
             && !self.has_enough_errors()
             && let Err(error) = emit::validate_pattern(&pattern)
         {
-            self.report::<()>(error);
+            self.report::<()>(*error);
         }
         self.program.patterns.push(pattern);
         self.program.patterns.len() - 1

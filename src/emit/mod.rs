@@ -41,7 +41,7 @@ pub struct BuildOptions {
 struct Locales(Vec<LocaleId>);
 
 impl Locales {
-    fn choose(program: &Program, options: &BuildOptions) -> Result<Self, Diagnostic> {
+    fn choose(program: &Program, options: &BuildOptions) -> Result<Self, Box<Diagnostic>> {
         // `zh` asks for both Chinese packs, and `pt-BR` for `pt`.
         let fits = |pack: &str, wanted: &String| {
             locale_fit(pack, wanted) > 0
@@ -61,17 +61,17 @@ impl Locales {
     }
 }
 
-fn too_many(span: Span, limit: &str) -> Diagnostic {
-    Diagnostic::error(
+fn too_many(span: Span, limit: &str) -> Box<Diagnostic> {
+    Box::new(Diagnostic::error(
         "limit",
         span,
         format!("the policy is past the limit of {limit}"),
         "merge some, or split the policy",
-    )
+    ))
 }
 
 pub fn emit(program: &Program, options: &BuildOptions) -> Result<Vec<u8>, Vec<Diagnostic>> {
-    sections(program, options).map(|sections| container::assemble(&sections, options)).map_err(|error| vec![error])
+    sections(program, options).map(|sections| container::assemble(&sections, options)).map_err(|error| vec![*error])
 }
 
 /// For each rule, whether it needs a screen to run.
@@ -85,7 +85,7 @@ pub fn rules_read_screen(program: &Program) -> Vec<bool> {
     program.rules.iter().map(reads_screen).collect()
 }
 
-fn sections(program: &Program, options: &BuildOptions) -> Result<Vec<(Section, Vec<u8>)>, Diagnostic> {
+fn sections(program: &Program, options: &BuildOptions) -> Result<Vec<(Section, Vec<u8>)>, Box<Diagnostic>> {
     let locales = Locales::choose(program, options)?;
     let mut lowering = lower::Lowering::new(program);
     let roots = records::Roots::lower(&mut lowering, &locales)?;

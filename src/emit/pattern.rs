@@ -36,7 +36,7 @@ impl<'a> Patterns<'a> {
         self.used.partition_point(|other| *other < (pattern, whole)) as u32
     }
 
-    pub fn records(&self, pools: &mut Pools) -> Result<Vec<PatternRecord>, Diagnostic> {
+    pub fn records(&self, pools: &mut Pools) -> Result<Vec<PatternRecord>, Box<Diagnostic>> {
         let records = self.used.iter().map(|(id, whole)| {
             let pattern = &self.program.patterns[*id as usize];
             let (record, table) = compile(pattern, *whole != 0)?;
@@ -47,7 +47,7 @@ impl<'a> Patterns<'a> {
 }
 
 /// Says why a pattern cannot be compiled.
-pub fn validate_pattern(pattern: &Pattern) -> Result<(), Diagnostic> {
+pub fn validate_pattern(pattern: &Pattern) -> Result<(), Box<Diagnostic>> {
     compile(pattern, false).map(drop)
 }
 
@@ -110,8 +110,9 @@ fn parse(regex: &str) -> Result<Hir, String> {
     })
 }
 
-fn compile(pattern: &Pattern, whole: bool) -> Result<(PatternRecord, Vec<u8>), Diagnostic> {
-    let error = |code, message: String, help: &str| Diagnostic::error(code, pattern.regex_span, message, help);
+fn compile(pattern: &Pattern, whole: bool) -> Result<(PatternRecord, Vec<u8>), Box<Diagnostic>> {
+    let error =
+        |code, message: String, help: &str| Box::new(Diagnostic::error(code, pattern.regex_span, message, help));
     if pattern.regex.len() > MOST_WRITTEN_BYTES {
         let help = "put words in `keywords`, or split it into several patterns";
         return Err(error("limit", "this pattern is past the limit of 2,048 bytes".into(), help));

@@ -57,7 +57,7 @@ pub struct Export {
 }
 
 impl RuleOps {
-    fn lower(lowering: &mut Lowering<'_>, id: usize, locales: &Locales) -> Result<Self, Diagnostic> {
+    fn lower(lowering: &mut Lowering<'_>, id: usize, locales: &Locales) -> Result<Self, Box<Diagnostic>> {
         let rule = &lowering.program.rules[id];
         let mut ops = Self {
             id,
@@ -166,7 +166,7 @@ impl RuleOps {
 }
 
 impl Roots {
-    pub fn lower(lowering: &mut Lowering<'_>, locales: &Locales) -> Result<Self, Diagnostic> {
+    pub fn lower(lowering: &mut Lowering<'_>, locales: &Locales) -> Result<Self, Box<Diagnostic>> {
         let program = lowering.program;
         let mut rules =
             (0..program.rules.len()).map(|id| RuleOps::lower(lowering, id, locales)).collect::<Result<Vec<_>, _>>()?;

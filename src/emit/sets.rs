@@ -37,7 +37,7 @@ fn index_of(kind: ast::SetKind) -> usize {
 }
 
 impl<'a> Sets<'a> {
-    pub fn gather(program: &'a Program, schedule: &Schedule<'_>) -> Result<Self, Diagnostic> {
+    pub fn gather(program: &'a Program, schedule: &Schedule<'_>) -> Result<Self, Box<Diagnostic>> {
         let mut sets = Self {
             program,
             order: Vec::new(),
@@ -126,7 +126,7 @@ impl<'a> Sets<'a> {
         records
     }
 
-    pub fn indexes(&self, locales: &Locales) -> Result<[(Section, Vec<u8>); 3], Diagnostic> {
+    pub fn indexes(&self, locales: &Locales) -> Result<[(Section, Vec<u8>); 3], Box<Diagnostic>> {
         let mut entries: [Vec<Entry>; 3] = Default::default();
         for (id, number) in self.order.iter().zip(0..) {
             let set = &self.program.sets[*id];
