@@ -6,6 +6,9 @@ use policy_runtime::layout::{Binary, Code, Fact, NONE, Shape, Subject};
 
 pub type NodeId = u32;
 
+/// How far under `and` and `or` a costly test is looked for. Each one found is copied, so this bounds the growth.
+const GUARD_DEPTH: usize = 3;
+
 /// When an operation has to be run again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Phase {
@@ -107,14 +110,14 @@ impl Graph {
         if let Some(deciding) = parts.iter().find(|part| self.as_constant(**part).is_some()) {
             return *deciding;
         }
-        parts.sort_by_key(|part| (self.traits(*part).phase, code == Code::And && self.is_costly(*part)));
+        parts.sort_by_key(|part| (self.traits(*part).phase, code == Code::And && self.is_costly(*part, GUARD_DEPTH)));
         let Some(mut joined) = parts.first().copied() else { return self.constant(neutral) };
         for mut part in parts.into_iter().skip(1) {
             if self.shape(joined) != self.shape(part) {
                 (joined, part) = (self.mask(joined), self.mask(part));
             }
-            if code == Code::And && self.is_costly(part) && self.traits(joined).phase == self.traits(part).phase {
-                part = self.add(Node { operands: vec![joined], ..self.node(part).clone() });
+            if code == Code::And && self.traits(joined).phase == self.traits(part).phase {
+                part = self.guarded(part, joined, GUARD_DEPTH);
             }
             joined = self.add(Node::new(code, self.shape(part), [joined, part]));
         }
@@ -122,9 +125,27 @@ impl Graph {
     }
 
     /// Whether it reads the text of every node, and could skip those that the rest of an `and` rules out.
-    fn is_costly(&self, id: NodeId) -> bool {
+    fn is_costly(&self, id: NodeId, depth: usize) -> bool {
         let node = self.node(id);
-        matches!(node.code, Code::Pattern | Code::InValue) && node.x < Subject::Label as u8 && node.operands.is_empty()
+        match node.code {
+            Code::Pattern | Code::InValue => node.x < Subject::Label as u8,
+            Code::And | Code::Or if depth > 0 => node.operands.iter().any(|part| self.is_costly(*part, depth - 1)),
+            _ => false,
+        }
+    }
+
+    /// The same for the nodes of `guard`, but reading the text of no others.
+    fn guarded(&mut self, id: NodeId, guard: NodeId, depth: usize) -> NodeId {
+        if !self.is_costly(id, depth) {
+            return id;
+        }
+        let mut node = self.node(id).clone();
+        node.operands = match (node.code, &node.operands[..]) {
+            (Code::And | Code::Or, parts) => parts.iter().map(|part| self.guarded(*part, guard, depth - 1)).collect(),
+            (_, &[inner]) => vec![self.add(Node::new(Code::And, Shape::Mask, [inner, guard]))],
+            _ => vec![guard],
+        };
+        self.add(node)
     }
 
     pub fn binary(&mut self, binary: Binary, a: NodeId, b: NodeId) -> NodeId {

@@ -1,8 +1,8 @@
 //! Lays entries out as an index: filters, hash buckets and sorted keys.
 
 use policy_runtime::layout::{
-    ENTRY_ACCENTS, ENTRY_OPEN_START, ENTRY_TAIL, ENTRY_WIDE_SET, EntryHeader, INDEX_BLOCK, IndexHeader, filter_byte,
-    key_hash,
+    ENTRY_ACCENTS, ENTRY_OPEN_START, ENTRY_SHORTEST, ENTRY_TAIL, ENTRY_WIDE_SET, EntryHeader, INDEX_BLOCK, IndexHeader,
+    filter_byte, key_hash,
 };
 use zerocopy::IntoBytes;
 
@@ -66,6 +66,13 @@ pub fn index(mut entries: Vec<Entry>) -> Vec<u8> {
         |entry: &Entry| if entry.key.len() < 3 { 1 << bucket_bits } else { key_hash(window(&entry.key), bucket_bits) };
     entries.sort_by(|a, b| (bucket(a), a).cmp(&(bucket(b), b)));
     entries.dedup();
+    let mut shortest: Option<(usize, Vec<u8>)> = None;
+    for entry in &mut entries {
+        if !shortest.as_ref().is_some_and(|(own, key)| *own == bucket(entry) && entry.key.starts_with(key)) {
+            shortest = Some((bucket(entry), entry.key.clone()));
+            entry.flags |= ENTRY_SHORTEST;
+        }
+    }
 
     let (mut short_keys, mut offsets, mut records) = ([[0; 32]; 2], vec![0], Vec::new());
     for entry in &entries {

@@ -117,10 +117,10 @@ fn the_runtime_agrees_with_the_reference_in_any_order_of_declarations() {
                     };
                     assert_eq!(verdict.as_ref().map(answer), expected, "{}", case());
                 }
-                *effects.entry(expected.map_or(Effect::Allow, |answer| answer.effect)).or_default() += 1;
+                expected.into_iter().for_each(|answer| *effects.entry(answer.effect).or_default() += 1);
             }
         }
     }
-    println!("{effects:?}");
+    println!("{} verdicts: {effects:?}", effects.values().sum::<u64>());
     assert_eq!(effects.len(), Effect::ALL.len(), "the cases never gave some effect: {effects:?}");
 }

@@ -117,6 +117,8 @@ pub const ENTRY_ACCENTS: u8 = 8;
 pub const ENTRY_FULL_ID: u8 = 16;
 pub const ENTRY_TAIL: u8 = 32;
 pub const ENTRY_WIDE_SET: u8 = 64;
+/// No earlier key of the bucket is a prefix of this one, so a search may end here.
+pub const ENTRY_SHORTEST: u8 = 128;
 
 /// In a keyword's tail: skip the rest of this word, skip up to three words, skip the start of the next word.
 pub const TAIL_WORD_END: u8 = 1;

@@ -4,6 +4,7 @@ mod evidence;
 mod horizon;
 mod nodes;
 mod registers;
+mod simple;
 mod texts;
 
 use alloc::vec::Vec;
@@ -14,7 +15,7 @@ pub use texts::field;
 
 use crate::bundle::Tables;
 use crate::history::{History, Moment};
-use crate::layout::{Binary, Code, Fact, Op, Plan, Shape, Slice};
+use crate::layout::{Code, Fact, Op, Plan, Shape, Slice};
 use crate::outline::Outline;
 use crate::screen::Tree;
 use crate::text::matcher::Matcher;
@@ -65,14 +66,9 @@ impl Machine {
     }
 
     pub fn run(&mut self, context: &Context<'_>, plan: Slice) {
-        let fits_a_word = self.registers.words == 1;
-        for index in context.tables.list(plan) {
-            let Some(op) = context.tables.code.get(index) else { continue };
-            // Most operations are these two, and most screens have under 64 nodes.
-            if fits_a_word && (op.code == Code::And as u8 || op.code == Code::Or as u8) {
-                let (a, b) = (self.registers.get(op.a.get() as usize), self.registers.get(op.b.get() as usize));
-                self.registers.set(index, if op.code == Code::And as u8 { a & b } else { a | b });
-            } else if op.shape == Shape::Scalar as u8 {
+        let (code, mut pending) = (context.tables.code, context.tables.list(plan));
+        while let Some((index, op)) = self.registers.run_simple(code, &mut pending, context.target) {
+            if op.shape == Shape::Scalar as u8 {
                 let value = self.scalar(context, index, op).unwrap_or(0);
                 self.registers.set(index, value);
             } else {
@@ -81,24 +77,16 @@ impl Machine {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn scalar(&mut self, context: &Context<'_>, index: usize, op: &Op) -> Option<i64> {
-        let (a, b, c) = (op.a.get() as usize, op.b.get() as usize, op.c.get() as usize);
+        let (a, b) = (op.a.get() as usize, op.b.get() as usize);
         let registers = &mut self.registers;
         Some(match Code::from_code(op.code)? {
-            Code::Constant => (u64::from(op.b.get()) << 32 | u64::from(op.a.get())) as i64,
             Code::Value => context.values.get(a)?.number,
             Code::Fact => context.fact(Fact::from_code(op.x)?),
             Code::Tally => context.history.tally(context, a, registers)?.value,
             Code::Since => context.history.since(context.moment, a),
-            Code::Not => (registers.get(a) == 0).into(),
-            Code::And => registers.get(a) & registers.get(b),
-            Code::Or => registers.get(a) | registers.get(b),
-            Code::Binary => Binary::from_code(op.x)?.apply(registers.get(a), registers.get(b)),
-            Code::Select => registers.get(if registers.get(a) != 0 { b } else { c }),
-            Code::Element => registers.get(a),
             Code::Rank => registers.rank(context.tables, op, 0),
-            Code::AtTarget => registers.at(a, context.target?),
             Code::Any => {
                 let first = registers.first(a, 0..usize::MAX)?;
                 registers.set_witness(index, first);

@@ -20,8 +20,7 @@ impl Registers {
     fn fill(&mut self, index: usize, tree: &Tree, mut value: impl FnMut(&Self, usize, &NodeRecord) -> i64) {
         self.clear(index);
         for (node, record) in tree.shown() {
-            let value = value(self, node, record);
-            self.put(index, node, value);
+            self.put(index, node, value(self, node, record));
         }
     }
 
@@ -50,19 +49,35 @@ impl Registers {
 
     /// Does the usual comparison, of a column with a threshold, without asking for each node's shape.
     fn compare_to_scalar(&mut self, index: usize, binary: Binary, a: usize, b: usize, nodes: usize) -> Option<()> {
-        let (column, fitting) = match (self.shape(a), binary, self.shape(b)) {
-            (_, Binary::Less, Shape::Scalar) => (a, i64::MIN..=self.get(b).checked_sub(1)?),
-            (_, Binary::LessOrEqual, Shape::Scalar) => (a, i64::MIN..=self.get(b)),
-            (Shape::Scalar, Binary::Less, _) => (b, self.get(a).checked_add(1)?..=i64::MAX),
-            (Shape::Scalar, Binary::LessOrEqual, _) => (b, self.get(a)..=i64::MAX),
+        let (column, most, flip) = match (self.shape(a), binary, self.shape(b)) {
+            (_, Binary::Less, Shape::Scalar) => (a, self.get(b).checked_sub(1)?, 0),
+            (_, Binary::LessOrEqual, Shape::Scalar) => (a, self.get(b), 0),
+            (Shape::Scalar, Binary::Less, _) => (b, self.get(a), !0),
+            (Shape::Scalar, Binary::LessOrEqual, _) => (b, self.get(a).checked_sub(1)?, !0),
             _ => return None,
         };
         for word in 0..self.words {
             let values = self.column(column, word)?.iter().take(nodes.saturating_sub(word * 64));
-            let bits = values.rfold(0, |bits, value| bits << 1 | i64::from(fitting.contains(value)));
-            self.set(self.start(index) + word, bits & self.shown.get(word)?);
+            let bits = values.rfold(0, |bits, value| bits << 1 | i64::from(*value <= most));
+            self.set(self.start(index) + word, (bits ^ flip) & self.shown.get(word)?);
         }
         Some(())
+    }
+
+    fn measure(&mut self, index: usize, measure: Measure, tree: &Tree) {
+        let display = tree.display;
+        let (width, height, area) = (display.width(), display.height(), display.area());
+        let percent = |part: i64, whole: i64| part.saturating_mul(100).checked_div(whole).unwrap_or(0);
+        let seen = |record: &NodeRecord| record.bounds.clipped(display);
+        match measure {
+            Measure::Area => self.fill(index, tree, |_, _, record| percent(seen(record).area(), area)),
+            Measure::Width => self.fill(index, tree, |_, _, record| percent(seen(record).width(), width)),
+            Measure::Height => self.fill(index, tree, |_, _, record| percent(seen(record).height(), height)),
+            Measure::Top => self.fill(index, tree, |_, _, record| percent(seen(record).top.into(), height)),
+            Measure::Left => self.fill(index, tree, |_, _, record| percent(seen(record).left.into(), width)),
+            Measure::Rows => self.fill(index, tree, |_, _, record| record.rows.into()),
+            Measure::Words => self.fill(index, tree, |_, _, record| record.words(tree) as i64),
+        }
     }
 
     fn keep_shown(&mut self, index: usize) {
@@ -143,10 +158,7 @@ impl Machine {
             Code::Dynamic => registers.fill(index, tree, |_, node, _| context.outline.is_dynamic(node).into()),
             Code::Tried if !context.history.has_tried_any() => registers.clear(index),
             Code::Tried => registers.fill(index, tree, |_, node, _| context.is_tried(node).into()),
-            Code::Measure => {
-                let measure = Measure::from_code(op.x)?;
-                registers.fill(index, tree, |_, node, record| measured(measure, tree, node, record));
-            }
+            Code::Measure => registers.measure(index, Measure::from_code(op.x)?, tree),
             Code::Inside => registers.inside(index, a, tree),
             Code::Holds => {
                 registers.ancestors(index, a, tree);
@@ -179,20 +191,6 @@ impl Machine {
         });
         let count = |node: usize| per_node.get(node).copied().unwrap_or(0);
         registers.fill(index, tree, |_, node, record| (count(record.parent.into()) / 2 > count(node) % 2).into());
-    }
-}
-
-fn measured(measure: Measure, tree: &Tree, node: usize, record: &NodeRecord) -> i64 {
-    let (display, bounds) = (tree.display, record.bounds.clipped(tree.display));
-    let percent = |part: i64, whole: i64| part.saturating_mul(100).checked_div(whole).unwrap_or(0);
-    match measure {
-        Measure::Area => percent(bounds.area(), display.area()),
-        Measure::Width => percent(bounds.width(), display.width()),
-        Measure::Height => percent(bounds.height(), display.height()),
-        Measure::Top => percent(bounds.top.into(), display.height()),
-        Measure::Left => percent(bounds.left.into(), display.width()),
-        Measure::Rows => record.rows.into(),
-        Measure::Words => tree.node(node).map_or(0, |node| node.words() as i64),
     }
 }
 

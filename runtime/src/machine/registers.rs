@@ -10,9 +10,9 @@ use crate::screen::Tree;
 #[derive(Default)]
 pub struct Registers {
     /// Operation `n` has cell `n` for a scalar or a mask of one word. Anything longer lies further on.
-    cells: Vec<i64>,
+    pub(super) cells: Vec<i64>,
     /// For each operation its shape, and where its mask or column starts; for a scalar, the node that explains it.
-    places: Vec<(Shape, usize)>,
+    pub(super) places: Vec<(Shape, usize)>,
     /// The length of a mask.
     pub words: usize,
     /// The nodes that are on the screen. Only a match on a hidden text or id marks any other.
@@ -26,6 +26,16 @@ pub fn ones(mask: &[i64]) -> impl Iterator<Item = usize> {
         let rest = core::iter::successors(Some(*bits), |bits| Some(bits & bits.wrapping_sub(1)));
         rest.take_while(|bits| *bits != 0).map(move |bits| word * 64 + bits.trailing_zeros() as usize)
     })
+}
+
+#[inline(always)]
+pub(super) fn value_at(cells: &[i64], places: &[(Shape, usize)], op: usize, node: usize) -> i64 {
+    let get = |cell: usize| cells.get(cell).copied().unwrap_or(0);
+    match places.get(op) {
+        Some((Shape::Mask, start)) => get(start + node / 64) >> (node % 64) & 1,
+        Some((Shape::Column, start)) => get(start + node),
+        _ => get(op),
+    }
 }
 
 impl Registers {
@@ -92,11 +102,7 @@ impl Registers {
     /// An operation's value for one node, whatever its shape.
     #[inline(always)]
     pub fn at(&self, op: usize, node: usize) -> i64 {
-        match self.places.get(op) {
-            Some((Shape::Mask, start)) => self.get(start + node / 64) >> (node % 64) & 1,
-            Some((Shape::Column, start)) => self.get(start + node),
-            _ => self.get(op),
-        }
+        value_at(&self.cells, &self.places, op, node)
     }
 
     /// Gives a value to a node whose value is zero.

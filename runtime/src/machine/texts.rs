@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use super::{Context, Machine, Registers};
 use crate::bundle::Tables;
 use crate::layout::{Code, Likeness, NONE, Op, SetKind, Subject};
-use crate::screen::{Node, Reach};
+use crate::screen::{Node, NodeRecord, Reach};
 use crate::text::matcher::{Matcher, Membership, style_of};
 use crate::text::pattern::Automaton;
 use crate::text::{glob, words};
@@ -189,17 +189,20 @@ impl Machine {
         let mut visit = |registers: &mut Registers, number: usize| {
             let Some(node) = context.tree.node(number) else { return };
             if op.x != Subject::Label as u8 {
-                return registers.put(index, number, test(matcher, context, op, field(node, op.x)).is_some().into());
+                let text = field(node, op.x);
+                let passes = !text.is_empty() && test(matcher, context, op, text).is_some();
+                return registers.put(index, number, passes.into());
             }
-            for text in node.own_texts().into_iter().filter(|text| test(matcher, context, op, text).is_some()) {
-                match node.record.reach(text) {
+            for text in node.own_texts().into_iter().filter(|text| !text.is_empty()) {
+                match test(matcher, context, op, text).map_or(Reach::Nowhere, |_| node.record.reach(text)) {
                     Reach::Nowhere => {}
                     reach => registers.mark_label(context, index, number, reach),
                 }
             }
         };
         if op.c == NONE {
-            context.tree.shown().for_each(|(node, _)| visit(registers, node));
+            let may_pass = |record: &NodeRecord| op.x != Subject::Text as u8 || !record.text.is_empty();
+            context.tree.shown().filter(|(_, record)| may_pass(record)).for_each(|(node, _)| visit(registers, node));
         } else {
             registers.for_each_in(op.c.get() as usize, visit);
         }
@@ -207,6 +210,7 @@ impl Machine {
 }
 
 /// One of a node's texts, by the code of its subject.
+#[inline]
 pub fn field(node: Node<'_>, subject: u8) -> &str {
     match Subject::from_code(subject) {
         Some(Subject::Text) => node.text(),

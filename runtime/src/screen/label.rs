@@ -62,6 +62,12 @@ impl NodeRecord {
         }
     }
 
+    #[inline]
+    pub(crate) fn words(&self, tree: &Tree) -> usize {
+        let text = if self.text.is_empty() { self.description } else { self.text };
+        if text.is_empty() { 0 } else { length(tree.str(text)).div_ceil(WORD) }
+    }
+
     /// Whether it has a text, description or hint that was not typed.
     pub(crate) fn is_labelled(&self) -> bool {
         !(self.description.is_empty() && self.hint.is_empty() && (self.text.is_empty() || self.has(Flag::Editable)))
@@ -108,9 +114,5 @@ impl<'a> Node<'a> {
             index += 1;
         }
         ""
-    }
-
-    pub(crate) fn words(self) -> usize {
-        length(if self.text().is_empty() { self.description() } else { self.text() }).div_ceil(WORD)
     }
 }

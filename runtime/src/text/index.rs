@@ -8,8 +8,8 @@ use alloc::string::String;
 use zerocopy::FromBytes;
 
 use crate::layout::{
-    ENTRY_ACCENTS, ENTRY_OPEN_START, ENTRY_TAIL, ENTRY_WIDE_SET, EntryHeader, INDEX_BLOCK, IndexHeader, U16, U32,
-    filter_byte, key_hash, spell,
+    ENTRY_ACCENTS, ENTRY_OPEN_START, ENTRY_SHORTEST, ENTRY_TAIL, ENTRY_WIDE_SET, EntryHeader, INDEX_BLOCK, IndexHeader,
+    U16, U32, filter_byte, key_hash, spell,
 };
 
 #[derive(Clone, Copy, Default)]
@@ -78,9 +78,11 @@ impl Entry<'_> {
 /// Up to eight bytes from the start of `text`, the first lowest.
 #[inline(always)]
 fn window(text: &[u8]) -> u64 {
-    match text.first_chunk() {
-        Some(chunk) => u64::from_le_bytes(*chunk),
-        None => text.iter().rfold(0, |window, byte| window << 8 | u64::from(*byte)),
+    let half = |bytes: &[u8; 4]| u64::from(u32::from_le_bytes(*bytes));
+    match (text.first_chunk(), text.first_chunk().zip(text.last_chunk())) {
+        (Some(whole), _) => u64::from_le_bytes(*whole),
+        (_, Some((low, high))) => half(low) | half(high) << (8 * (text.len() - 4)),
+        _ => text.iter().rfold(0, |window, byte| window << 8 | u64::from(*byte)),
     }
 }
 
@@ -141,11 +143,10 @@ impl<'a> Index<'a> {
         Some(Entry { number: number as u32, flags, pack, set, key, tail, accents, patch })
     }
 
-    /// An entry's key with whatever follows it, and the key's length.
+    /// An entry's header, and its key with whatever follows it.
     #[inline]
-    fn key(&self, number: usize) -> Option<(&'a [u8], usize)> {
-        let entry = self.entries.get(self.offset(number)?..)?;
-        Some((entry.get(size_of::<EntryHeader>()..)?, usize::from(*entry.first()?)))
+    fn key(&self, number: usize) -> Option<(&'a EntryHeader, &'a [u8])> {
+        EntryHeader::ref_from_prefix(self.entries.get(self.offset(number)?..)?).ok()
     }
 
     /// Reports each entry whose key `text` starts with.
@@ -195,22 +196,26 @@ impl<'a> Index<'a> {
             let (mut low, mut last) = (first, None);
             while low < end {
                 let middle = low + (end - low) / 2;
-                let (key, len) = self.key(middle)?;
+                let (header, key) = self.key(middle)?;
+                let len = usize::from(header.key_len);
                 let most = len.min(text.len());
                 let shared = match ((window(key) ^ start).trailing_zeros() / 8) as usize {
                     8 if most > 8 => key.iter().zip(text).take(most).take_while(|(a, b)| a == b).count(),
                     shared => shared.min(most),
                 };
                 if shared == len || key.get(shared) < text.get(shared) {
-                    (low, last) = (middle + 1, Some((shared, shared == len)));
+                    (low, last) = (middle + 1, Some((shared, header)));
                 } else {
                     end = middle;
                 }
             }
-            let (shared, is_prefix) = last?;
+            let (shared, header) = last?;
             end -= 1;
-            if is_prefix {
+            if shared == usize::from(header.key_len) {
                 found(self.entry(end)?);
+            }
+            if header.flags & ENTRY_SHORTEST != 0 {
+                break;
             }
             text = text.get(..shared)?;
         }
