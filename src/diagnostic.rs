@@ -4,7 +4,7 @@ mod render;
 
 pub(crate) use render::Lines;
 
-/// A position in [`Files`].
+/// A position in [`crate::Checked::files`].
 pub type FileId = usize;
 
 /// A range of bytes in one file.

@@ -279,3 +279,16 @@ fn a_field_that_describes_itself_by_its_contents_has_no_label() {
         ["", "Note", "Note"]
     );
 }
+
+#[test]
+fn a_secret_on_the_screen_reaches_no_reason_or_log() {
+    let mut guard = guard(
+        r#"pattern card { /\d{16}/ check luhn }
+        rule leak on type { when typed has card, block }
+        rule ask on tap { confirm "Tap {target.label}?" }"#,
+    );
+    guard.observe(&screen("Wallet", "Use 4111111111111111 now", &[]), 0);
+    assert_eq!(guard.check(&Action::tap(5, 150), 0).reason(), Some("Tap Use ••• now?"));
+    guard.record(&Action::tap(5, 150), Outcome::Skipped, 0);
+    assert_eq!(guard.status().log[0].label, "Use ••• now");
+}

@@ -5,6 +5,7 @@ use alloc::string::String;
 use super::judge::Inquiry;
 use crate::layout::{NONE, Quote, RuleRecord, Slice, Subject};
 use crate::machine::{Clue, Context, Machine, field};
+use crate::text::pattern::masked;
 use crate::{Flag, value};
 
 /// Screen text is cut to this many characters.
@@ -58,7 +59,7 @@ pub fn render(
                     "" if subject == Subject::Label as u8 => crate::text::glob::id_name(node.id()),
                     text => text,
                 }));
-                push(quote);
+                push(&masked(tables, quote));
                 push(if is_cut { "…" } else { "" });
             }
             Quote::EvidenceSet => push(evidence().map_or("", |evidence| evidence.set)),

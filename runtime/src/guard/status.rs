@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 
 use super::message::shortened;
 use super::{Guard, State};
+use crate::text::pattern::masked;
 use crate::{Bundle, Effect, Event, Outcome, Source, Verdict};
 
 const MOST_ENTRIES: usize = 128;
@@ -98,6 +99,8 @@ impl Guard {
     pub fn status(&self) -> Status {
         let (state, tables, scratch) = (&self.state, &self.bundle.tables(), self.scratch.lock());
         let context = state.context(tables, state.last_moment());
+        let without_secrets =
+            |entry: &LogEntry| LogEntry { label: masked(tables, &entry.label).into(), ..entry.clone() };
         let tallies = |timers: bool| {
             let records = tables.tallies.iter().enumerate().filter(|(_, tally)| tally.is_timer() == timers);
             let value = |index| {
@@ -114,7 +117,7 @@ impl Guard {
             timers: tallies(true),
             skipped: state.counts.skipped,
             screens: state.history.screens_known(),
-            log: state.log.iter().cloned().collect(),
+            log: state.log.iter().map(without_secrets).collect(),
         }
     }
 }

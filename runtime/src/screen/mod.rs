@@ -16,6 +16,7 @@ use crate::Flag;
 
 /// A rectangle in pixels. The right and bottom edges are outside it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 #[expect(missing_docs, reason = "the four edges")]
 pub struct Bounds {
     pub left: i32,

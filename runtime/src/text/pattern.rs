@@ -1,5 +1,7 @@
 //! Runs a pattern's automaton, and the checksums that confirm its matches.
 
+use alloc::borrow::Cow;
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -142,4 +144,18 @@ pub fn matching_words(tables: &Tables<'_>, text: &str) -> Vec<Range<usize>> {
         }
     });
     spans
+}
+
+/// `text` with `•••` in place of its [`matching_words`].
+pub fn masked<'a>(tables: &Tables<'_>, text: &'a str) -> Cow<'a, str> {
+    if patterns_for_secrets(tables).next().is_none() {
+        return text.into();
+    }
+    let (mut masked, mut from) = (String::new(), 0);
+    for secret in matching_words(tables, text) {
+        masked.extend([text.get(from..secret.start).unwrap_or_default(), "•••"]);
+        from = secret.end;
+    }
+    masked.push_str(text.get(from..).unwrap_or_default());
+    masked.into()
 }

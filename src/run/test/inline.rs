@@ -62,7 +62,7 @@ impl<'a> Layout<'a> {
                 continue;
             }
             let bottom = top.saturating_add(height.saturating_mul(rows(node)));
-            self.add(node, Bounds { top, bottom, ..within })?;
+            self.add(node, Bounds::new(within.left, top, within.right, bottom))?;
             top = bottom;
         }
         Ok(())
@@ -95,7 +95,8 @@ impl<'a> Layout<'a> {
         if is_dialog(node) && !label.is_empty() {
             let height = row_height(inside, node.children.iter().map(rows).sum::<i32>() + 1);
             let bottom = inside.top.saturating_add(height);
-            let mut title = enabled(Bounds { bottom, ..inside }, "android.widget.TextView");
+            let mut title =
+                enabled(Bounds::new(inside.left, inside.top, inside.right, bottom), "android.widget.TextView");
             (title.text, title.id) = (label, "android:id/alertTitle");
             self.builder.open(&title);
             self.builder.close();
