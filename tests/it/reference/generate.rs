@@ -127,12 +127,18 @@ impl Generator {
         }
     }
 
+    /// The compiler folds `any e or 0 < 1` into a rule that needs no screen; the reference only looks at what is written.
+    fn variable_number(&mut self, reach: Reach) -> String {
+        let is_variable = |text: &String| text.replace("max", "").replace("min", "").contains(char::is_alphabetic);
+        std::iter::repeat_with(|| self.number(reach)).find(is_variable).unwrap()
+    }
+
     fn condition(&mut self, reach: Reach) -> String {
         let inner = reach.inner();
         match self.0.u8(..if reach.depth == 0 { 8 } else { 13 }) {
             0 => format!(
                 "{} {} {}",
-                self.number(inner),
+                self.variable_number(inner),
                 self.pick(&["<", "<=", "==", "!=", ">", ">="]),
                 self.number(inner)
             ),
@@ -147,7 +153,7 @@ impl Generator {
                 format!("{} >= {}", self.pick(&["risk(target)", "risk(typed)", "risk(target.text)"]), self.pick(TIERS))
             }
             5 | 6 if reach.action => format!("target is ({})", self.node(inner)),
-            7 if reach.risk => {
+            7 if reach.risk && reach.elements > 1 => {
                 format!("{} >= {}", self.pick(&["risk(e0)", "risk(e1.text)", "risk(clickable)"]), self.pick(TIERS))
             }
             8 => format!("(not {})", self.condition(inner)),
