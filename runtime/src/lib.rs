@@ -40,6 +40,7 @@ mod locale;
 mod machine;
 mod outline;
 mod screen;
+mod sorted;
 mod terms;
 mod text;
 mod value;

@@ -11,7 +11,7 @@ use crate::layout::{PLANS_PER_USE, Plan, RULE_READS_SCREEN, RuleRecord, ScopeKin
 use crate::machine::{Context, Machine, Matched};
 use crate::screen::Candidates;
 use crate::verdict::Rules;
-use crate::{Action, Bundle, Effect, Event, Fallback, Source, Verdict};
+use crate::{Action, Bundle, Effect, Event, Fallback, Source, Verdict, sorted};
 
 const MOST_EVIDENCE: usize = 32;
 
@@ -92,7 +92,7 @@ impl Inquiry<'_> {
             Matched::Element { set } => (tables.sets.get(set as usize).map_or(0, |set| set.tier), false),
             _ => (0, true),
         };
-        clues.sort_by_key(|clue| (clue.source == Source::App, Reverse(rank(clue.what))));
+        sorted::sort_by_key(&mut clues, |clue| (clue.source == Source::App, Reverse(rank(clue.what))));
         let say = || message::render(self, machine, context, rule, clues.first());
         if is_review && score.is_none() && verdict.reviews.iter().all(|(other, _)| *other != number) {
             verdict.reviews.push((number, say().unwrap_or_default()));

@@ -23,7 +23,7 @@ use crate::machine::{Context, Machine};
 use crate::outline::Outline;
 use crate::text::matcher::Packs;
 use crate::value::Slot;
-use crate::{Bundle, Fallback, Screen, SetError, Value};
+use crate::{Bundle, Fallback, Screen, SetError, Value, sorted};
 
 /// What the log and the typed tails can grow to.
 pub(crate) const MOST_BYTES: usize = status::MOST_BYTES + typed::MOST_BYTES;
@@ -162,7 +162,7 @@ impl Guard {
         for host in &state.host_locales {
             let fits = self.bundle.locales().map(|pack| locale_fit(pack, host)).zip(0..);
             let mut fitting: Vec<(usize, u32)> = fits.filter(|(fit, _)| *fit > 0).collect();
-            fitting.sort_unstable();
+            sorted::sort_by_key(&mut fitting, |fit| *fit);
             for (_, locale) in fitting.into_iter().rev() {
                 packs.insert((locale + 1) as u8);
                 state.languages.push(locale);

@@ -1,13 +1,13 @@
 //! Totals for a run, and a short log of it.
 
-use alloc::collections::{BTreeMap, VecDeque};
+use alloc::collections::VecDeque;
 use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::message::shortened;
 use super::{Guard, State};
 use crate::text::pattern::masked;
-use crate::{Bundle, Effect, Event, Outcome, Source, Verdict};
+use crate::{Bundle, Effect, Event, Outcome, Source, Verdict, sorted};
 
 const MOST_ENTRIES: usize = 128;
 /// An entry has a rule's name and a label of at most 80 characters.
@@ -64,9 +64,11 @@ pub struct Counts {
 
 impl Counts {
     pub fn adopt(&mut self, bundle: &Bundle) {
-        let old: BTreeMap<String, u64> = core::mem::take(&mut self.rules).into_iter().collect();
+        // A bundle's rules are sorted by name, and so are the counts that were made for one.
+        let old = core::mem::take(&mut self.rules);
+        let count = |name: &str| Some(old.get(old.binary_search_by_key(&name, |(name, _)| name).ok()?)?.1);
         let names = bundle.tables().rules.iter().map(|rule| bundle.str(rule.name));
-        self.rules = names.map(|name| (name.into(), old.get(name).copied().unwrap_or(0))).collect();
+        self.rules = names.map(|name| (name.into(), count(name).unwrap_or(0))).collect();
     }
 }
 
@@ -109,7 +111,7 @@ impl Guard {
             records.map(|(index, tally)| (tables.str(tally.name).into(), value(index))).collect()
         };
         let mut sources = state.counts.sources.clone();
-        sources.sort_unstable();
+        sorted::sort_by_key(&mut sources, |(source, _)| *source);
         Status {
             rules: state.counts.rules.clone(),
             sources,

@@ -72,9 +72,10 @@ impl History {
 
     /// Fits it to a bundle, keeping the tallies that are unchanged and the approvals of rules that remain.
     pub fn adopt(&mut self, tables: &Tables<'_>) {
-        let old = core::mem::take(&mut self.tallies);
-        let mut old: alloc::collections::BTreeMap<_, _> = old.into_iter().map(|tally| (tally.key, tally)).collect();
-        let kept = |key: u64| old.remove(&key).unwrap_or_else(|| Tally::new(key));
+        // Reversed and searched from the end, so that an unchanged order costs one step for each.
+        let mut old: Vec<_> = core::mem::take(&mut self.tallies).into_iter().rev().collect();
+        let kept =
+            |key: u64| old.iter().rposition(|tally| tally.key == key).map_or(Tally::new(key), |at| old.remove(at));
         self.tallies = tables.tallies.iter().map(|record| record.key.get()).map(kept).collect();
         for memory in self.screens.values_mut().chain(self.apps.values_mut()).chain([&mut self.today.1]) {
             memory.counts.retain(|(key, _)| self.tallies.iter().any(|tally| tally.key == *key));

@@ -1,12 +1,14 @@
 //! A map with a cap, which drops what was least recently seen.
 
-use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
+
+use crate::sorted;
 
 /// The items form a ring by age, in which the oldest follows the newest.
 #[derive(Clone)]
 pub struct Recent<T> {
-    slots: BTreeMap<u64, usize>,
+    /// Sorted by key.
+    slots: Vec<(u64, usize)>,
     items: Vec<Item<T>>,
     newest: usize,
     cap: usize,
@@ -21,11 +23,10 @@ struct Item<T> {
 }
 
 impl<T: Default> Recent<T> {
-    /// The item, and its entry in a tree whose nodes are at least five-elevenths full.
-    pub const BYTES_PER_ITEM: usize = size_of::<Item<T>>() + 64;
+    pub const BYTES_PER_ITEM: usize = size_of::<Item<T>>() + size_of::<(u64, usize)>();
 
     pub fn new(cap: usize) -> Self {
-        Self { slots: BTreeMap::new(), items: Vec::new(), newest: 0, cap }
+        Self { slots: Vec::new(), items: Vec::new(), newest: 0, cap }
     }
 
     pub fn len(&self) -> usize {
@@ -52,7 +53,7 @@ impl<T: Default> Recent<T> {
 
     /// Makes `key` the newest, adding it if need be. Returns what was dropped to make room.
     pub fn touch(&mut self, key: u64) -> Option<(u64, T)> {
-        let slot = match self.slots.get(&key).copied() {
+        let slot = match self.position(key).and_then(|at| Some(self.slots.get(at)?.1)) {
             Some(slot) if slot == self.newest => return None,
             Some(slot) => {
                 let Item { older, newer, .. } = *self.items.get(slot)?;
@@ -62,14 +63,14 @@ impl<T: Default> Recent<T> {
             None if self.items.len() < self.cap => {
                 let slot = self.items.len();
                 self.items.push(Item { key, older: slot, newer: slot, value: T::default() });
-                self.slots.insert(key, slot);
+                sorted::insert_by_key(&mut self.slots, (key, slot), |(key, _)| *key);
                 slot
             }
             None => {
                 self.newest = self.items.get(self.newest)?.newer;
+                self.slots.remove(self.position(self.items.get(self.newest)?.key)?);
+                sorted::insert_by_key(&mut self.slots, (key, self.newest), |(key, _)| *key);
                 let oldest = self.items.get_mut(self.newest)?;
-                self.slots.remove(&oldest.key);
-                self.slots.insert(key, self.newest);
                 return Some((core::mem::replace(&mut oldest.key, key), core::mem::take(&mut oldest.value)));
             }
         };
@@ -78,6 +79,10 @@ impl<T: Default> Recent<T> {
         self.link(slot, oldest);
         self.newest = slot;
         None
+    }
+
+    fn position(&self, key: u64) -> Option<usize> {
+        self.slots.binary_search_by_key(&key, |(key, _)| *key).ok()
     }
 
     fn link(&mut self, older: usize, newer: usize) -> Option<()> {

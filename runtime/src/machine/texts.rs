@@ -101,7 +101,17 @@ impl Machine {
         names.resize(tree.names.len(), [None; 2]);
         name_members.clear();
 
-        for (owner, record) in tree.shown() {
+        let reads_hidden = is_asked(Subject::HiddenText) || is_asked(Subject::HiddenId);
+        for (owner, record) in tree.nodes.iter().enumerate().filter(|(_, record)| record.on_screen || reads_hidden) {
+            if !record.on_screen {
+                let subjects = [Subject::HiddenText, Subject::HiddenText, Subject::HiddenId];
+                let fields = subjects.into_iter().zip([record.text, record.description, record.id]);
+                for (subject, range) in fields.filter(|(_, range)| !range.is_empty()) {
+                    let members = matcher.sets(tables, subject, tree.str(range)).iter();
+                    in_nodes.extend(members.map(|&member| Finding { subject, owner, reach: Reach::Nowhere, member }));
+                }
+                continue;
+            }
             let fields = [record.text, record.description, record.hint, record.id];
             for (subject, range) in
                 [Subject::Text, Subject::Description, Subject::Hint, Subject::Id].into_iter().zip(fields)
@@ -129,22 +139,6 @@ impl Machine {
                     in_nodes.push(Finding { subject, owner, reach: Reach::Nowhere, member });
                 }
             }
-        }
-
-        if is_asked(Subject::HiddenText) || is_asked(Subject::HiddenId) {
-            for (owner, record) in tree.nodes.iter().enumerate().filter(|(_, record)| !record.on_screen) {
-                let subjects = [Subject::HiddenText, Subject::HiddenText, Subject::HiddenId];
-                for (subject, range) in subjects.into_iter().zip([record.text, record.description, record.id]) {
-                    let members = if range.is_empty() { &[] } else { matcher.sets(tables, subject, tree.str(range)) };
-                    in_nodes.extend(members.iter().map(|&member| Finding {
-                        subject,
-                        owner,
-                        reach: Reach::Nowhere,
-                        member,
-                    }));
-                }
-            }
-            in_nodes.sort_by_key(|found| found.owner);
         }
 
         let values = context.values.iter().enumerate().filter(|_| is_asked(Subject::Value));

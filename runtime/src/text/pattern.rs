@@ -119,7 +119,7 @@ pub fn matching_words(tables: &Tables<'_>, text: &str) -> Vec<Range<usize>> {
         push_plain(&tables.fold, character, &mut plain);
         origins.resize(plain.len(), offset);
     }
-    let mut spans = Vec::new();
+    let mut is_secret = alloc::vec![false; text.len()];
     for automaton in patterns_for_secrets(tables).filter_map(|record| Automaton::read(tables, record)) {
         let mut from = 0;
         while let Some(found) = automaton.find(&plain, from).filter(|_| from < plain.len()) {
@@ -132,17 +132,15 @@ pub fn matching_words(tables: &Tables<'_>, text: &str) -> Vec<Range<usize>> {
             let start = (from..start).rfind(is_space).map_or(from, |space| space + 1);
             let end = (found.end..).find(is_space).unwrap_or(plain.len());
             let origin = |at: usize| origins.get(at).copied().unwrap_or(text.len());
-            spans.push(origin(start)..origin(end));
+            is_secret.get_mut(origin(start)..origin(end)).unwrap_or_default().fill(true);
             from = end.max(from + 1);
         }
     }
-    spans.sort_unstable_by_key(|span| span.start);
-    spans.dedup_by(|next, kept| {
-        next.start <= kept.end && {
-            kept.end = kept.end.max(next.end);
-            true
-        }
-    });
+    let (mut spans, mut at) = (Vec::new(), 0);
+    for run in is_secret.chunk_by(|a, b| a == b) {
+        spans.extend(run.starts_with(&[true]).then_some(at..at + run.len()));
+        at += run.len();
+    }
     spans
 }
 
