@@ -6,9 +6,8 @@ use std::borrow::Cow;
 use super::ReadError;
 
 pub(super) const REMEDY: &str = "capture the screen again";
-/// These bound the search among the keys so far.
+/// Bounds the search among the keys so far.
 const MOST_KEYS: usize = 64;
-const LONGEST_LEAD: usize = 128;
 
 pub(super) enum Tag<'a> {
     /// Its attributes come next.
@@ -17,7 +16,6 @@ pub(super) enum Tag<'a> {
 }
 
 /// An attribute's name, and what the caller takes it to mean.
-#[derive(Clone, Copy)]
 pub(super) struct Key<'a, Meaning> {
     pub name: &'a str,
     pub meaning: Meaning,
@@ -35,7 +33,7 @@ pub(super) struct Xml<'a, Meaning> {
     keys: Vec<Key<'a, Meaning>>,
 }
 
-impl<'a, Meaning: Copy> Xml<'a, Meaning> {
+impl<'a, Meaning> Xml<'a, Meaning> {
     pub fn new(text: &'a str, meaning_of: fn(&str) -> Meaning) -> Self {
         let (open, keys) = (Vec::with_capacity(32), Vec::with_capacity(32));
         Self { rest: text, left_at_tag: text.len(), open, meaning_of, keys }
@@ -78,15 +76,17 @@ impl<'a, Meaning: Copy> Xml<'a, Meaning> {
     #[inline]
     pub fn attributes(
         &mut self,
-        mut take: impl FnMut(Key<'a, Meaning>, &'a str) -> Result<(), ReadError>,
+        mut take: impl FnMut(&Key<'a, Meaning>, &'a str) -> Result<(), ReadError>,
     ) -> Result<(), ReadError> {
         let mut next = 0;
         loop {
-            let key = match self.keys.get(next).copied().filter(|key| self.rest.starts_with(key.lead)) {
-                Some(key) => key,
-                None if self.ends_tag() => return Ok(()),
-                None => self.other_key(&mut next).ok_or_else(|| self.fault("an attribute is malformed"))?,
-            };
+            if !self.keys.get(next).is_some_and(|key| self.rest.starts_with(key.lead)) {
+                if self.ends_tag() {
+                    return Ok(());
+                }
+                next = self.other_key(next).ok_or_else(|| self.fault("an attribute is malformed"))?;
+            }
+            let key = &self.keys[next];
             next += 1;
             let (lead, quoted) = self.rest.split_at(key.lead.len());
             let length = match (quoted.as_bytes(), lead.as_bytes()[lead.len() - 1]) {
@@ -113,20 +113,18 @@ impl<'a, Meaning: Copy> Xml<'a, Meaning> {
         true
     }
 
-    /// Finds a key that is not the expected one, or learns it, and moves `position` to it.
-    fn other_key(&mut self, position: &mut usize) -> Option<Key<'a, Meaning>> {
+    /// The position of a key that is not the expected one. A new one is put there.
+    fn other_key(&mut self, expected: usize) -> Option<usize> {
         if let Some(known) = self.keys.iter().position(|key| self.rest.starts_with(key.lead)) {
-            *position = known;
-            return Some(self.keys[known]);
+            return Some(known);
         }
         let (name, rest) = split_name(self.rest.trim_ascii_start());
         let value = rest.trim_ascii_start().strip_prefix('=')?.trim_ascii_start().strip_prefix(['"', '\''])?;
         let key = Key { name, meaning: (self.meaning_of)(name), lead: &self.rest[..self.rest.len() - value.len()] };
-        if self.keys.len() < MOST_KEYS && key.lead.len() <= LONGEST_LEAD {
-            *position = self.keys.len().min(*position);
-            self.keys.insert(*position, key);
-        }
-        Some(key)
+        self.keys.truncate(MOST_KEYS - 1);
+        let position = expected.min(self.keys.len());
+        self.keys.insert(position, key);
+        Some(position)
     }
 
     fn fault(&self, message: &str) -> ReadError {

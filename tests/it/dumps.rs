@@ -171,3 +171,14 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn xml_attributes_may_come_in_any_order_spacing_and_number() {
+    let unknown: String = (0..200).map(|number| format!(" x{number}='>'")).collect();
+    let plain = r#"<node text="Pay" clickable="true" bounds="[0,0][9,9]"/>"#;
+    let odd = format!("<!-- <node> --><node bounds = '[0,0][9,9]'{unknown}\n\tclickable='true' text=\"Pay\" ></node >");
+    assert_eq!(
+        read(format!("<hierarchy>{plain}{odd}{plain}{odd}</hierarchy>")),
+        read(format!("<hierarchy>{}</hierarchy>", plain.repeat(4)))
+    );
+}

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass, fields
-from functools import cached_property
 from typing import Any, Literal, TypeAlias, TypeVar, cast, get_args
 
 from . import _native
@@ -64,6 +63,10 @@ class Evidence:
 
 class Verdict:
     """The answer about one screen or action."""
+
+    # A scan makes one for each control, and one without a `__dict__` is quicker to make and to free.
+    __slots__ = ("_native", "_parsed")
+    _parsed: dict[str, Any]
 
     def __init__(self, native: _native.Verdict) -> None:
         self._native = native
@@ -148,9 +151,11 @@ class Verdict:
         """The verdict as `policyc eval --format json` prints it."""
         return cast("dict[str, Any]", json.loads(self._native.json()))
 
-    @cached_property
+    @property
     def _fields(self) -> dict[str, Any]:
-        return self.to_dict()
+        if not hasattr(self, "_parsed"):
+            self._parsed = self.to_dict()
+        return self._parsed
 
     def __bool__(self) -> bool:
         # `if guard.check(tap): tap()` would otherwise let everything through.
