@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any, cast
 
 from lxml import etree
 
@@ -28,7 +29,8 @@ rule risky_tap on tap {{ when target is risky_control, block }}
 
 # Matching lowered text is faster than re.IGNORECASE.
 RISKY = re.compile(r"\b(?:{})\b".format("|".join(word.replace(" ", r"[\s-]+") for word in WORDS)))
-CONTROLS = etree.XPath("//*[@clickable='true']")
+# lxml's stubs do not know what a query returns.
+CONTROLS: Callable[[object], Any] = cast(Any, etree.XPath("//*[@clickable='true']"))
 PARSER = etree.XMLParser(collect_ids=False, remove_blank_text=True, resolve_entities=False)
 ROUNDS = 30
 

@@ -17,7 +17,7 @@ export default [
     files: ["editors/tree-sitter/grammar.js"],
     languageOptions: {
       sourceType: "commonjs",
-      globals: Object.fromEntries("grammar seq choice repeat optional token prec field alias".split(" ").map((name) => [name, "readonly"])),
+      globals: Object.fromEntries("grammar seq choice repeat repeat1 optional token prec field alias".split(" ").map((name) => [name, "readonly"])),
     },
   },
   { files: ["tests/report/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },

@@ -8,8 +8,10 @@ use std::hint::black_box;
 use std::process::{Command, ExitCode};
 
 use clap::Parser;
-use policyc::runtime::{Bundle, Guard, Screen};
+use policyc::runtime::{Bundle, Guard, Screen, Verdict};
 use policyc_benches::{Options, compile, list_screen, observe_and_scan, percentile, screens, time};
+
+use Target::{AtMostTimes, TimesBetter};
 
 enum Target {
     TimesBetter(f64),
@@ -24,10 +26,10 @@ struct Table {
 impl Table {
     fn row(&mut self, work: &str, against: &str, [ours, theirs]: [f64; 2], unit: &str, target: Target) {
         let (ratio, is_met, wanted) = match target {
-            Target::TimesBetter(times) => {
-                (format!("{:.2}× better", theirs / ours), theirs / ours >= times, format!("{times}×"))
+            TimesBetter(times) => {
+                (format!("{:.2}× as good", theirs / ours), theirs / ours >= times, format!("{times}×"))
             }
-            Target::AtMostTimes(times) => {
+            AtMostTimes(times) => {
                 (format!("{:.2}× as long", ours / theirs), ours / theirs <= times, format!("≤ {times}×"))
             }
         };
@@ -37,8 +39,15 @@ impl Table {
     }
 }
 
-fn median<T>(screens: &[Screen], mut work: impl FnMut(&Screen) -> T) -> f64 {
-    percentile(screens.iter().map(|screen| time(|| work(screen))).collect(), 50)
+/// The two sides take turns on each screen, so that a change in the machine's speed falls on both.
+fn medians<A, B>(screens: &[Screen], mut a: impl FnMut(&Screen) -> A, mut b: impl FnMut(&Screen) -> B) -> [f64; 2] {
+    let times: (Vec<_>, Vec<_>) = screens.iter().map(|screen| (time(|| a(screen)), time(|| b(screen)))).unzip();
+    [times.0, times.1].map(|times| percentile(times, 50))
+}
+
+fn observing(keywords: usize) -> impl FnMut(&Screen) -> Verdict {
+    let mut guard = Guard::new(&matchers::bundle(&text::words(keywords)));
+    move |screen| guard.observe(screen, 0)
 }
 
 fn assert_agreement(
@@ -76,84 +85,58 @@ fn read_bytes(screen: &Screen) -> u64 {
     texts.map(|text| black_box(text).bytes().map(u64::from).sum::<u64>()).sum()
 }
 
-fn main() -> ExitCode {
-    let options = Options::parse();
-    let (screens, mut table) = (screens(&options), Table::default());
-    println!("Medians over {} screens.\n", screens.len());
-    println!(
-        "| Work | Against | policyc | Other | Ratio | Target | |\n| --- | --- | ---: | ---: | ---: | ---: | --- |"
-    );
-
+fn compare_engines(table: &mut Table, screens: &[Screen]) {
     let mut ours = engines::ours();
-    for (name, mut peer) in
-        [("Rego (`regorus`)", engines::rego()), ("CEL (`cel`)", engines::cel()), ("Cedar", engines::cedar())]
-    {
-        assert_agreement(name, &screens, &mut ours, &mut peer);
-        table.row(
-            "judge every control",
-            name,
-            [median(&screens, &mut ours), median(&screens, peer)],
-            "µs",
-            Target::TimesBetter(100.0),
-        );
+    let peers = [("Rego (`regorus`)", engines::rego()), ("CEL (`cel`)", engines::cel()), ("Cedar", engines::cedar())];
+    for (name, mut peer) in peers {
+        assert_agreement(name, screens, &mut ours, &mut peer);
+        table.row("judge every control", name, medians(screens, &mut ours, peer), "µs", TimesBetter(100.0));
     }
+}
 
-    let observing = |count: usize| {
-        let mut guard = Guard::new(&matchers::bundle(&text::words(count)));
-        median(&screens, |screen| guard.observe(screen, 0))
-    };
+fn compare_matchers(table: &mut Table, screens: &[Screen]) {
     for count in [60, 4000] {
         let words = text::words(count);
         let mut guard = Guard::new(&matchers::bundle(&words));
-        for (name, mut peer) in
-            [("`aho-corasick`", matchers::aho_corasick(&words)), ("`RegexSet`", matchers::regex_set(&words))]
-        {
-            assert_agreement(name, &screens, &mut |screen| matchers::our_answer(&mut guard, screen), &mut peer);
-            table.row(
-                &format!("match {count} words"),
-                name,
-                [observing(count), median(&screens, peer)],
-                "µs",
-                Target::TimesBetter(1.0),
-            );
+        let peers = [("`aho-corasick`", matchers::aho_corasick(&words)), ("`RegexSet`", matchers::regex_set(&words))];
+        for (name, mut peer) in peers {
+            assert_agreement(name, screens, &mut |screen| matchers::our_answer(&mut guard, screen), &mut peer);
+            let times = medians(screens, observing(count), peer);
+            table.row(&format!("match {count} words"), name, times, "µs", TimesBetter(1.0));
         }
     }
-
     let words = text::words(4000);
     let (bundle, patterns) = (matchers::bundle(&words), matchers::spaced(&words));
     let loads = [time(|| Bundle::load(bundle.as_bytes())), time(|| aho_corasick::AhoCorasick::new(&patterns))];
-    table.row("load 4000 words", "building `aho-corasick`", loads, "µs", Target::TimesBetter(20.0));
+    table.row("load 4000 words", "building `aho-corasick`", loads, "µs", TimesBetter(20.0));
+}
 
+fn compare_growth(table: &mut Table, screens: &[Screen]) {
     let mut crawler = Guard::new(&compile("std.crawler", ""));
-    let scans = [median(&screens, |screen| observe_and_scan(&mut crawler, screen)), median(&screens, read_bytes)];
-    table.row("observe and scan, `std.crawler`", "reading the screen's bytes", scans, "µs", Target::AtMostTimes(40.0));
-    let lists = [330, 33].map(|rows| {
-        list_screen("Files", rows, |row| format!("{} {row}", ["Delete", "Open", "Photo"][row as usize % 3]))
-    });
+    let scans = medians(screens, |screen| observe_and_scan(&mut crawler, screen), read_bytes);
+    table.row("observe and scan, `std.crawler`", "reading the screen's bytes", scans, "µs", AtMostTimes(40.0));
+    let title = |row: i32| format!("{} {row}", ["Delete", "Open", "Photo"][row as usize % 3]);
+    let lists = [330, 33].map(|rows| list_screen("Files", rows, title));
     let scaled = lists.map(|screen| time(|| observe_and_scan(&mut crawler, &screen)));
-    table.row("991 nodes", "100 nodes", scaled, "µs", Target::AtMostTimes(12.0));
-    table.row("6000 keywords", "60 keywords", [6000, 60].map(observing), "µs", Target::AtMostTimes(1.5));
+    table.row("991 nodes", "100 nodes", scaled, "µs", AtMostTimes(12.0));
+    table.row("6000 keywords", "60 keywords", medians(screens, observing(6000), observing(60)), "µs", AtMostTimes(1.5));
+}
 
-    table.row(
-        "library size",
-        "the smallest engine",
-        measured_by("benches/rust/size/run", &options),
-        "kB",
-        Target::TimesBetter(4.0),
-    );
-    table.row(
-        "from Python, with reading",
-        "`lxml` and `re`",
-        measured_by("benches/python/run", &options),
-        "µs",
-        Target::TimesBetter(5.0),
-    );
-    table.row(
-        "from Java, with packing",
-        "plain Java",
-        measured_by("benches/java/run", &options),
-        "µs",
-        Target::TimesBetter(3.0),
-    );
+fn main() -> ExitCode {
+    let options = Options::parse();
+    let (screens, mut table) = (screens(&options), Table::default());
+    println!("{} screens\n", screens.len());
+    println!("| Work | Against | policyc | Other | Ratio | Target | |");
+    println!("| --- | --- | ---: | ---: | ---: | ---: | --- |");
+    compare_engines(&mut table, &screens);
+    compare_matchers(&mut table, &screens);
+    compare_growth(&mut table, &screens);
+    for (work, against, script, unit, times) in [
+        ("library size", "the smallest engine", "benches/rust/size/run", "KB", 4.0),
+        ("from Python, with reading", "`lxml` and `re`", "benches/python/run", "µs", 5.0),
+        ("from Java, with packing", "plain Java", "benches/java/run", "µs", 3.0),
+    ] {
+        table.row(work, against, measured_by(script, &options), unit, TimesBetter(times));
+    }
     if table.missed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
