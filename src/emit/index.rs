@@ -64,7 +64,9 @@ pub fn index(mut entries: Vec<Entry>) -> Vec<u8> {
     let bucket_bits = log.saturating_sub(3).max(log.min(6));
     let bucket =
         |entry: &Entry| if entry.key.len() < 3 { 1 << bucket_bits } else { key_hash(window(&entry.key), bucket_bits) };
-    entries.sort_by(|a, b| (bucket(a), a).cmp(&(bucket(b), b)));
+    // One sort of whole entries would miss the cache at each comparison.
+    entries.sort_by_cached_key(bucket);
+    entries.chunk_by_mut(|a, b| bucket(a) == bucket(b)).for_each(<[Entry]>::sort_unstable);
     entries.dedup();
     let mut shortest: Option<(usize, Vec<u8>)> = None;
     for entry in &mut entries {
@@ -92,7 +94,8 @@ pub fn index(mut entries: Vec<Entry>) -> Vec<u8> {
     });
     let filter_bits = [0, 1].map(|which| filters[which].len().ilog2() as u8);
     let header = IndexHeader { filter_bits, bucket_bits, entries: (entries.len() as u32).into(), short_keys };
-    let buckets = (0..(1 << bucket_bits) + 2).map(|number| entries.partition_point(|entry| bucket(entry) < number));
+    let homes: Vec<_> = entries.iter().map(bucket).collect();
+    let buckets = (0..(1 << bucket_bits) + 2).map(|number| homes.partition_point(|home| *home < number));
     let blocks = offsets.chunks(INDEX_BLOCK);
     let numbers = buckets.chain(blocks.clone().map(|block| block[0])).flat_map(|number| (number as u32).to_le_bytes());
     let steps = blocks.flat_map(|block| block.iter().flat_map(|offset| ((offset - block[0]) as u16).to_le_bytes()));

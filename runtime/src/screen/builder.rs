@@ -187,7 +187,9 @@ impl ScreenBuilder {
 
     fn intern(&mut self, name: &str) -> u32 {
         let slot = name.len() % self.recent_names.len();
-        if let Some(&index) = self.recent_names.get(slot).filter(|index| self.tree.name(**index) == name) {
+        // An empty string points nowhere, which makes `memcmp` take a slow path on some processors.
+        let is_name = |known: &str| if name.is_empty() { known.is_empty() } else { known == name };
+        if let Some(&index) = self.recent_names.get(slot).filter(|index| is_name(self.tree.name(**index))) {
             return index;
         }
         let index = self.tree.names.len() as u32;
