@@ -1,9 +1,9 @@
 //! Keeps secrets that a screen shows out of what is printed and reported.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 use std::sync::LazyLock;
 
+use policy_runtime::layout::hide;
 use policy_runtime::{Bundle, Guard};
 use serde_json::Value;
 
@@ -31,12 +31,13 @@ pub fn excerpt(text: &str, guard: &Guard) -> String {
 pub fn mask(text: &str, guard: &Guard) -> String {
     let mut secrets = guard.secret_spans(text);
     secrets.extend(SHIPPED_GUARD.with(|shipped| shipped.secret_spans(text)));
-    hide(text, secrets)
+    secrets.sort_by_key(|secret| secret.start);
+    hide(text, &secrets)
 }
 
 /// Hides only what the guard's own policy finds, which spares a single `eval` compiling `std.secrets`.
 pub fn mask_own(text: &str, guard: &Guard) -> String {
-    hide(text, guard.secret_spans(text))
+    hide(text, &guard.secret_spans(text))
 }
 
 /// Masks the parts of a verdict's JSON that quote the screen.
@@ -46,16 +47,4 @@ pub fn mask_json(verdict: &mut Value, mask: impl Fn(&str) -> String) {
             *text = mask(text);
         }
     }
-}
-
-fn hide(text: &str, mut secrets: Vec<Range<usize>>) -> String {
-    secrets.sort_by_key(|secret| secret.start);
-    let (mut masked, mut from) = (String::new(), 0);
-    for secret in secrets {
-        if let Some(before) = text.get(from..secret.start) {
-            masked = masked + before + "•••";
-        }
-        from = from.max(secret.end);
-    }
-    masked + text.get(from..).unwrap_or_default()
 }

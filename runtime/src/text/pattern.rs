@@ -149,11 +149,17 @@ pub fn masked<'a>(tables: &Tables<'_>, text: &'a str) -> Cow<'a, str> {
     if patterns_for_secrets(tables).next().is_none() {
         return text.into();
     }
+    hide(text, &matching_words(tables, text)).into()
+}
+
+/// `text` with `•••` in place of each range. They are sorted by their starts, and may overlap.
+pub fn hide(text: &str, secrets: &[Range<usize>]) -> String {
     let (mut masked, mut from) = (String::new(), 0);
-    for secret in matching_words(tables, text) {
-        masked.extend([text.get(from..secret.start).unwrap_or_default(), "•••"]);
-        from = secret.end;
+    for secret in secrets {
+        if let Some(before) = text.get(from..secret.start) {
+            masked.extend([before, "•••"]);
+        }
+        from = from.max(secret.end);
     }
-    masked.push_str(text.get(from..).unwrap_or_default());
-    masked.into()
+    masked + text.get(from..).unwrap_or_default()
 }
