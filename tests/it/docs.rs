@@ -1,4 +1,4 @@
-//! Runs the examples in the README and in `docs/`.
+//! Runs the examples in the README and in `docs/`, at any depth.
 //!
 //! - A `policy` block must compile and pass its tests.
 //! - In a `console` block each `$` line is run and its output compared, where `…` stands for any text.
@@ -18,12 +18,11 @@ const COPIED: &[&str] = &["examples", "policies", "tests/conformance"];
 
 #[test]
 fn examples_do_what_the_docs_say() {
-    let docs = fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let pages = docs
-        .filter(|page| page.extension().is_some_and(|kind| kind == "md"))
-        .chain([Path::new(ROOT).join("README.md")]);
+    let mut pages = pages_in(&Path::new(ROOT).join("docs"));
+    assert!(pages.iter().any(|page| page.ends_with("policies/assistant.md")));
+    pages.push(Path::new(ROOT).join("README.md"));
     let failures: Vec<String> = std::thread::scope(|scope| {
-        let walks: Vec<_> = pages.map(|page| scope.spawn(move || walk(&page))).collect();
+        let walks: Vec<_> = pages.iter().map(|page| scope.spawn(move || walk(page))).collect();
         walks.into_iter().flat_map(|walk| walk.join().unwrap()).collect()
     });
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
@@ -33,6 +32,18 @@ fn examples_do_what_the_docs_say() {
 fn a_gap_stands_for_any_text_and_nothing_else_does() {
     assert!(fits("a\n…\nd: … bytes", "a\nb\nc\nd: 12 bytes"));
     assert!(!fits("a\n…\nd", "a\nb\nd\ne") && !fits("a", "a\nb") && !fits("b…", "ab"));
+}
+
+fn pages_in(folder: &Path) -> Vec<PathBuf> {
+    let mut pages = Vec::new();
+    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        if path.is_dir() {
+            pages.extend(pages_in(&path));
+        } else if path.extension().is_some_and(|kind| kind == "md") {
+            pages.push(path);
+        }
+    }
+    pages
 }
 
 /// What is wrong on one page.
