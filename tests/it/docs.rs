@@ -2,7 +2,7 @@
 //!
 //! - A `policy` block must compile and pass its tests.
 //! - In a `console` block each `$` line is run and its output compared, where `…` stands for any text.
-//!   A command shown without output must only be a right call.
+//!   A command shown without output must only be a right call. Lines that start with `> ` continue a command.
 //! - A `diff` block that starts with `--- FILE` is applied to that file.
 //!
 //! Each page gets a scratch folder with copies of the examples and policies, so that it can write files.
@@ -112,12 +112,12 @@ impl Reader {
 
     fn follow(&mut self, block: &[&str]) -> Result<(), String> {
         for exchange in format!("\n{}", block.join("\n")).split("\n$ ").skip(1) {
-            let (line, shown) = exchange.split_once('\n').unwrap_or((exchange, ""));
+            let (line, shown) = command_and_output(exchange);
             if let Some(folder) = line.strip_prefix("cd ") {
                 self.folder.push(folder);
                 continue;
             }
-            let (status, output) = self.run(line);
+            let (status, output) = self.run(&line);
             let agrees = match shown.trim() {
                 "" => matches!(status, Some(0 | 1)),
                 shown => fits(shown, output.trim()),
@@ -142,6 +142,16 @@ impl Reader {
         }
         fs::write(path, text.replace(&old, &new)).map_err(|error| error.to_string())
     }
+}
+
+fn command_and_output(exchange: &str) -> (String, String) {
+    let mut lines = exchange.lines().peekable();
+    let mut command = lines.next().unwrap_or_default().to_owned();
+    while let Some(more) = lines.next_if(|line| line.starts_with("> ")) {
+        command.push('\n');
+        command.push_str(&more[2..]);
+    }
+    (command, lines.collect::<Vec<_>>().join("\n"))
 }
 
 fn fits(shown: &str, output: &str) -> bool {
