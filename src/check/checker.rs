@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use policy_runtime::{Effect, Event, Tier};
 
 use super::imports::Module;
-use super::lower::LetBinding;
+use super::lower::{Calls, LetBinding};
 use super::names::{Meaning, Names};
 use super::program::{ExprId, Program, SetId, ValueId};
 use super::sources::Sources;
@@ -26,6 +26,7 @@ pub(super) struct Checker<'a> {
     pub lets: Vec<LetBinding<'a>>,
     /// The `let`s that the one being lowered turned out to need first.
     pub awaited_lets: Vec<usize>,
+    pub calls: Calls<'a>,
     /// For each expression, whether it has a value for each node.
     pub per_node: Vec<bool>,
     /// How many entries all the sets hold.
@@ -62,6 +63,16 @@ pub(super) enum ChangeKind {
     },
 }
 
+/// How long the program's lists were, so that a trial can be undone.
+pub(super) struct Mark {
+    exprs: usize,
+    sets: usize,
+    patterns: usize,
+    elements: usize,
+    values: usize,
+    entries: usize,
+}
+
 impl<'a> Checker<'a> {
     pub fn new(modules: &'a [Module], trees: &'a [(FileId, ast::File)]) -> Self {
         Self {
@@ -74,6 +85,7 @@ impl<'a> Checker<'a> {
             file: 0,
             lets: Vec::new(),
             awaited_lets: Vec::new(),
+            calls: Calls::default(),
             per_node: Vec::new(),
             entry_count: 0,
             assigned: HashMap::new(),
@@ -97,6 +109,7 @@ impl<'a> Checker<'a> {
         self.settle_policy();
         self.settle_host_names();
         self.check_tests();
+        self.finish_calls();
         self.check_flow();
         if self.diagnostics.is_empty() {
             self.enforce_locks();
@@ -122,9 +135,31 @@ impl<'a> Checker<'a> {
         }
     }
 
+    pub fn mark(&self) -> Mark {
+        let Program { exprs, sets, patterns, elements, values, .. } = &self.program;
+        Mark {
+            exprs: exprs.len(),
+            sets: sets.len(),
+            patterns: patterns.len(),
+            elements: elements.len(),
+            values: values.len(),
+            entries: self.entry_count,
+        }
+    }
+
+    pub fn rewind(&mut self, mark: Mark) {
+        self.program.exprs.truncate(mark.exprs);
+        self.per_node.truncate(mark.exprs);
+        self.program.sets.truncate(mark.sets);
+        self.program.patterns.truncate(mark.patterns);
+        self.program.elements.truncate(mark.elements);
+        self.program.values.truncate(mark.values);
+        self.entry_count = mark.entries;
+    }
+
     pub fn report<T>(&mut self, diagnostic: Diagnostic) -> Option<T> {
         if !self.has_enough_errors() {
-            self.diagnostics.push(diagnostic);
+            self.diagnostics.push(self.calls.trace(diagnostic));
         }
         None
     }

@@ -26,6 +26,12 @@ impl<'a> Checker<'a> {
             ItemKind::Pattern { name, regex, check } => {
                 (name, Meaning::Pattern(self.declare_pattern(declared(name), regex, check.as_ref())))
             }
+            ItemKind::Element { name, parameters, body, .. } | ItemKind::Let { name, parameters, value: body, .. }
+                if !parameters.is_empty() =>
+            {
+                let is_element = matches!(item.kind, ItemKind::Element { .. });
+                (name, Meaning::Template(self.declare_template(declared(name), is_element, parameters, body)))
+            }
             ItemKind::Element { export, name, tier, .. } => {
                 let tier = self.tier(tier.as_ref());
                 let element = Element { declared: declared(name), tier, export: *export, condition: 0 };
@@ -35,7 +41,7 @@ impl<'a> Checker<'a> {
                 let screen = Screen { declared: declared(name), needs: 1, signals: Vec::new(), kinds: kinds(body) };
                 (name, Meaning::Screen(push(&mut self.program.screens, screen)))
             }
-            ItemKind::Let { export, name, value } => {
+            ItemKind::Let { export, name, value, .. } => {
                 (name, Meaning::Let(push(&mut self.lets, LetBinding::new(declared(name), *export, value))))
             }
             ItemKind::Counter { name, events, .. } => (name, self.declare_tally(declared(name), events)),

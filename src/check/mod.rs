@@ -26,6 +26,8 @@ pub(crate) mod values;
 use std::sync::OnceLock;
 
 use self::checker::Checker;
+#[cfg(feature = "lsp")]
+pub(crate) use self::lower::parameter_types;
 use self::program::Program;
 pub use self::sources::Sources;
 use crate::diagnostic::{Diagnostic, FileId, Files, Lines, Severity, SourceFile, Span};

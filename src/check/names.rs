@@ -27,6 +27,8 @@ pub(super) enum Meaning {
     Screen(ScreenId),
     /// A position in [`Checker::lets`].
     Let(usize),
+    /// A `let` or an element with parameters.
+    Template(usize),
     Tally(TallyId),
     Value(ValueId),
     Rule(usize),

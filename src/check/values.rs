@@ -7,6 +7,20 @@ use super::program::*;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::ast::{self, Name, Path, Prefix};
 
+pub(super) fn named_types() -> Vec<(&'static str, Type)> {
+    vec![
+        ("bool", Type::Bool),
+        ("number", Type::Number),
+        ("duration", Type::Duration),
+        ("time", Type::Time),
+        ("time_of_day", Type::TimeOfDay),
+        ("tier", Type::Tier),
+        ("text", Type::Text),
+        ("texts", Type::Texts),
+        ("weekday", built_in::weekdays()),
+    ]
+}
+
 impl Checker<'_> {
     pub(super) fn declare_value(
         &mut self,
@@ -28,18 +42,9 @@ impl Checker<'_> {
     }
 
     fn named_type(&mut self, name: &Name) -> Option<Type> {
-        let types = [
-            ("bool", &Type::Bool),
-            ("number", &Type::Number),
-            ("duration", &Type::Duration),
-            ("time", &Type::Time),
-            ("time_of_day", &Type::TimeOfDay),
-            ("tier", &Type::Tier),
-            ("text", &Type::Text),
-            ("texts", &Type::Texts),
-            ("weekday", &built_in::weekdays()),
-        ];
-        self.one_of(name, "a type", &types).cloned()
+        let types = named_types();
+        let choices: Vec<_> = types.iter().map(|(name, value_type)| (*name, value_type)).collect();
+        self.one_of(name, "a type", &choices).cloned()
     }
 
     fn literal(&mut self, expr: &ast::Expr) -> Option<(Type, Literal)> {

@@ -6,6 +6,7 @@ use super::hover::markdown;
 use super::outline::{declarations, keyword, source};
 use super::vocabulary::*;
 use super::workspace::Workspace;
+use crate::check::parameter_types;
 use crate::shipped::POLICIES;
 use crate::syntax::token::{Kind, Token, open_brackets, tokenize};
 use crate::{Checked, Sources};
@@ -49,6 +50,7 @@ impl Offers<'_> {
         let in_braces = open.last().is_some_and(|&index| words[index] == "{");
         let goes_on = words.iter().rfind(|word| **word != "\n").is_some_and(|word| ["=", "and", "or"].contains(word));
         let counts_events = head == "counter" && !words.contains(&"when") || words.contains(&"until");
+        let in_parameters = matches!(head, "let" | "element") && open == [2] && words[2] == "(";
         match words.as_slice() {
             [] => self.words(&[DECLARATIONS]),
             [.., "\n"] if open.is_empty() && !goes_on => self.words(&[DECLARATIONS]),
@@ -65,6 +67,8 @@ impl Offers<'_> {
             ["policy", _] => self.plain(&["fallback"]),
             ["rule", _] => self.plain(&["on"]),
             ["setting" | "input", _, ":"] => self.plain(TYPES),
+            [.., ":"] if in_parameters => self.plain(&parameter_types().iter().map(|it| it.0).collect::<Vec<_>>()),
+            _ if in_parameters => {}
             [.., ":"] => self.words(&[TIERS]),
             [.., "fallback" | "=>"] => self.words(&[EFFECTS]),
             [.., "=>", _] => self.plain(&["by", "as"]),
@@ -95,6 +99,9 @@ impl Offers<'_> {
                 self.words(&[OPERATORS, if matches!(head, "counter" | "timer") { SCOPES } else { &[] }]);
             }
             _ => {
+                for (name, type_name) in own_parameters(&words) {
+                    self.push(name, CompletionItemKind::VARIABLE, Some(format!("parameter: {type_name}")), "");
+                }
                 self.declared(NAMED_VALUES);
                 self.words(&[VALUES, ATTRIBUTES, TIERS]);
             }
@@ -161,6 +168,13 @@ impl Offers<'_> {
         let others = files.iter().filter(|name| !path.is_empty() || *name != own);
         others.filter_map(|name| name.strip_suffix(".policy")).for_each(offer);
     }
+}
+
+/// The names and types in the parentheses after the name of a `let` or an `element`.
+fn own_parameters<'a>(words: &[&'a str]) -> Vec<(&'a str, &'a str)> {
+    let ["let" | "element", _, "(", rest @ ..] = words else { return Vec::new() };
+    let list = rest.split(|word| *word == ")").next().unwrap_or_default();
+    list.windows(3).filter(|three| three[1] == ":").map(|three| (three[0], three[2])).collect()
 }
 
 fn module(name: &str) -> CompletionItem {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use lsp_types::{Hover, HoverContents, HoverParams, MarkupContent, MarkupKind};
 
 use super::navigation::name_at;
-use super::outline::{declarations, source};
+use super::outline::{declarations, declared_name, parameters, source};
 use super::place::Lines;
 use super::vocabulary;
 use super::workspace::Workspace;
@@ -38,6 +38,15 @@ pub fn markdown(value: String) -> MarkupContent {
 
 fn describe(checked: &Checked, declaration: Span, sound: Option<&Checked>) -> String {
     let file = &checked.files[declaration.file];
+    if let Some((parameter, item)) = parameters(checked).find(|(it, _)| it.name.span == declaration) {
+        let owner = declared_name(item).map_or("", |name| &name.value);
+        return format!(
+            "```policy\n{}: {}\n```\n\nA parameter of {}.",
+            parameter.name.value,
+            parameter.type_name.value,
+            code(owner)
+        );
+    }
     let Some((name, item)) = declarations(checked).find(|(name, _)| name.span == declaration) else {
         let header =
             file.text.lines().map_while(|line| line.strip_prefix("//")).map(|line| line.trim_matches(['/', ' ']));

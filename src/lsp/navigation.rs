@@ -3,7 +3,7 @@
 use lsp_types::{GotoDefinitionParams, GotoDefinitionResponse, Location, ReferenceParams};
 use toml::de::DeTable;
 
-use super::outline::{declarations, source};
+use super::outline::{declarations, parameters, source};
 use super::place::path_of;
 use super::workspace::{Workspace, is_pack};
 use crate::syntax::ast::{ItemKind, Set, SetKind};
@@ -11,7 +11,8 @@ use crate::{Checked, Span};
 
 /// The name at `offset` in the first file, and the name in its declaration. For an import that is an empty span.
 pub fn name_at(checked: &Checked, offset: usize) -> Option<(Span, Span)> {
-    let declared = declarations(checked).map(|(name, _)| (name.span, name.span));
+    let declared = declarations(checked).map(|(name, _)| name).chain(parameters(checked).map(|(it, _)| &it.name));
+    let declared = declared.map(|name| (name.span, name.span));
     let names = checked.references.iter().copied().chain(declared);
     let under_cursor = names.filter(|(span, _)| span.file == 0 && (span.start..=span.end).contains(&offset));
     under_cursor.min_by_key(|(span, _)| span.end - span.start)

@@ -4,7 +4,7 @@ use lsp_types::{DocumentSymbol, DocumentSymbolParams, DocumentSymbolResponse, Sy
 
 use super::place::Lines;
 use super::workspace::Workspace;
-use crate::syntax::ast::{Item, ItemKind, Name};
+use crate::syntax::ast::{Item, ItemKind, Name, Parameter};
 use crate::{Checked, Span};
 
 pub fn declared_name(item: &Item) -> Option<&Name> {
@@ -27,6 +27,11 @@ pub fn declared_name(item: &Item) -> Option<&Name> {
 pub fn declarations(checked: &Checked) -> impl Iterator<Item = (&Name, &Item)> {
     let items = checked.trees.iter().flat_map(|(_, tree)| &tree.items);
     items.filter_map(|item| Some((declared_name(item)?, item)))
+}
+
+/// The parameters of those declarations, each with the one that it belongs to.
+pub fn parameters(checked: &Checked) -> impl Iterator<Item = (&Parameter, &Item)> {
+    declarations(checked).flat_map(|(_, item)| item.kind.parameters().iter().map(move |parameter| (parameter, item)))
 }
 
 pub fn source(checked: &Checked, span: Span) -> &str {

@@ -4,7 +4,7 @@ use lsp_types::{PrepareRenameResponse, RenameParams, TextDocumentPositionParams,
 
 use super::diagnostics::workspace_edit;
 use super::navigation::{name_at, users, uses};
-use super::outline::{declarations, source};
+use super::outline::{declarations, parameters, source};
 use super::place::{Lines, path_of};
 use super::vocabulary;
 use super::workspace::Workspace;
@@ -59,6 +59,15 @@ fn keeps_meaning(user: &Checked, declaration: Span, new_name: &str) -> Result<()
     let mut rivals = declarations(user).filter(|(name, item)| name.value == new_name && is_rule(item) == renames_rule);
     if let Some((rival, _)) = rivals.find(|(name, _)| !hidden(name.span)) {
         return Err(format!("`{new_name}` is already declared in `{}`", file_of(rival.span)));
+    }
+    let is_used_in = |item: &Item| {
+        let mut places = user.references.iter().filter(|(_, target)| *target == declaration).map(|(used, _)| used);
+        let lies_in =
+            |span: &Span| span.file == item.span.file && (item.span.start..item.span.end).contains(&span.start);
+        lies_in(&declaration) || places.any(lies_in)
+    };
+    if let Some((_, item)) = parameters(user).find(|(it, item)| it.name.value == new_name && is_used_in(item)) {
+        return Err(format!("`{new_name}` is already a parameter in `{}`", file_of(item.span)));
     }
     if let Some((used, _)) = user.references.iter().find(|(used, target)| *target == declaration && hidden(*used)) {
         return Err(format!("`{new_name}` would be private, but `{}` uses it", file_of(*used)));

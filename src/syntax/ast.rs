@@ -56,6 +56,7 @@ pub enum ItemKind {
     Element {
         export: bool,
         name: Name,
+        parameters: Vec<Parameter>,
         tier: Option<Name>,
         body: Expr,
     },
@@ -66,6 +67,7 @@ pub enum ItemKind {
     Let {
         export: bool,
         name: Name,
+        parameters: Vec<Parameter>,
         value: Expr,
     },
     /// `counter n = tap, swipe when C within 30s`
@@ -101,6 +103,22 @@ pub enum ItemKind {
     Broken {
         name: Option<Name>,
     },
+}
+
+impl ItemKind {
+    pub fn parameters(&self) -> &[Parameter] {
+        match self {
+            Self::Element { parameters, .. } | Self::Let { parameters, .. } => parameters,
+            _ => &[],
+        }
+    }
+}
+
+/// `phrases: keywords`
+#[derive(Clone, Debug, PartialEq)]
+pub struct Parameter {
+    pub name: Name,
+    pub type_name: Name,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -211,9 +229,9 @@ pub enum ExprKind {
     Text(String),
     List(Vec<Expr>),
     Path(Path),
-    /// `max(a, b)`, `min(a, b)`, `risk(target, financial)`
+    /// `max(a, b)`, `risk(target, financial)`, `danger.says(words)`
     Call {
-        function: Name,
+        function: Path,
         arguments: Vec<Expr>,
     },
     /// `not a`, `-a`, `any E`, `inside (clickable and checked)`, `since scrolls`

@@ -1,11 +1,13 @@
 //! Builds the tree of a declaration.
 
 use super::ast::{
-    self, Clause, Effect, Entry, EntryValue, Expr, ItemKind, Name, Scope, ScreenBody, Set, SetKind, Signal, Spanned,
-    Test,
+    self, Clause, Effect, Entry, EntryValue, Expr, ItemKind, Name, Parameter, Scope, ScreenBody, Set, SetKind, Signal,
+    Spanned, Test,
 };
 use super::grammar::{Builder, Built, Pair, Rule, all, child, error, find, first};
 use super::token::RESERVED;
+
+const MAX_PARAMETERS: usize = 32;
 
 impl Builder<'_> {
     pub fn declaration(&self, pair: Pair) -> Built<ItemKind> {
@@ -40,13 +42,17 @@ impl Builder<'_> {
             Rule::element => ItemKind::Element {
                 export: has(Rule::EXPORT),
                 name: usable_name()?,
+                parameters: self.parameters(&pair)?,
                 tier: annotation(),
                 body: self.expression_in(&pair)?,
             },
             Rule::screen => ItemKind::Screen { name: usable_name()?, body: self.screen_body(&pair)? },
-            Rule::binding => {
-                ItemKind::Let { export: has(Rule::EXPORT), name: usable_name()?, value: self.expression_in(&pair)? }
-            }
+            Rule::binding => ItemKind::Let {
+                export: has(Rule::EXPORT),
+                name: usable_name()?,
+                parameters: self.parameters(&pair)?,
+                value: self.expression_in(&pair)?,
+            },
             Rule::counter => ItemKind::Counter {
                 name: usable_name()?,
                 events: self.names(&child(&pair, Rule::events)),
@@ -77,6 +83,24 @@ impl Builder<'_> {
 
     pub fn expression_in(&self, pair: &Pair) -> Built<Expr> {
         self.expression(child(pair, Rule::expression))
+    }
+
+    fn parameters(&self, pair: &Pair) -> Built<Vec<Parameter>> {
+        let Some(list) = find(pair, Rule::parameters) else { return Ok(Vec::new()) };
+        if let Some(extra) = all(&list, Rule::parameter).nth(MAX_PARAMETERS) {
+            let message = format!("this is past the limit of {MAX_PARAMETERS} parameters");
+            return Err(error("limit", self.span(&extra), message, "split the declaration into several"));
+        }
+        if let Some(part) = find(pair, Rule::EXPORT).or_else(|| find(pair, Rule::annotation)) {
+            let message = "a declaration with parameters cannot be exported or have a tier";
+            let help = "put that on one that calls it, as in `element refund: high { says(refunds) }`";
+            return Err(error("syntax", self.span(&part), message, help));
+        }
+        let parameter = |pair: Pair| {
+            let type_name = self.name(child(&child(&pair, Rule::annotation), Rule::name));
+            Ok(Parameter { name: usable(self.name(first(&pair)))?, type_name })
+        };
+        all(&list, Rule::parameter).map(parameter).collect()
     }
 
     fn entries(&self, pair: &Pair) -> Built<Vec<Entry>> {

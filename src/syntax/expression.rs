@@ -163,11 +163,8 @@ impl<'a> Run<'a> {
         let Some(arguments) = self.parts.next_if(|part| part.as_rule() == Rule::arguments) else {
             return Tree::new(ExprKind::Path(path), start, 0);
         };
-        let Ok([function]) = <[_; 1]>::try_from(path.value) else {
-            return Err(error("syntax", start, "this is not a function", "the functions are `risk`, `max` and `min`"));
-        };
         let span = Span { end: self.builder.span(&arguments).end, ..start };
-        self.enclosed(&arguments, span, depth + 1, |arguments| ExprKind::Call { function, arguments })
+        self.enclosed(&arguments, span, depth + 1, |arguments| ExprKind::Call { function: path, arguments })
     }
 
     fn enclosed(&self, pair: &Pair, span: Span, depth: usize, wrap: impl FnOnce(Vec<Expr>) -> ExprKind) -> Built<Tree> {

@@ -24,6 +24,8 @@ const WANTED: &[(Rule, &str)] = &[
     (Rule::close_brace, "`,`, a new line or `}`"),
     (Rule::equals_sign, "`=`"),
     (Rule::open_brace, "`{`"),
+    (Rule::parameter, "a parameter, such as `most: number`"),
+    (Rule::annotation, "`:` and a type"),
     (Rule::ELEMENT, "`element` or `let`"),
     (Rule::ON, "`on` and an event"),
     (Rule::IF, "`if`"),

@@ -4,6 +4,7 @@ pub mod generate;
 mod limits;
 mod locks;
 mod meaning;
+mod parameters;
 
 use std::collections::BTreeMap;
 use std::fs;

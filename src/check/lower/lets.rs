@@ -61,18 +61,14 @@ impl Checker<'_> {
 
     /// Lowers a `let`, unless it needs others first: then it gives those, and leaves no trace.
     fn attempt(&mut self, id: usize) -> (Option<Term>, Vec<usize>) {
-        let (exprs, sets, entries) = (self.program.exprs.len(), self.program.sets.len(), self.entry_count);
-        let diagnostics = self.diagnostics.len();
+        let (mark, diagnostics) = (self.mark(), self.diagnostics.len());
         self.file = self.lets[id].declared.span.file;
         let term = self.term(self.lets[id].syntax);
         if self.awaited_lets.is_empty() {
             return (term, Vec::new());
         }
-        self.program.exprs.truncate(exprs);
-        self.per_node.truncate(exprs);
-        self.program.sets.truncate(sets);
+        self.rewind(mark);
         self.diagnostics.truncate(diagnostics);
-        self.entry_count = entries;
         (None, std::mem::take(&mut self.awaited_lets))
     }
 

@@ -63,7 +63,8 @@ impl Checker<'_> {
                     tests.push(self.test(ExprKind::Match { subject, whole, against: Against::Set(*id) }, span));
                 }
                 Term::Pattern(_) | Term::Subject(Subject::Value(_))
-                    if matches!(subject, Subject::Field(Field::HiddenText | Field::HiddenId)) =>
+                    if matches!(subject, Subject::Field(Field::HiddenText | Field::HiddenId))
+                        && !matches!(item, Term::Subject(value) if self.is_stand_in(*value)) =>
                 {
                     let message = "a hidden node cannot be tested against a pattern, a setting or an input";
                     return self.error("type_mismatch", right.1, message, "look for a set, a string or a list");
@@ -92,6 +93,7 @@ impl Checker<'_> {
     fn check_set_fits(&mut self, subject: Subject, id: SetId, span: Span) -> Option<()> {
         let set = &self.program.sets[id];
         let (kind, help) = match (set.kind, subject) {
+            _ if self.is_stand_in(subject) => return Some(()),
             (SetKind::Ids, Subject::Field(Field::Id | Field::HiddenId)) => return Some(()),
             (SetKind::Ids, _) => ("ids", "test it against `id` or `target.id`"),
             (SetKind::Apps, Subject::Field(Field::Id | Field::HiddenId)) => {
@@ -99,7 +101,9 @@ impl Checker<'_> {
             }
             _ => return Some(()),
         };
-        self.error("type_mismatch", span, format!("`{}` holds {kind}, which this text is not", set.declared.name), help)
+        let name =
+            if set.declared.name.is_empty() { "the argument".to_owned() } else { format!("`{}`", set.declared.name) };
+        self.error("type_mismatch", span, format!("{name} holds {kind}, which this text is not"), help)
     }
 
     fn match_strings(&mut self, subject: Subject, whole: bool, strings: &[&Text], place: Span, span: Span) -> ExprId {

@@ -1,15 +1,20 @@
 //! Expressions: from the tree to typed program nodes.
 
 pub(super) mod built_in;
+mod calls;
 mod lets;
 mod matches;
 mod operators;
+mod parameters;
 mod paths;
 mod risk;
 
 use std::rc::Rc;
 
+pub(super) use self::calls::Calls;
 pub(super) use self::lets::LetBinding;
+#[cfg(feature = "lsp")]
+pub(crate) use self::parameters::parameter_types;
 use super::checker::Checker;
 use super::graph::operands;
 use super::program::*;
@@ -130,6 +135,13 @@ impl Checker<'_> {
     }
 
     fn term(&mut self, expr: &ast::Expr) -> Option<Term> {
+        self.calls.enter();
+        let term = self.lower(expr);
+        self.calls.leave();
+        term
+    }
+
+    fn lower(&mut self, expr: &ast::Expr) -> Option<Term> {
         let span = expr.span;
         if !matches!(expr.value, ast::ExprKind::Path(_))
             && let Some((value_type, number)) = values::number(expr)
@@ -141,7 +153,7 @@ impl Checker<'_> {
             ast::ExprKind::Path(path) => return self.path(path),
             ast::ExprKind::List(items) => return self.list(items),
             ast::ExprKind::If { condition, then, otherwise } => return self.choice(condition, then, otherwise, span),
-            ast::ExprKind::Call { function, arguments } => self.call(function, arguments, span),
+            ast::ExprKind::Call { function, arguments } => return self.call(function, arguments, span),
             ast::ExprKind::Prefix(prefix, operand) => self.prefix(*prefix, operand, span),
             ast::ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right, span),
             ast::ExprKind::And(all) => self.conditions(all).map(|all| self.test(ExprKind::And(all), span)),

@@ -6,6 +6,7 @@ use policy_runtime::Event;
 
 use super::{Choice, Term, built_in, describe};
 use crate::check::checker::Checker;
+use crate::check::names::{Meaning, Space, words};
 use crate::check::program::*;
 use crate::diagnostic::Span;
 use crate::syntax::ast::{self, Binary, Name};
@@ -166,11 +167,41 @@ impl Checker<'_> {
         Some(self.push(ExprKind::Arithmetic(Arithmetic::Subtract, zero, id), value_type, span))
     }
 
-    pub(super) fn call(&mut self, function: &Name, arguments: &[ast::Expr], span: Span) -> Option<ExprId> {
-        let functions = [("max", Some(Arithmetic::Max)), ("min", Some(Arithmetic::Min)), ("risk", None)];
-        let Some(operator) = self.one_of(function, "a function", &functions)? else {
-            return self.risk(arguments, span);
-        };
+    /// Only a declaration with parameters hides a built-in function, so `let max = 3` leaves `max(a, b)` as it is.
+    pub(super) fn call(&mut self, function: &ast::Path, arguments: &[ast::Expr], span: Span) -> Option<Term> {
+        const FUNCTIONS: [(&str, Option<Arithmetic>); 3] =
+            [("max", Some(Arithmetic::Max)), ("min", Some(Arithmetic::Min)), ("risk", None)];
+        let name = words(&function.value);
+        let found = self.names.qualified(self.file, Space::Values, &name);
+        let is_template = |meaning| matches!(meaning, Meaning::Template(_) | Meaning::Broken);
+        if !found.iter().any(|symbol| is_template(symbol.meaning))
+            && let Some((_, operator)) = FUNCTIONS.iter().find(|(own, _)| name == [*own])
+        {
+            return match operator {
+                Some(operator) => self.extreme(*operator, &function.value[0], arguments, span),
+                None => self.risk(arguments, span),
+            }
+            .map(Term::Value);
+        }
+        if found.is_empty() && self.calls.argument(name[0]).is_none() {
+            return self.unknown(Space::Values, &function.value, &FUNCTIONS.map(|(name, _)| name));
+        }
+        if !found.is_empty()
+            && let Meaning::Template(id) = self.choose(&function.value, &found)?
+        {
+            return self.call_template(id, arguments, span);
+        }
+        let message = format!("`{}` takes no arguments", name.join("."));
+        self.error("bad_call", span, message, "leave out the parentheses, or declare it with parameters")
+    }
+
+    fn extreme(
+        &mut self,
+        operator: Arithmetic,
+        function: &Name,
+        arguments: &[ast::Expr],
+        span: Span,
+    ) -> Option<ExprId> {
         if arguments.len() < 2 {
             let help = format!("write `{}(a, b)`", function.value);
             return self.error("bad_call", span, format!("`{}` takes two values or more", function.value), &help);

@@ -24,6 +24,10 @@ impl Checker<'_> {
     /// What a path starts with, and how many words that takes.
     fn head(&mut self, path: &Path) -> Option<(Term, usize)> {
         let words = words(&path.value);
+        if let Some((argument, parameter)) = self.calls.argument(words[0]) {
+            self.references.push((path.value[0].span, parameter));
+            return Some((argument, 1));
+        }
         let plain = self.names.visible(self.file, Space::Values, words[0]);
         // In `login.kind` the screen wins over the import of the same name, whatever that comes to declare.
         let is_member = |symbol: &Symbol| match (symbol.meaning, &words[1..]) {
@@ -51,7 +55,9 @@ impl Checker<'_> {
             return Some((term, 1));
         }
         let qualifier = (1..longest).rev().find(|&end| !self.names.imports_called(self.file, &words[..end]).is_empty());
-        self.unknown(Space::Values, &path.value[..=qualifier.unwrap_or(0)], &built_in::names())
+        let parameters = self.calls.parameter_names();
+        let others: Vec<_> = parameters.iter().map(String::as_str).chain(built_in::names()).collect();
+        self.unknown(Space::Values, &path.value[..=qualifier.unwrap_or(0)], &others)
     }
 
     fn declared(&mut self, meaning: Meaning, span: Span) -> Option<Term> {
@@ -59,6 +65,7 @@ impl Checker<'_> {
             Meaning::Set(id) => return Some(Term::Set(id)),
             Meaning::Pattern(id) => return Some(Term::Pattern(id)),
             Meaning::Let(id) => return self.let_value(id),
+            Meaning::Template(id) => return self.miscalled(id, 0, span),
             Meaning::Element(id) => (ExprKind::Element(id), Type::Bool),
             Meaning::Screen(id) => (ExprKind::Screen(id), Type::Bool),
             Meaning::Tally(id) if self.program.tallies[id].events.is_empty() => (ExprKind::Tally(id), Type::Duration),
@@ -149,6 +156,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn is_known(&self, name: &str) -> bool {
-        !self.names.visible(self.file, Space::Values, name).is_empty() || built_in::names().contains(&name)
+        self.calls.argument(name).is_some()
+            || !self.names.visible(self.file, Space::Values, name).is_empty()
+            || built_in::names().contains(&name)
     }
 }

@@ -36,6 +36,10 @@ impl Checker<'_> {
             _ => None,
         };
         match named {
+            Some((_, Tier::None, declared)) if declared.name.is_empty() => {
+                let help = "declare them as a set, as in `keywords refunds: high { … }`, and pass its name";
+                self.error("bad_call", expr.span, "strings have no tier", help)
+            }
             Some((_, Tier::None, declared)) => {
                 let help = format!("give it one, as in `{}: high`, or test it with `has` or `is`", declared.name);
                 let error = Diagnostic::error("bad_call", expr.span, format!("`{}` has no tier", declared.name), help);

@@ -86,8 +86,8 @@ fn mark(pieces: &mut [Piece], pair: &Pair, offset: usize) {
         Rule::minus => pieces[first + 1].glued = true,
         Rule::attribute if end > first + 2 => pieces[first + 1..first + 3].iter_mut().for_each(|it| it.glued = true),
         Rule::events | Rule::tag | Rule::point | Rule::locale => mark_commas(pieces, first..end, None),
-        Rule::list | Rule::arguments => {
-            pieces[first].glued |= pair.as_rule() == Rule::arguments;
+        Rule::list | Rule::arguments | Rule::parameters => {
+            pieces[first].glued |= pair.as_rule() != Rule::list;
             mark_commas(pieces, first + 1..end, Some(Joint::Comma));
         }
         Rule::set | Rule::extend => {

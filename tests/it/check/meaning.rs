@@ -19,7 +19,7 @@ fn holds(condition: &str, action: &Action, rest: &str) -> bool {
         == Effect::Block
 }
 
-fn holds_on_tap(condition: &str, rest: &str) -> bool {
+pub fn holds_on_tap(condition: &str, rest: &str) -> bool {
     holds(condition, &Action::tap(9, 9), rest)
 }
 
