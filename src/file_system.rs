@@ -1,8 +1,18 @@
-//! Policies and packs read from disk, for the command and the bindings.
+//! Files on disk, for the command, the language server and the bindings.
+
+#[cfg(feature = "cli")]
+mod find;
+#[cfg(feature = "cli")]
+mod write;
 
 use std::fs::DirEntry;
 use std::io::{self, ErrorKind, Read};
 
+#[cfg(feature = "cli")]
+pub use self::{
+    find::{find, has_extension, is_hidden},
+    write::{Access, create, replace},
+};
 use crate::Sources;
 
 const MAX_FILE: u64 = 8 << 20;

@@ -1,18 +1,24 @@
 //! The policyc compiler: policies in, bundles out, and readers for the screens that bundles judge.
 
+// `clippy.toml` lists what counts as I/O.
+#![deny(clippy::disallowed_methods, clippy::disallowed_types, clippy::print_stdout, clippy::print_stderr)]
+
 mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
+#[expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "it is there for I/O")]
 pub mod cli;
 mod diagnostic;
 #[doc(hidden)]
 pub mod diff;
 mod dumps;
 mod emit;
+#[expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "it is there for I/O")]
 mod file_system;
 #[doc(hidden)]
 pub mod json;
 #[cfg(feature = "lsp")]
+#[expect(clippy::disallowed_methods, reason = "it is there for I/O")]
 mod lsp;
 #[doc(hidden)]
 pub mod run;

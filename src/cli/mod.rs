@@ -31,10 +31,8 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-pub(crate) use failure::{Exit, Failure};
-#[cfg(feature = "lsp")]
-pub(crate) use files::{find_policies, write as write_file};
-pub(crate) use output::Format;
+use failure::{Exit, Failure};
+use output::Format;
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {

@@ -12,7 +12,7 @@ use lsp_types::{
 };
 
 use super::place::{Lines, path_of, portable, uri_of};
-use crate::{BuildOptions, Checked, FileSystem, SourceFile, Sources, Span};
+use crate::{BuildOptions, Checked, FileSystem, SourceFile, Sources, Span, file_system};
 
 pub struct Document {
     pub uri: Uri,
@@ -79,7 +79,8 @@ impl Workspace {
 
     /// The open policies, and those in the editor's folders, or beside `near` if it lies outside them.
     pub fn all_policies(&self, near: &str) -> BTreeSet<String> {
-        let found = crate::cli::find_policies(&self.folders).into_iter().flatten().filter_map(|path| portable(&path));
+        let found =
+            file_system::find(&self.folders, &["policy"]).into_iter().flatten().filter_map(|path| portable(&path));
         let siblings = near.rsplit_once('/').into_iter().flat_map(|(folder, _)| {
             let names = FileSystem.list(folder).into_iter().flatten().filter(|name| name.ends_with(".policy"));
             names.map(move |name| format!("{folder}/{name}"))
@@ -170,7 +171,7 @@ fn copy_of(file: &SourceFile) -> Option<String> {
     let path = shipped_folder()? + &name;
     if !fs::read(&path).is_ok_and(|bytes| bytes == file.text.as_bytes()) {
         fs::create_dir_all(path.rsplit_once('/')?.0).ok()?;
-        crate::cli::write_file(path.as_ref(), file.text.as_bytes()).ok()?;
+        file_system::replace(path.as_ref(), file.text.as_bytes()).ok()?;
     }
     Some(path)
 }

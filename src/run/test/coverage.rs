@@ -1,7 +1,7 @@
 //! The rules, `unless` clauses and signals of the root file that no test exercises.
 
 use super::play::{self, Judged};
-use super::{Audit, Gap, Suite, clauses};
+use super::{Audit, Batch, Gap, Suite, clauses};
 use crate::check::program::ExprId;
 use crate::run::probe::{self, Readings};
 use crate::run::source::{self, ROOT};
@@ -35,14 +35,16 @@ impl Goal<'_> {
 pub fn measure(suite: &Suite<'_>) -> Result<Audit, Vec<Diagnostic>> {
     let mut open = goals(suite);
     let total = open.len();
-    let probed = suite.expectations().chain(open.iter().filter_map(|(goal, _)| goal.condition()));
-    let bundle = probe::compile(suite.program.clone(), probed)?;
-    for script in &suite.scripts {
-        // A test that fails is reported as such; what it reached until then counts.
-        let _ = play::play(script, &bundle, &mut |judged| {
-            let readings = Readings::take(judged.guard, judged.action, judged.now);
-            open.retain(|(goal, _)| !goal.is_reached(&judged, &readings));
-        });
+    for Batch { scripts, conditions } in suite.batches() {
+        let probed = conditions.into_iter().chain(open.iter().filter_map(|(goal, _)| goal.condition()));
+        let bundle = probe::compile(suite.program.clone(), probed)?;
+        for script in scripts {
+            // A test that fails is reported as such; what it reached until then counts.
+            let _ = play::play(script, &bundle, &mut |judged| {
+                let readings = Readings::take(judged.guard, judged.action, judged.now);
+                open.retain(|(goal, _)| !goal.is_reached(&judged, &readings));
+            });
+        }
     }
     let mut gaps: Vec<Gap> = open.into_iter().map(|(_, gap)| gap).collect();
     gaps.sort_by_key(|gap| gap.span);

@@ -7,7 +7,7 @@ pub mod mutate;
 mod play;
 mod script;
 
-use policy_runtime::{Bundle, Screen};
+use policy_runtime::Screen;
 
 use super::probe;
 use super::text::Style;
@@ -18,8 +18,8 @@ use crate::{Checked, Diagnostic, Span};
 use play::{Mismatch, Stop};
 use script::Script;
 
-/// The tests that share a bundle. Each `expect` computes the conditions of all of them.
-const BATCH: usize = 256;
+/// How many `expect` steps share a bundle. Each of them computes the conditions of all.
+const EXPECTS_IN_BATCH: usize = 256;
 
 /// Why a test cannot go on, as against a verdict that differs.
 #[derive(Clone)]
@@ -44,6 +44,13 @@ pub struct Suite<'a> {
     checked: &'a Checked,
     program: &'a Program,
     scripts: Vec<Script<'a>>,
+}
+
+/// Tests that are played against one bundle.
+struct Batch<'s, 'a> {
+    scripts: &'s [Script<'a>],
+    /// The conditions of their `expect` steps.
+    conditions: Vec<ExprId>,
 }
 
 pub struct TestResult {
@@ -85,9 +92,8 @@ impl<'a> Suite<'a> {
 
     pub fn run(&self, style: Style) -> Result<Vec<TestResult>, Vec<Diagnostic>> {
         let mut results = Vec::new();
-        for (tests, scripts) in self.program.tests.chunks(BATCH).zip(self.scripts.chunks(BATCH)) {
-            let conditions = tests.iter().flat_map(|test| &test.conditions);
-            let probed = conditions.flat_map(|(_, condition)| why_not::with_operands(self.program, *condition));
+        for Batch { scripts, conditions } in self.batches() {
+            let probed = conditions.iter().flat_map(|condition| why_not::with_operands(self.program, *condition));
             let bundle = probe::compile(self.program.clone(), probed)?;
             results.extend(scripts.iter().map(|script| TestResult {
                 title: script.title.to_owned(),
@@ -97,13 +103,30 @@ impl<'a> Suite<'a> {
         Ok(results)
     }
 
-    /// The conditions of the `expect` steps.
-    fn expectations(&self) -> impl Iterator<Item = ExprId> {
-        self.program.tests.iter().flat_map(|test| &test.conditions).map(|(_, condition)| *condition)
+    /// All the tests, in order. There is always a batch, so that a policy without tests is still compiled.
+    fn batches(&self) -> Vec<Batch<'_, 'a>> {
+        let (mut batches, mut conditions, mut first) = (Vec::new(), Vec::new(), 0);
+        for (index, test) in self.program.tests.iter().enumerate() {
+            if conditions.len() >= EXPECTS_IN_BATCH {
+                batches
+                    .push(Batch { scripts: &self.scripts[first..index], conditions: std::mem::take(&mut conditions) });
+                first = index;
+            }
+            conditions.extend(test.conditions.iter().map(|(_, condition)| *condition));
+        }
+        batches.push(Batch { scripts: &self.scripts[first..], conditions });
+        batches
     }
 
-    fn passes(&self, bundle: &Bundle) -> bool {
-        self.scripts.iter().all(|script| play::play(script, bundle, &mut |_| {}).is_ok())
+    /// Whether every test passes against a changed copy of the program.
+    fn passes(&self, program: &Program) -> Result<bool, Vec<Diagnostic>> {
+        for Batch { scripts, conditions } in self.batches() {
+            let bundle = probe::compile(program.clone(), conditions)?;
+            if scripts.iter().any(|script| play::play(script, &bundle, &mut |_| {}).is_err()) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     fn explain(&self, script: &Script<'_>, stop: Stop, style: Style) -> TestFailure {

@@ -7,7 +7,6 @@ use rayon::prelude::*;
 use super::{Audit, Gap, Suite, clauses};
 use crate::Span;
 use crate::check::program::{Comparison, Expr, ExprId, ExprKind, Program, Type};
-use crate::run::probe;
 use crate::run::source::{self, ROOT};
 use crate::syntax::ast;
 
@@ -22,8 +21,8 @@ pub fn measure(suite: &Suite<'_>, mutants: &[Mutant], on_done: &(dyn Fn() + Sync
     let try_out = |mutant: &Mutant| {
         let mut program = suite.program.clone();
         (mutant.edit)(&mut program);
-        let message = match probe::compile(program, suite.expectations()) {
-            Ok(bundle) => suite.passes(&bundle).then(|| mutant.description.clone()),
+        let message = match suite.passes(&program) {
+            Ok(passes) => passes.then(|| mutant.description.clone()),
             // No test has noticed it, so it must not count as if one had.
             Err(_) => Some(format!("{}, which could not be compiled", mutant.description)),
         };

@@ -67,3 +67,23 @@ fn a_secret_key_given_in_place_of_its_file_is_not_echoed() {
     ran.assert(2, "not the key itself");
     assert!(!ran.err.contains(&key));
 }
+
+#[test]
+fn an_expiry_is_read_in_every_spelling_of_rfc_3339() {
+    let folder = Folder::new();
+    let expiries = [
+        ("2096-02-29", 3_981_312_000_000_i64),
+        ("2096-02-29t01:00z", 3_981_315_600_000),
+        ("2096-02-29~01:00:00", 3_981_315_600_000),
+        ("2096-02-29T00:30:00.1234567891234-00:30", 3_981_315_600_123),
+        ("9999-12-31T23:59:59Z", 253_402_300_799_000),
+    ];
+    for (written, unix_ms) in expiries {
+        let built = folder.run(&format!("build shop.policy -o shop.bundle --format json --expires {written}"));
+        assert_eq!(built.json()["expires"], unix_ms, "{written}");
+    }
+    folder.run("inspect shop.bundle").assert(0, "9999-12-31T23:59:59Z");
+    for wrong in ["2097-02-29", "2096-02", "2096-02-29T01:00[Europe/Paris]", "2096-02-29T01:00:00."] {
+        folder.run(&format!("build shop.policy -o shop.bundle --expires {wrong}")).assert(2, "write a date");
+    }
+}

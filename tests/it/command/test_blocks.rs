@@ -167,3 +167,18 @@ test "a login" { screen "com.app" { field "Secret" password }, tap "Secret" => b
 fn no_tests_at_all_is_a_failure() {
     Folder::new().run("test shop.policy").assert(1, "there are no tests");
 }
+
+#[test]
+fn coverage_and_mutation_count_the_tests_of_every_batch() {
+    let folder = Folder::new();
+    let fillers =
+        (0..300).map(|number| format!("test \"{number}\" {{ screen \"a.b\" {{}}, expect app != \"b.a{number}\" }}\n"));
+    let last = "test \"last\" { screen \"a.b\" {}, back => block, expect app == \"a.b\" }";
+    folder.write(
+        "many.policy",
+        format!("policy many\nrule no on back {{ block }}\n{}{last}", String::from_iter(fillers)),
+    );
+    let ran = folder.run("test many.policy --coverage --mutate");
+    ran.assert(0, "coverage: 1 of 1");
+    ran.assert(0, "mutation: 1 of 1");
+}
