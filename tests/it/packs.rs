@@ -134,8 +134,8 @@ fn the_crawler_with_every_pack_is_within_250_kb_and_can_be_trimmed() {
 #[test]
 fn copies_of_the_packs_serve_a_changed_copy_of_a_shipped_policy() {
     let files = [
-        ("a.policy", "policy a fallback block\nuse danger\nrule r on tap { when stake >= high, block }".to_owned()),
-        ("danger.policy", format!("// Ours.\n{}", include_str!("../../policies/danger.policy"))),
+        ("a.policy", "policy a fallback block\nuse words\nrule r on tap { when risk(target) >= high, block }".to_owned()),
+        ("words.policy", format!("// Ours.\n{}", include_str!("../../policies/danger_words.policy"))),
         ("locales/de.toml", include_str!("../../locales/de.toml").to_owned()),
     ];
     let checked = policyc::check("a.policy", &BTreeMap::from(files.map(|(name, text)| (name.to_owned(), text))));
