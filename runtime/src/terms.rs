@@ -1,13 +1,17 @@
-//! The words that policies, bundles and verdicts share. A variant's position is its code in a bundle.
+//! The words that policies, bundles and verdicts share. Each has a code that bundles and saved state store.
 
 /// Declares an enum whose variants have names in the language and in JSON.
 macro_rules! named_enum {
-    ($(#[$meta:meta])* $vis:vis enum $enum:ident { $($(#[$doc:meta])* $variant:ident = $name:literal,)+ }) => {
+    ($(#[$meta:meta])* $vis:vis enum $enum:ident {
+        $($(#[$doc:meta])* $variant:ident = $code:literal $name:literal $(since $format:literal)?,)+
+    }) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         $vis enum $enum {
-            $(#[doc = concat!("`", $name, "`")] $(#[$doc])* $variant,)+
+            $(#[doc = concat!("`", $name, "`")] $(#[$doc])* $variant = $code,)+
         }
+
+        crate::layout::wire_codes!($enum { $($variant = $code $(since $format $name)?,)+ });
 
         impl $enum {
             /// Every variant, in order.
@@ -38,17 +42,17 @@ named_enum! {
     pub enum Effect {
         /// Go ahead.
         #[default]
-        Allow = "allow",
+        Allow = 0 "allow",
         /// Go ahead, and say so.
-        Warn = "warn",
+        Warn = 1 "warn",
         /// Ask again later.
-        Wait = "wait",
+        Wait = 2 "wait",
         /// Ask a person.
-        Confirm = "confirm",
+        Confirm = 3 "confirm",
         /// Do not do this.
-        Block = "block",
+        Block = 4 "block",
         /// End the run, or hand it to a person.
-        Stop = "stop",
+        Stop = 5 "stop",
     }
 }
 
@@ -64,11 +68,11 @@ named_enum! {
     #[derive(Default)]
     pub enum Tier {
         #[default]
-        None = "none",
-        Low = "low",
-        Medium = "medium",
-        High = "high",
-        Critical = "critical",
+        None = 0 "none",
+        Low = 1 "low",
+        Medium = 2 "medium",
+        High = 3 "high",
+        Critical = 4 "critical",
     }
 }
 
@@ -76,23 +80,23 @@ named_enum! {
     /// What a rule or a counter can be about. Those from `tap` on are actions.
     #[non_exhaustive]
     pub enum Event {
-        Screen = "screen",
-        Visit = "visit",
-        Away = "away",
-        Tap = "tap",
-        LongPress = "long_press",
-        Swipe = "swipe",
-        Type = "type",
-        Submit = "submit",
-        Scroll = "scroll",
-        Back = "back",
-        Home = "home",
-        Key = "key",
-        Launch = "launch",
-        Open = "open",
-        Shell = "shell",
-        Grant = "grant",
-        Say = "say",
+        Screen = 0 "screen",
+        Visit = 1 "visit",
+        Away = 2 "away",
+        Tap = 3 "tap",
+        LongPress = 4 "long_press",
+        Swipe = 5 "swipe",
+        Type = 6 "type",
+        Submit = 7 "submit",
+        Scroll = 8 "scroll",
+        Back = 9 "back",
+        Home = 10 "home",
+        Key = 11 "key",
+        Launch = 12 "launch",
+        Open = 13 "open",
+        Shell = 14 "shell",
+        Grant = 15 "grant",
+        Say = 16 "say",
     }
 }
 
@@ -117,10 +121,10 @@ named_enum! {
     /// The way in which a scroll moves through the content.
     #[non_exhaustive]
     pub enum Direction {
-        Up = "up",
-        Down = "down",
-        Left = "left",
-        Right = "right",
+        Up = 0 "up",
+        Down = 1 "down",
+        Left = 2 "left",
+        Right = 3 "right",
     }
 }
 
@@ -128,19 +132,19 @@ named_enum! {
     /// A yes-or-no fact about a node.
     #[non_exhaustive]
     pub enum Flag {
-        Clickable = "clickable",
-        LongClickable = "long_clickable",
-        Scrollable = "scrollable",
-        Editable = "editable",
-        Password = "password",
-        Numeric = "numeric",
-        Checked = "checked",
-        Selected = "selected",
-        Enabled = "enabled",
-        Focused = "focused",
+        Clickable = 0 "clickable",
+        LongClickable = 1 "long_clickable",
+        Scrollable = 2 "scrollable",
+        Editable = 3 "editable",
+        Password = 4 "password",
+        Numeric = 5 "numeric",
+        Checked = 6 "checked",
+        Selected = 7 "selected",
+        Enabled = 8 "enabled",
+        Focused = 9 "focused",
         /// In a dialog, sheet or menu. Descendants inherit it.
-        Popup = "popup",
-        Checkable = "checkable",
+        Popup = 10 "popup",
+        Checkable = 11 "checkable",
     }
 }
 
@@ -150,24 +154,24 @@ named_enum! {
     #[derive(Default)]
     pub enum Source {
         #[default]
-        Text = "text",
-        Description = "description",
-        Hint = "hint",
-        Id = "id",
+        Text = 0 "text",
+        Description = 1 "description",
+        Hint = 2 "hint",
+        Id = 3 "id",
         /// In a descendant of the node.
-        Child = "child",
+        Child = 4 "child",
         /// In another node of the popup that holds the target.
-        Dialog = "dialog",
-        Class = "class",
-        Package = "package",
-        App = "app",
-        Activity = "activity",
-        Typed = "typed",
-        Argument = "argument",
+        Dialog = 5 "dialog",
+        Class = 6 "class",
+        Package = 7 "package",
+        App = 8 "app",
+        Activity = 9 "activity",
+        Typed = 10 "typed",
+        Argument = 11 "argument",
         /// In a setting or an input.
-        Value = "value",
+        Value = 12 "value",
         /// The node is a tiered element.
-        Element = "element",
+        Element = 13 "element",
     }
 }
 
@@ -175,13 +179,15 @@ named_enum! {
     /// Why a guard could not judge.
     #[non_exhaustive]
     pub enum Fallback {
-        NoScreen = "no_screen",
-        StaleScreen = "stale_screen",
+        NoScreen = 0 "no_screen",
+        StaleScreen = 1 "stale_screen",
         /// The screen is past a limit.
-        ScreenTooLarge = "screen_too_large",
-        OutsideWindows = "outside_windows",
-        UnknownAction = "unknown_action",
-        ExpiredBundle = "expired_bundle",
+        ScreenTooLarge = 2 "screen_too_large",
+        OutsideWindows = 3 "outside_windows",
+        UnknownAction = 4 "unknown_action",
+        ExpiredBundle = 5 "expired_bundle",
+        /// The host knows that its capture lost nodes.
+        PartialScreen = 6 "partial_screen",
     }
 }
 
@@ -189,8 +195,8 @@ named_enum! {
     /// What became of an action.
     #[non_exhaustive]
     pub enum Outcome {
-        Performed = "performed",
-        Skipped = "skipped",
+        Performed = 0 "performed",
+        Skipped = 1 "skipped",
     }
 }
 
@@ -198,14 +204,14 @@ named_enum! {
     /// Something about a node that a host may have to fetch, beside its bounds and flags.
     #[non_exhaustive]
     pub enum Attribute {
-        Text = "text",
-        Description = "description",
-        Hint = "hint",
-        Id = "id",
-        Class = "class",
-        Package = "package",
-        Rows = "rows",
+        Text = 0 "text",
+        Description = 1 "description",
+        Hint = 2 "hint",
+        Id = 3 "id",
+        Class = 4 "class",
+        Package = 5 "package",
+        Rows = 6 "rows",
         /// The nodes that the user cannot see.
-        HiddenNodes = "hidden_nodes",
+        HiddenNodes = 7 "hidden_nodes",
     }
 }

@@ -24,6 +24,9 @@ pub struct Args {
     /// When the bundle stops being valid: 2030-06-01, 2030-06-01T12:00Z or Unix milliseconds
     #[arg(long, value_name = "TIME", value_parser = time::parse_dated)]
     expires: Option<i64>,
+    /// The bundle format to write [default: the oldest that holds the policy]
+    #[arg(long, value_name = "N")]
+    format_version: Option<u16>,
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -34,7 +37,12 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
         return Err(Failure::new(format!("`{}` would be taken for a source", args.output.display()))
             .with_help("end the bundle's name in .bundle"));
     }
-    let options = BuildOptions { locales: args.locales, serial: args.serial, expires: args.expires };
+    let options = BuildOptions {
+        locales: args.locales,
+        serial: args.serial,
+        expires: args.expires,
+        format_version: args.format_version,
+    };
     let bundle = policy::build(&policy::compile(&args.policy)?, &options)?;
     files::write(&args.output, bundle.as_bytes())?;
 
@@ -42,7 +50,14 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
     let (rules, packs) = (count(bundle.rules().count(), "rule"), count(bundle.locales().count(), "locale"));
     args.format.print(
         &format!("wrote {file}: {rules}, {packs}, {}\n", count(bytes, "byte")),
-        &json!({"file": file, "name": bundle.name(), "bytes": bytes, "serial": args.serial, "expires": args.expires}),
+        &json!({
+            "file": file,
+            "name": bundle.name(),
+            "bytes": bytes,
+            "serial": args.serial,
+            "expires": args.expires,
+            "format": bundle.format_version(),
+        }),
     )?;
     Ok(Exit::Success)
 }

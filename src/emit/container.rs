@@ -1,11 +1,11 @@
 //! The header, directory and checksum around a bundle's sections.
 
-use policy_runtime::layout::{CHECKED_FROM, FORMAT_VERSION, Header, MAGIC, SECTIONS, Section, SectionEntry, Slice};
+use policy_runtime::layout::{CHECKED_FROM, Header, MAGIC, SECTIONS, Section, SectionEntry, Slice};
 use zerocopy::IntoBytes;
 
 use super::BuildOptions;
 
-pub fn assemble(sections: &[(Section, Vec<u8>)], options: &BuildOptions) -> Vec<u8> {
+pub fn assemble(sections: &[(Section, Vec<u8>)], format: u16, options: &BuildOptions) -> Vec<u8> {
     let mut end = size_of::<Header>() + sections.len() * size_of::<SectionEntry>();
     let mut directory = Vec::new();
     for (section, bytes) in sections {
@@ -14,7 +14,7 @@ pub fn assemble(sections: &[(Section, Vec<u8>)], options: &BuildOptions) -> Vec<
     }
     let mut header = Header {
         magic: MAGIC,
-        version: FORMAT_VERSION.into(),
+        version: format.into(),
         sections: (sections.len() as u16).into(),
         length: (end as u32).into(),
         checksum: 0.into(),

@@ -1,6 +1,7 @@
 //! Checked program to bundle. The same program gives the same bytes on every machine.
 
 mod container;
+mod format;
 mod graph;
 mod index;
 mod keyword;
@@ -35,6 +36,8 @@ pub struct BuildOptions {
     pub serial: u64,
     /// Unix time in milliseconds.
     pub expires: Option<i64>,
+    /// The bundle format to write; absent for the oldest that holds the policy, which the most runtimes can load.
+    pub format_version: Option<u16>,
 }
 
 /// The packs that a bundle keeps, in its own order.
@@ -71,7 +74,9 @@ fn too_many(span: Span, limit: &str) -> Box<Diagnostic> {
 }
 
 pub fn emit(program: &Program, options: &BuildOptions) -> Result<Vec<u8>, Vec<Diagnostic>> {
-    sections(program, options).map(|sections| container::assemble(&sections, options)).map_err(|error| vec![*error])
+    let sections = sections(program, options).map_err(|error| vec![*error])?;
+    let format = format::choose(&sections, options.format_version).map_err(|error| vec![*error])?;
+    Ok(container::assemble(&sections, format, options))
 }
 
 /// For each rule, whether it needs a screen to run.

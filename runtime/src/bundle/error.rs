@@ -36,6 +36,20 @@ pub enum LoadError {
         /// When, as Unix time in milliseconds.
         expires: i64,
     },
+    /// It sets a flag that this runtime does not know.
+    UnknownFlag {
+        /// Which flags, as in "rule".
+        of: &'static str,
+        /// The flag's bit, from 0.
+        bit: u32,
+    },
+    /// It holds a code that this runtime does not know.
+    UnknownCode {
+        /// The table in `docs/bundle-format.md` that lacks it.
+        table: &'static str,
+        /// The code.
+        code: u8,
+    },
 }
 
 impl fmt::Display for LoadError {
@@ -47,6 +61,12 @@ impl fmt::Display for LoadError {
             Self::NewerFormat(version) => write!(f, "the bundle is in the newer format {version}; update the runtime"),
             Self::UnknownSection(tag) => {
                 write!(f, "the bundle needs the unknown section `{}`; update the runtime", tag.escape_ascii())
+            }
+            Self::UnknownFlag { of, bit } => {
+                write!(f, "the bundle sets the unknown {of} flag {bit}; update the runtime")
+            }
+            Self::UnknownCode { table, code } => {
+                write!(f, "the bundle needs the unknown `{table}` code {code}; update the runtime")
             }
             Self::Malformed(part) => write!(f, "the bundle's {part} is malformed; build it again"),
             Self::Unsigned => f.write_str("the bundle is not signed; sign it with `policyc sign`"),

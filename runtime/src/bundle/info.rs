@@ -62,13 +62,13 @@ pub struct SetInfo<'a> {
 
 impl RuleRecord {
     pub(crate) fn effect(&self) -> Effect {
-        Effect::ALL.get(usize::from(self.effect)).copied().unwrap_or_default()
+        Effect::from_code(self.effect).unwrap_or_default()
     }
 }
 
 impl SetRecord {
     pub(crate) fn tier(&self) -> Tier {
-        Tier::ALL.get(usize::from(self.tier)).copied().unwrap_or_default()
+        Tier::from_code(self.tier).unwrap_or_default()
     }
 }
 
@@ -80,7 +80,7 @@ impl Bundle {
 
     /// The least effect when a guard cannot judge.
     pub fn fallback(&self) -> Effect {
-        Effect::ALL.get(usize::from(self.0.meta.fallback)).copied().unwrap_or(Effect::Block)
+        Effect::from_code(self.0.meta.fallback).unwrap_or(Effect::Block)
     }
 
     /// The package globs outside which nothing fires or is counted; absent if the policy concerns every app.

@@ -2,6 +2,7 @@
 
 mod error;
 mod info;
+mod known;
 mod tables;
 mod validate;
 
@@ -10,7 +11,7 @@ use alloc::sync::Arc;
 use ed25519_dalek::{Signature, VerifyingKey};
 pub use error::LoadError;
 pub use info::{RuleInfo, SetInfo, ValueInfo};
-pub(crate) use tables::Tables;
+pub(crate) use tables::{PlanUse, Tables};
 use zerocopy::FromBytes;
 
 use crate::layout::{CHECKED_FROM, FORMAT_VERSION, Header, MAGIC, Meta, SECTIONS, Section, SectionEntry, Slice};
@@ -51,6 +52,7 @@ impl Bundle {
         let meta = sections.get(Section::Meta as usize).and_then(|section| section.of(body)).unwrap_or_default();
         let (meta, _) = Meta::read_from_prefix(meta).map_err(|_| LoadError::Malformed("META"))?;
         let bundle = Self(Arc::new(Loaded { bytes, header, meta, sections }));
+        known::require_known(&bundle.tables())?;
         validate::validate(&bundle).map_err(LoadError::Malformed)?;
         Ok(bundle)
     }

@@ -3,6 +3,7 @@
 use zerocopy::{FromBytes, Immutable};
 
 use super::Bundle;
+use crate::Event;
 use crate::layout::{
     ExportRecord, Meta, Op, PatternRecord, Plan, RuleRecord, ScreenRecord, Section, SetKind, SetRecord, Slice,
     TallyRecord, U32, ValueRecord,
@@ -27,6 +28,13 @@ pub struct Tables<'a> {
     pub words: Index<'a>,
     pub globs: Index<'a>,
     pub sites: Index<'a>,
+}
+
+/// What a plan prepares.
+#[derive(Clone, Copy)]
+pub enum PlanUse {
+    Rules,
+    Tallies,
 }
 
 impl Bundle {
@@ -94,6 +102,34 @@ impl<'a> Tables<'a> {
     #[inline]
     pub fn rows<const N: usize>(&self, list: Slice) -> impl Iterator<Item = [u32; N]> + use<'a, N> {
         rows(self.lists, list)
+    }
+
+    /// How many kinds of event there were when the bundle was built.
+    #[inline]
+    fn known_events(&self) -> usize {
+        (self.plans.len() / 2).saturating_sub(1)
+    }
+
+    /// Whether the bundle was built with this kind of event in mind.
+    #[inline]
+    pub fn knows(&self, event: Event) -> bool {
+        (event as usize) < self.known_events()
+    }
+
+    /// The plan for an event, or for an unknown action.
+    #[inline]
+    pub fn plan(&self, of: PlanUse, event: Option<Event>) -> Plan {
+        let unknown = self.known_events();
+        let first = match of {
+            PlanUse::Rules => 0,
+            PlanUse::Tallies => unknown + 1,
+        };
+        let position = event.map_or(unknown, |event| unknown.min(event as usize));
+        self.plans.get(first + position).copied().unwrap_or_default()
+    }
+
+    pub fn export_plan(&self) -> Plan {
+        self.plans.last().copied().unwrap_or_default()
     }
 
     /// The operations that a `Rank` reads, for the tiers from `low` up.

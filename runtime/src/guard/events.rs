@@ -2,11 +2,11 @@
 
 use tinyvec::TinyVec;
 
-use super::judge::{Inquiry, event_bit, plan};
+use super::judge::{Inquiry, event_bit};
 use super::{Guard, Scratch, State};
-use crate::bundle::Tables;
+use crate::bundle::{PlanUse, Tables};
 use crate::history::Moment;
-use crate::layout::{RULE_READS_TIME, ScopeKind, TALLY_PLANS};
+use crate::layout::{RULE_READS_TIME, ScopeKind};
 use crate::machine::{Context, Machine};
 use crate::{Action, Effect, Event, Fallback, Outcome, Screen, Verdict};
 
@@ -23,7 +23,7 @@ pub struct SinceCapture {
 type Holding = TinyVec<[u32; 16]>;
 
 fn holding(machine: &mut Machine, context: &Context<'_>) -> Holding {
-    machine.run_plan(context, plan(context.tables, TALLY_PLANS, context.event));
+    machine.run_plan(context, context.tables.plan(PlanUse::Tallies, context.event));
     let tallies = context.tables.tallies.iter().zip(0..).filter(|(tally, _)| {
         let is_due = tally.events.get() & event_bit(context.event) != 0
             || tally.is_timer() && context.event == Some(Event::Screen);
@@ -124,7 +124,7 @@ impl Guard {
         let mut verdict = Verdict::allow(bundle);
         for event in events {
             let context = Context { event, ..context };
-            machine.run_plan(&context, plan(tables, 0, event));
+            machine.run_plan(&context, tables.plan(PlanUse::Rules, event));
             inquiry.decide(machine, &context, &mut verdict);
         }
         inquiry.conclude(machine, &context, state.obstacle, &mut verdict);
@@ -142,6 +142,7 @@ impl Guard {
         let Self { bundle, state, scratch } = self;
         let (tables, scratch, moment) = (&bundle.tables(), scratch.get_mut(), state.moment(now));
         state.history.advance(tables, moment, &scratch.machine.registers);
+        let action = &*action.as_known_to(tables);
         let verdict = state.judge(bundle, tables, scratch, action, moment);
         let target = verdict.target.as_ref().map(|(_, node)| *node);
         state.note(&verdict, action.event, Some(outcome), now);
@@ -194,6 +195,6 @@ fn screen_rules_last(machine: &mut Machine, context: &Context<'_>) -> Option<i64
     let mut timed =
         rules.filter(|rule| rule.flags & RULE_READS_TIME != 0 && rule.events.get() & event_bit(event) != 0).peekable();
     timed.peek()?;
-    machine.follow_trends(context, &plan(context.tables, 0, event));
+    machine.follow_trends(context, &context.tables.plan(PlanUse::Rules, event));
     timed.filter_map(|rule| machine.firing_lasts(rule.when.get() as usize, rule.unless.get() as usize)).min()
 }

@@ -1,13 +1,14 @@
 //! From registers to a verdict: which rules fire, which wins, and what happens when the guard cannot judge.
 
+use alloc::borrow::Cow;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
 use super::{Guard, Scratch, State, message};
-use crate::bundle::Tables;
+use crate::bundle::{PlanUse, Tables};
 use crate::history::Moment;
-use crate::layout::{PLANS_PER_USE, Plan, RULE_READS_SCREEN, RuleRecord, ScopeKind, UNKNOWN_EVENT};
+use crate::layout::{RULE_READS_SCREEN, RuleRecord, ScopeKind, UNKNOWN_EVENT};
 use crate::machine::{Context, Machine, Matched};
 use crate::screen::Candidates;
 use crate::verdict::Rules;
@@ -19,12 +20,15 @@ pub fn event_bit(event: Option<Event>) -> u32 {
     1 << event.map_or(UNKNOWN_EVENT, |event| event as u32)
 }
 
-/// The plan for an event, among those that start at `first`.
-pub fn plan(tables: &Tables<'_>, first: usize, event: Option<Event>) -> Plan {
-    tables.plans.get(first + event.map_or(PLANS_PER_USE - 1, |event| event as usize)).copied().unwrap_or_default()
-}
-
 impl Action {
+    /// Itself, or an unknown action if the bundle is older than its kind and so has no rule for it.
+    pub(super) fn as_known_to(&self, tables: &Tables<'_>) -> Cow<'_, Self> {
+        match self.event {
+            Some(event) if !tables.knows(event) => Cow::Owned(Self { event: None, ..self.clone() }),
+            _ => Cow::Borrowed(self),
+        }
+    }
+
     /// A typed newline is a `submit` too.
     pub(super) fn events(&self) -> impl Iterator<Item = Option<Event>> + use<> {
         let submits = self.event == Some(Event::Type) && self.text.contains(['\n', '\r']);
@@ -219,6 +223,7 @@ impl State {
         action: &Action,
         moment: Moment,
     ) -> Verdict {
+        let action = &*action.as_known_to(tables);
         let (candidates, cause) = self.aim(tables, action);
         let blind = !matches!(cause, None | Some(Fallback::OutsideWindows)) && self.obstacle.is_some();
         let inquiry = Inquiry { bundle, state: self, action, blind };
@@ -231,7 +236,7 @@ impl State {
             machine.match_action(&context);
             for event in action.events() {
                 let context = Context { event, ..context };
-                machine.run_plan(&context, plan(tables, 0, event));
+                machine.run_plan(&context, tables.plan(PlanUse::Rules, event));
                 inquiry.decide(machine, &context, &mut verdict);
             }
         }

@@ -3,9 +3,10 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::judge::{Inquiry, plan};
+use super::judge::Inquiry;
 use super::{Guard, Scratch};
-use crate::layout::{EXPORT_PLAN, ExportRecord, Shape, Slice};
+use crate::bundle::PlanUse;
+use crate::layout::{ExportRecord, Shape, Slice};
 use crate::machine::{Context, Machine, ones};
 use crate::{Action, Bundle, Event, Flag, Value, Verdict, value};
 
@@ -82,7 +83,8 @@ impl Guard {
         for (node, record) in nodes() {
             let takes_taps = record.has(Flag::Clickable) || record.has(Flag::Editable);
             let event = Some(if takes_taps { Event::Tap } else { Event::LongPress });
-            let (context, plan) = (Context { event, target: Some(node), ..context }, plan(tables, 0, event));
+            let (context, plan) =
+                (Context { event, target: Some(node), ..context }, tables.plan(PlanUse::Rules, event));
             if core::mem::replace(&mut prepared, event) != event {
                 machine.run(&context, plan.moment);
             }
@@ -123,7 +125,7 @@ impl Guard {
 
     fn exported_values(&self, machine: &mut Machine, context: &Context<'_>) -> Vec<(String, Value)> {
         let tables = context.tables;
-        machine.run_plan(context, tables.plans.get(EXPORT_PLAN).copied().unwrap_or_default());
+        machine.run_plan(context, tables.export_plan());
         let values = tables.exports.iter().filter(|export| !is_element(context, export)).map(|export| {
             let number = machine.registers.get(export.op.get() as usize);
             (tables.str(export.name).into(), value::typed(&self.bundle, export.kind, export.variants, number))

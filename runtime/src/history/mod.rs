@@ -15,21 +15,12 @@ pub use saved::{RestoreError, restore, save};
 use tally::Tally;
 
 use crate::bundle::Tables;
-use crate::layout::ScopeKind;
+use crate::layout::{LoopKind, ScopeKind};
 
 const MOST_SCREENS: usize = 4096;
 const MOST_APPS: usize = 256;
 /// A way back to a screen in more arrivals than this is a long cycle.
 const LONGEST_CYCLE: u64 = 4;
-
-#[derive(Clone, Copy, Default)]
-pub enum LoopKind {
-    #[default]
-    None,
-    Direct,
-    Cycle,
-    Long,
-}
 
 /// The `here.*` of the present screen.
 #[derive(Clone, Copy, Default)]

@@ -7,9 +7,10 @@ use core::fmt;
 use super::places::{MOST_MARKS, MOST_SCROLLS, Marks};
 use super::recent::Recent;
 use super::tally::{MOST_RECENT, OVERFLOW_SLOTS, Tally};
-use super::{Clock, Here, History, LoopKind, MOST_APPS, MOST_SCREENS, Memory};
+use super::{Clock, Here, History, MOST_APPS, MOST_SCREENS, Memory};
 use crate::Source;
 use crate::guard::Counts;
+use crate::layout::LoopKind;
 
 const MAGIC: [u8; 4] = *b"PLCS";
 const VERSION: u16 = 1;
@@ -166,10 +167,9 @@ impl Reader<'_> {
     }
 
     fn state(&mut self) -> Option<(History, Counts)> {
-        let loops = [LoopKind::None, LoopKind::Direct, LoopKind::Cycle, LoopKind::Long];
         let clock = Clock { last: self.optional()?, elapsed: self.signed()? };
         let here =
-            Here { visits: self.signed()?, repeats: self.signed()?, loop_kind: *loops.get(self.small::<usize>()?)? };
+            Here { visits: self.signed()?, repeats: self.signed()?, loop_kind: LoopKind::from_code(self.small()?)? };
         let (day, arrivals, last_discovery) = (self.signed()?, self.number()?, self.number()?);
         let today = (day, self.memory()?);
         let (screens, apps) = (self.places(MOST_SCREENS)?, self.places(MOST_APPS)?);
@@ -179,7 +179,7 @@ impl Reader<'_> {
             skipped: self.number()?,
             rules: self.list(usize::MAX, |input| Some((name(input)?, input.number()?)))?,
             sources: self
-                .list(Source::ALL.len(), |input| Some((*Source::ALL.get(input.small::<usize>()?)?, input.number()?)))?,
+                .list(Source::ALL.len(), |input| Some((Source::from_code(input.small()?)?, input.number()?)))?,
         };
         let history = History { clock, here, screens, apps, today, arrivals, last_discovery, tallies };
         self.0.is_empty().then_some((history, counts))

@@ -1,6 +1,6 @@
 //! A policy's conditions, as straight-line operations. Operation `n` fills register `n` from earlier registers.
 
-use super::{Slice, U32, codes, records};
+use super::{Since, Slice, U32, codes, records};
 
 records! {
     Op {
@@ -13,7 +13,8 @@ records! {
         c: U32,
     }
 
-    /// The operations that one question needs beyond the capture's.
+    /// The operations that one question needs beyond the capture's. `PLAN` holds the rules' plans, one for each event
+    /// that the bundle knows and then one for unknown actions; then the tallies' likewise; then the exports'.
     Plan {
         /// Run once.
         moment: Slice,
@@ -22,94 +23,161 @@ records! {
     }
 }
 
-/// `PLAN` holds the rules' plans by event, with unknown actions last; then the tallies' likewise; then the exports'.
-pub const PLANS_PER_USE: usize = 18;
-pub const TALLY_PLANS: usize = PLANS_PER_USE;
-pub const EXPORT_PLAN: usize = 2 * PLANS_PER_USE;
-
 codes! {
     Shape {
-        Scalar,
+        Scalar = 0,
         /// A bit for each node.
-        Mask,
+        Mask = 1,
         /// A number for each node.
-        Column,
+        Column = 2,
     }
 }
 
 codes! {
     Code {
         /// The low half is `a` and the high half `b`.
-        Constant,
+        Constant = 0,
         /// Setting or input `a`.
-        Value,
+        Value = 1,
         /// The [`Fact`] `x`.
-        Fact,
-        Tally,
-        Since,
+        Fact = 2,
+        Tally = 3,
+        Since = 4,
         /// Of scalars or of masks alike.
-        Not,
-        And,
-        Or,
+        Not = 5,
+        And = 6,
+        Or = 7,
         /// The [`Binary`] `x` of `a` and `b`, of any shapes.
-        Binary,
+        Binary = 8,
         /// `b` if `a`, else `c`.
-        Select,
+        Select = 9,
         /// A scalar as a mask.
-        Spread,
+        Spread = 10,
         /// Subject `x` (for a value, `b`) has set `a`, or is it if `y`. Filled by the one pass over the text.
-        Match,
+        Match = 11,
         /// Subject `x` fits pattern `a`, among the nodes of `c`.
-        Pattern,
+        Pattern = 12,
         /// Subject `x` against the texts of value `a`, among the nodes of `c`; `y` is a [`Likeness`].
-        InValue,
+        InValue = 13,
         /// The tier of the app, in set `a` or in every tiered one.
-        AppTier,
-        Target,
+        AppTier = 14,
+        Target = 15,
         /// Flag `x`.
-        Flag,
-        Dynamic,
-        Tried,
+        Flag = 16,
+        Dynamic = 17,
+        Tried = 18,
         /// The [`Measure`] `x`.
-        Measure,
-        Inside,
-        Holds,
-        Beside,
+        Measure = 19,
+        Inside = 20,
+        Holds = 21,
+        Beside = 22,
         /// The same as `a`, and named in evidence as the element that set record `b` describes.
-        Element,
+        Element = 23,
         /// The highest tier whose operation holds; the list at `a` has one for each tier from `low`.
-        Rank,
-        Any,
-        Count,
+        Rank = 24,
+        Any = 25,
+        Count = 26,
         /// The largest of column `b` over mask `a`.
-        Largest,
+        Largest = 27,
         /// `a` at the target; 0 with no target.
-        AtTarget,
+        AtTarget = 28,
     }
 }
 
 codes! {
-    Binary { Equal, NotEqual, Less, LessOrEqual, Add, Subtract, Max, Min, }
+    Binary {
+        Equal = 0,
+        NotEqual = 1,
+        Less = 2,
+        LessOrEqual = 3,
+        Add = 4,
+        Subtract = 5,
+        Max = 6,
+        Min = 7,
+    }
 }
 
 codes! {
-    Fact { Now, Clock, Weekday, Event, Direction, Visits, Repeats, Loop, NewNodes, }
+    Fact {
+        Now = 0,
+        Clock = 1,
+        Weekday = 2,
+        Event = 3,
+        Direction = 4,
+        Visits = 5,
+        Repeats = 6,
+        Loop = 7,
+        NewNodes = 8,
+    }
 }
 
 codes! {
-    Measure { Area, Width, Height, Top, Left, Rows, Words, }
+    /// The value of `here.loop`.
+    #[derive(Default)]
+    LoopKind {
+        #[default]
+        None = 0,
+        Direct = 1,
+        Cycle = 2,
+        Long = 3,
+    }
+}
+
+codes! {
+    Measure {
+        Area = 0,
+        Width = 1,
+        Height = 2,
+        Top = 3,
+        Left = 4,
+        Rows = 5,
+        Words = 6,
+    }
 }
 
 codes! {
     /// Those up to `Label` belong to nodes.
-    Subject { Text, Description, Hint, Id, Class, Package, Label, App, Activity, Typed, Argument, Value, HiddenText, HiddenId, }
+    Subject {
+        Text = 0,
+        Description = 1,
+        Hint = 2,
+        Id = 3,
+        Class = 4,
+        Package = 5,
+        Label = 6,
+        App = 7,
+        Activity = 8,
+        Typed = 9,
+        Argument = 10,
+        Value = 11,
+        HiddenText = 12,
+        HiddenId = 13,
+    }
 }
 
 codes! {
-    Likeness { Has, Is, Identical, }
+    Likeness {
+        Has = 0,
+        Is = 1,
+        Identical = 2,
+    }
 }
 
 impl Op {
+    /// The newest of the codes that it holds.
+    pub fn since(&self) -> Option<Since> {
+        let code = Code::from_code(self.code)?;
+        let detail = match code {
+            Code::Fact => Fact::from_code(self.x)?.since(),
+            Code::Binary => Binary::from_code(self.x)?.since(),
+            Code::Measure => Measure::from_code(self.x)?.since(),
+            Code::Flag => crate::Flag::from_code(self.x)?.since(),
+            Code::Match | Code::Pattern | Code::InValue => Subject::from_code(self.x)?.since(),
+            _ => Since::FIRST,
+        };
+        Some(code.since().max(detail))
+    }
+
     /// The registers that it reads, apart from the list of a `Rank`.
     pub fn operands(&self) -> impl Iterator<Item = u32> + use<> {
         let used = match Code::from_code(self.code) {

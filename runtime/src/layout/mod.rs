@@ -4,9 +4,12 @@
 
 mod code;
 mod text;
+mod wire;
 
 pub use code::*;
 pub use text::*;
+pub use wire::{Since, WireCode, wire_tables};
+pub(crate) use wire::{codes, wire_codes};
 pub use zerocopy::little_endian::{I64, U16, U32, U64};
 
 pub use crate::hash::hash;
@@ -26,32 +29,15 @@ macro_rules! records {
 }
 use records;
 
-/// Declares a byte-sized enum of the format.
-macro_rules! codes {
-    ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $variant:ident,)+ }) => {
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        pub enum $name { $($(#[$doc])* $variant,)+ }
-
-        impl $name {
-            #[inline(always)]
-            pub fn from_code(code: u8) -> Option<Self> {
-                $(if code == Self::$variant as u8 { return Some(Self::$variant); })+
-                None
-            }
-        }
-    };
-}
-use codes;
-
 pub const MAGIC: [u8; 4] = *b"PLCB";
-pub const FORMAT_VERSION: u16 = 1;
+/// The newest format. A bundle is written in the oldest that holds it.
+pub const FORMAT_VERSION: u16 = 2;
 /// The checksum covers the bundle from here to `length`.
 pub const CHECKED_FROM: usize = 16;
 /// Stands for an absent operation, set or locale.
 pub const NONE: u32 = u32::MAX;
 
-/// The sections of format 1. A tag that starts with a capital is required, any other may be skipped.
+/// A tag that starts with a capital is required, any other may be skipped.
 pub const SECTIONS: [[u8; 4]; 16] = [
     *b"META", *b"STRS", *b"LIST", *b"CODE", *b"PLAN", *b"RULE", *b"SCRN", *b"TALY", *b"VALS", *b"EXPT", *b"SETS",
     *b"PATS", *b"FOLD", *b"WORD", *b"GLOB", *b"SITE",
@@ -59,7 +45,24 @@ pub const SECTIONS: [[u8; 4]; 16] = [
 
 codes! {
     /// A position in [`SECTIONS`].
-    Section { Meta, Strings, Lists, Code, Plans, Rules, Screens, Tallies, Values, Exports, Sets, Patterns, Fold, Words, Globs, Sites, }
+    Section {
+        Meta = 0,
+        Strings = 1,
+        Lists = 2,
+        Code = 3,
+        Plans = 4,
+        Rules = 5,
+        Screens = 6,
+        Tallies = 7,
+        Values = 8,
+        Exports = 9,
+        Sets = 10,
+        Patterns = 11,
+        Fold = 12,
+        Words = 13,
+        Globs = 14,
+        Sites = 15,
+    }
 }
 
 records! {
@@ -173,28 +176,47 @@ pub const UNKNOWN_EVENT: u32 = 31;
 pub const RULE_LOCKED: u8 = 1;
 pub const RULE_READS_SCREEN: u8 = 2;
 pub const RULE_READS_TIME: u8 = 4;
+pub const RULE_FLAGS: u8 = RULE_LOCKED | RULE_READS_SCREEN | RULE_READS_TIME;
 
 pub const VALUE_INPUT: u8 = 1;
 pub const VALUE_MAY_RISE: u8 = 2;
 pub const VALUE_MAY_FALL: u8 = 4;
+pub const VALUE_FLAGS: u8 = VALUE_INPUT | VALUE_MAY_RISE | VALUE_MAY_FALL;
 
 codes! {
-    ScopeKind { Run, Within, PerScreen, PerApp, PerDay, Until, }
+    ScopeKind {
+        Run = 0,
+        Within = 1,
+        PerScreen = 2,
+        PerApp = 3,
+        PerDay = 4,
+        Until = 5,
+    }
 }
 
 codes! {
-    ValueKind { Bool, Number, Duration, Time, TimeOfDay, Tier, Text, Texts, Variant, }
+    ValueKind {
+        Bool = 0,
+        Number = 1,
+        Duration = 2,
+        Time = 3,
+        TimeOfDay = 4,
+        Tier = 5,
+        Text = 6,
+        Texts = 7,
+        Variant = 8,
+    }
 }
 
 codes! {
     Quote {
         /// An operation's number, shown as the [`ValueKind`] in the subject's place.
-        Number,
-        Text,
+        Number = 0,
+        Text = 1,
         /// A field of the first node of a mask.
-        NodeText,
-        EvidenceSet,
-        EvidenceWord,
+        NodeText = 2,
+        EvidenceSet = 3,
+        EvidenceWord = 4,
     }
 }
 

@@ -79,32 +79,44 @@ records! {
 }
 
 codes! {
-    SetKind { Keywords, Ids, Apps, Sites, Element, }
+    SetKind {
+        Keywords = 0,
+        Ids = 1,
+        Apps = 2,
+        Sites = 3,
+        Element = 4,
+    }
 }
 
 codes! {
-    Checksum { Unchecked, Luhn, Iban, }
+    Checksum {
+        Unchecked = 0,
+        Luhn = 1,
+        Iban = 2,
+    }
 }
 
 codes! {
     Class {
-        Letter,
+        Letter = 0,
         /// A character of a script without spaces.
-        Glyph,
-        Symbol,
-        Space,
-        Dash,
-        Apostrophe,
-        Invisible,
-        Accent,
+        Glyph = 1,
+        Symbol = 2,
+        Space = 3,
+        Dash = 4,
+        Apostrophe = 5,
+        Invisible = 6,
+        Accent = 7,
         /// U+200C: a space in Arabic script, invisible elsewhere.
-        NonJoiner,
+        NonJoiner = 8,
     }
 }
 
 pub const FOLD_PAGES: usize = 2049;
 pub const FOLD_EXPANDS: u32 = 1 << 28;
 pub const FOLD_COMPOSES: u32 = 1 << 29;
+/// The bits of a run's head that have a meaning.
+pub const FOLD_BITS: u32 = 0x1F_FFFF | 0xF << 24 | FOLD_EXPANDS | FOLD_COMPOSES;
 
 /// An entry is under 1 KiB, so this many span under 64 KiB.
 pub const INDEX_BLOCK: usize = 64;

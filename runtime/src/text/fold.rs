@@ -26,6 +26,10 @@ impl<'a> FoldTable<'a> {
         Some(Self { pages, runs, pairs, expansions })
     }
 
+    pub(crate) fn runs(&self) -> &'a [FoldRun] {
+        self.runs
+    }
+
     #[inline]
     pub(crate) fn run(&self, character: char) -> FoldRun {
         let page = (character as usize >> 5).min(FOLD_PAGES - 1);
@@ -64,8 +68,12 @@ impl<'a> FoldTable<'a> {
 }
 
 impl FoldRun {
+    pub(crate) fn class_code(self) -> u8 {
+        (self.head.get() >> 24) as u8 & 15
+    }
+
     pub(crate) fn class(self) -> Class {
-        Class::from_code((self.head.get() >> 24) as u8 & 15).unwrap_or(Class::Symbol)
+        Class::from_code(self.class_code()).unwrap_or(Class::Symbol)
     }
 }
 

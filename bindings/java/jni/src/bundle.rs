@@ -30,6 +30,7 @@ fn reason(error: &LoadError) -> u16 {
         LoadError::Truncated => 1,
         LoadError::Checksum => 2,
         LoadError::NewerFormat(_) | LoadError::UnknownSection(_) => 3,
+        LoadError::UnknownFlag { .. } | LoadError::UnknownCode { .. } => 3,
         LoadError::Unsigned => 5,
         LoadError::BadSignature => 6,
         LoadError::UntrustedKey => 7,

@@ -13,5 +13,7 @@ public enum Fallback {
     /** The action is {@link Action#unknown()}. */
     UNKNOWN_ACTION,
     /** The bundle has expired. */
-    EXPIRED_BUNDLE
+    EXPIRED_BUNDLE,
+    /** The host knows that its capture lost nodes. */
+    PARTIAL_SCREEN
 }
