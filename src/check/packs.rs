@@ -1,5 +1,7 @@
 //! Adds the words and messages of locale packs to the sets and rules that they name.
 
+mod copies;
+
 use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashSet};
@@ -55,17 +57,21 @@ struct Origin<'a> {
     tag: &'a str,
     /// Absent for a shipped pack.
     folder: Option<&'a Folder<'a>>,
-    /// A user's copy of a shipped pack: it is for their changed copies of shipped policies.
+    /// A user's copy of a shipped pack, which adds nothing where that pack serves.
     is_copy: bool,
+    /// The names of the sets and rules in the user's changed copies of shipped files.
+    copied: &'a HashSet<Span>,
 }
 
 impl Checker<'_> {
     pub(super) fn apply_packs(&mut self, sources: &dyn Sources, files: &mut Files) {
-        if self.modules.iter().any(|module| module.standard) {
+        let copied = &copies::copied_names(self.trees, files);
+        if !copied.is_empty() || self.modules.iter().any(|module| module.standard) {
             for (&(tag, text), pack) in PACKS.iter().zip(SHIPPED.iter()) {
                 let name = format!("std/locales/{tag}.toml");
                 files.push(SourceFile { name, text: Cow::Borrowed(text), shipped: true });
-                self.apply_pack(pack, text, &Origin { file: files.len() - 1, tag, folder: None, is_copy: false });
+                let origin = Origin { file: files.len() - 1, tag, folder: None, is_copy: false, copied };
+                self.apply_pack(pack, text, &origin);
             }
         }
         let mut folders: BTreeMap<&str, Vec<FileId>> = BTreeMap::new();
@@ -76,12 +82,12 @@ impl Checker<'_> {
         }
         // Outer folders come last, so that the root's translations replace its libraries'.
         for (path, policies) in folders.into_iter().rev() {
-            self.apply_folder(&Folder { sources, path, policies, neighbours: OnceCell::new() }, files);
+            self.apply_folder(&Folder { sources, path, policies, neighbours: OnceCell::new() }, copied, files);
         }
         self.sort_locales();
     }
 
-    fn apply_folder(&mut self, folder: &Folder, files: &mut Files) {
+    fn apply_folder(&mut self, folder: &Folder, copied: &HashSet<Span>, files: &mut Files) {
         let locales = format!("{}locales/", folder.path);
         let packs = sources::list_files(folder.sources, &locales, "toml").unwrap_or_else(|cause| {
             let (start, message) = (Span::new(folder.policies[0], 0..0), format!("cannot read `{locales}`: {cause}"));
@@ -97,11 +103,14 @@ impl Checker<'_> {
                 self.complain("unreadable_file", start, format!("cannot read `{name}`: {cause}"), help);
                 String::new()
             });
-            let is_copy = PACKS.iter().any(|(tag, shipped)| *tag == stem && sources::is_copy(&text, shipped));
+            let original = PACKS.iter().position(|(tag, shipped)| *tag == stem && sources::is_copy(&text, shipped));
             match pack_file::locale_tag(&stem) {
                 Some(tag) => {
-                    let origin = Origin { file, tag: &tag, folder: Some(folder), is_copy };
-                    self.apply_pack(&toml::from_str(&text), &text, &origin)
+                    let origin = Origin { file, tag: &tag, folder: Some(folder), is_copy: original.is_some(), copied };
+                    match original.filter(|&original| PACKS[original].1 == text) {
+                        Some(original) => self.apply_pack(&SHIPPED[original], &text, &origin),
+                        None => self.apply_pack(&toml::from_str(&text), &text, &origin),
+                    }
                 }
                 None => {
                     let help = "name a pack after its language, as in `fr.toml` or `pt-BR.toml`";
@@ -141,12 +150,32 @@ impl Checker<'_> {
         }
     }
 
+    /// Whether the shipped packs translate this declaration.
+    fn is_served(&self, symbol: &Symbol, origin: &Origin) -> bool {
+        self.modules[symbol.span.file].standard || origin.copied.contains(&symbol.span)
+    }
+
+    /// Copies of the shipped sets that include `name`, where the copy lists all its words itself.
+    fn undivided_copies(&self, name: &str, origin: &Origin) -> Vec<Symbol> {
+        let is_undivided = |symbol: &&Symbol| match symbol.meaning {
+            Meaning::Set(set) => self.is_translatable(symbol.meaning) && self.program.sets[set].includes.is_empty(),
+            _ => false,
+        };
+        let includers = copies::shipped_includers(name).into_iter();
+        let symbols = includers.flat_map(|includer| self.names.all(Space::Values, includer));
+        symbols.filter(|symbol| origin.copied.contains(&symbol.span)).filter(is_undivided).copied().collect()
+    }
+
     /// What a pack's key names, each with the files in which it means that.
     fn bind(&mut self, space: Space, key: &Spanned<String>, origin: &Origin) -> Vec<(Symbol, Vec<FileId>)> {
         let (name, span) = (key.get_ref().as_str(), Span::new(origin.file, key.span()));
         let Some(folder) = origin.folder else {
-            let shipped = self.names.all(space, name).iter().filter(|symbol| self.modules[symbol.span.file].standard);
-            return shipped.filter(|it| self.is_translatable(it.meaning)).map(|it| (*it, vec![it.span.file])).collect();
+            let mut served: Vec<_> = self.names.all(space, name).to_vec();
+            served.retain(|symbol| self.is_served(symbol, origin) && self.is_translatable(symbol.meaning));
+            if space == Space::Values && !origin.copied.is_empty() {
+                served.extend(self.undivided_copies(name, origin));
+            }
+            return served.into_iter().map(|symbol| (symbol, vec![symbol.span.file])).collect();
         };
         let words: Vec<_> = name.split('.').collect();
         let mut found: Vec<(Symbol, Vec<FileId>)> = Vec::new();
@@ -161,7 +190,7 @@ impl Checker<'_> {
         let misfit = found.first().map(|(symbol, _)| symbol.span);
         found.retain(|(symbol, _)| self.is_translatable(symbol.meaning));
         if origin.is_copy {
-            found.retain(|(symbol, _)| !self.modules[symbol.span.file].standard);
+            found.retain(|(symbol, _)| !self.is_served(symbol, origin));
             return found;
         }
         self.references.extend(found.iter().map(|(symbol, _)| (span, symbol.span)));

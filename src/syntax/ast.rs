@@ -180,6 +180,17 @@ pub struct Rule {
     pub clauses: Vec<Spanned<Clause>>,
 }
 
+impl Rule {
+    /// What a pack translates: the effect's message, or the review's question.
+    pub fn message(&self) -> Option<&Message> {
+        self.clauses.iter().find_map(|clause| match &clause.value {
+            Clause::Effect(effect) => effect.message.as_ref(),
+            Clause::Review { question, .. } => question.as_ref(),
+            _ => None,
+        })
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Clause {
     When(Expr),

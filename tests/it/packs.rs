@@ -123,21 +123,59 @@ fn the_crawler_with_every_pack_is_within_250_kb_and_can_be_trimmed() {
     let whole = crawler(&BuildOptions::default());
     assert!(whole.as_bytes().len() <= 250_000, "{} bytes", whole.as_bytes().len());
 
-    let mut options = BuildOptions::default();
-    options.locales = Some(vec!["de".into()]);
-    let german = crawler(&options);
+    let german = crawler(&german());
     assert!(german.as_bytes().len() < whole.as_bytes().len() / 2);
     assert!(is_stopped(&german, &[], "Löschen"));
     assert!(!is_stopped(&german, &[], "Supprimer"));
 }
 
+/// The bundle of `a.policy`, which blocks whatever the tiered sets of `copy` name.
+fn guarded_by(copy: &str, packs: &[(&str, &str)]) -> Bundle {
+    let root = "policy a fallback block\nuse copy\nrule r on tap { when risk(target) >= high, block }";
+    let files = [("a.policy", root), ("copy.policy", copy)].into_iter().chain(packs.iter().copied());
+    let files: BTreeMap<_, _> = files.map(|(name, text)| (name.to_owned(), text.to_owned())).collect();
+    Bundle::load(policyc::check("a.policy", &files).build(&german()).unwrap()).unwrap()
+}
+
+fn german() -> BuildOptions {
+    let mut options = BuildOptions::default();
+    options.locales = Some(vec!["de".into()]);
+    options
+}
+
 #[test]
-fn copies_of_the_packs_serve_a_changed_copy_of_a_shipped_policy() {
-    let files = [
-        ("a.policy", "policy a fallback block\nuse words\nrule r on tap { when risk(target) >= high, block }".to_owned()),
-        ("words.policy", format!("// Ours.\n{}", include_str!("../../policies/danger_words.policy"))),
-        ("locales/de.toml", include_str!("../../locales/de.toml").to_owned()),
-    ];
-    let checked = policyc::check("a.policy", &BTreeMap::from(files.map(|(name, text)| (name.to_owned(), text))));
-    assert!(is_stopped(&Bundle::load(checked.build(&BuildOptions::default()).unwrap()).unwrap(), &[], "Löschen"));
+fn a_changed_copy_of_a_shipped_file_keeps_its_languages() {
+    let copy =
+        format!("// Ours.\n{}", include_str!("../../policies/danger_words.policy")).replace("\"wipe\"", "\"zap\"");
+    for packs in [&[][..], &[("locales/de.toml", include_str!("../../locales/de.toml"))]] {
+        let bundle = guarded_by(&copy, packs);
+        assert!(is_stopped(&bundle, &[], "Löschen") && is_stopped(&bundle, &[], "Zap"));
+        assert!(!is_stopped(&bundle, &[], "Suche löschen"));
+    }
+}
+
+#[test]
+fn so_does_a_copy_from_when_std_danger_was_one_file() {
+    let bundle = guarded_by(include_str!("fixtures/danger_in_one_file.txt"), &[]);
+    for label in ["Löschen", "Jetzt bezahlen", "Abonnieren", "Abmelden", "Senden"] {
+        assert!(is_stopped(&bundle, &[], label), "{label}");
+    }
+    assert!(!is_stopped(&bundle, &[], "Suche löschen"));
+}
+
+#[test]
+fn a_set_that_only_shares_a_shipped_name_is_not_translated() {
+    let own = "keywords destructive: high { \"delete\" }\nkeywords send: high { \"send\" }";
+    let bundle = guarded_by(own, &[("locales/de.toml", "[keywords.send]\nwords = [\"abfeuern\"]")]);
+    assert!(is_stopped(&bundle, &[], "Abfeuern"));
+    assert!(!is_stopped(&bundle, &[], "Löschen") && !is_stopped(&bundle, &[], "Senden"));
+}
+
+#[test]
+fn a_copied_rule_keeps_its_translations_until_its_message_is_reworded() {
+    let copy = include_str!("../../policies/focus.policy").replace("Short videos are blocked", "Back to work");
+    let checked = policyc::check("mine.policy", &BTreeMap::from([("mine.policy".to_owned(), copy)]));
+    let bundle = Bundle::load(checked.build(&german()).unwrap()).unwrap();
+    let translated: Vec<_> = bundle.rules().filter(|rule| rule.translations == ["de"]).map(|rule| rule.name).collect();
+    assert_eq!(translated, ["budget_spent", "videos_spent"]);
 }
