@@ -27,7 +27,7 @@ mod syntax;
 
 pub use check::{Checked, Sources, check};
 #[doc(hidden)]
-pub use check::{lints, program};
+pub use check::{analysis, lints, program};
 pub use diagnostic::{Diagnostic, Fix, Severity, SourceFile, Span};
 #[doc(hidden)]
 pub use dumps::{MAX_DUMP_BYTES, read_screen_for_guard};

@@ -1,5 +1,6 @@
 //! Tree to checked program: imports, names, types, locale packs and locks.
 
+pub mod analysis;
 mod checker;
 mod declarations;
 mod flow;
@@ -11,11 +12,9 @@ mod locks;
 mod lower;
 mod messages;
 mod names;
-pub(crate) mod order;
 mod pack_file;
 mod packs;
 pub mod program;
-pub(crate) mod pull;
 mod rules;
 mod sets;
 mod sources;

@@ -6,8 +6,8 @@ use policy_runtime::Tier;
 
 use super::version::{Version, becomes, pair};
 use super::{Change, NEW, OLD, Pull, sets};
-use crate::check::order::{At, Order};
-use crate::check::pull::{Lever, Pulls, Way};
+use crate::check::analysis::order::{At, Order};
+use crate::check::analysis::pull::{Lever, Pulls, Way};
 use crate::check::values::is_subset;
 use crate::program::{Declared, Literal, Program, Type, Value};
 

@@ -18,7 +18,7 @@ use policy_runtime::{Effect, Event};
 use self::declarations::Edits;
 use self::version::Version;
 use crate::Checked;
-use crate::check::order::Order;
+use crate::check::analysis::order::Order;
 
 /// The sides of the [`Order`].
 const OLD: usize = 0;

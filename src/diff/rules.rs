@@ -8,8 +8,8 @@ use super::declarations::Edits;
 use super::version::{Version, becomes};
 use super::{Change, Finding, Pull};
 use crate::ast::{Clause, ItemKind};
-use crate::check::order::Order;
-use crate::check::pull::Pulls;
+use crate::check::analysis::order::Order;
+use crate::check::analysis::pull::Pulls;
 use crate::program::*;
 
 pub(super) struct Side<'v, 'a> {
@@ -40,6 +40,7 @@ impl<'v, 'a> Side<'v, 'a> {
                 (ExprKind::And(all), true) | (ExprKind::Or(all), false) => {
                     pending.extend(all.iter().map(|&id| (id, holds)))
                 }
+                (ExprKind::And(all) | ExprKind::Or(all), _) if all.len() == 1 => pending.push((all[0], holds)),
                 _ => demands.push((id, holds)),
             }
         }

@@ -8,8 +8,8 @@ use super::declarations::{Edits, moves, tier_change, ways};
 use super::version::{Version, pair, some_of};
 use super::{NEW, OLD};
 use crate::ast::SetKind;
-use crate::check::order::{self, Order};
-use crate::check::pull::{Lever, Way};
+use crate::check::analysis::order::{self, Order};
+use crate::check::analysis::pull::{Lever, Way};
 use crate::program::{Entry, Program, Set};
 
 pub(super) fn compare<'a>(edits: &mut Edits, versions: &[Version<'a>; 2], order: &mut Order<'a>) {

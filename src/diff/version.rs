@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{NEW, OLD};
 use crate::ast::Item;
-use crate::check::order::At;
+use crate::check::analysis::order::At;
 use crate::diagnostic::Span;
 use crate::program::{Declared, Program};
 use crate::{Checked, emit};

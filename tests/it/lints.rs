@@ -84,6 +84,8 @@ fn dead_and_constant_conditions_are_found() {
         ("screen", r#"when app is "com.a.*" and app is "*.b""#, None),
         ("screen", "when limit >= 2 and limit <= 2", None),
         ("action", "when event is back", None),
+        ("action", "when not (event is action)", None),
+        ("tap, back", "when not (event is action)", Some("never_fires")),
     ] {
         let checked = lint(&format!("{declarations}rule r on {events} {{ {clauses}, warn }}"));
         assert_eq!(codes(&checked), Vec::from_iter(expected), "{clauses}");
@@ -107,6 +109,9 @@ fn entries_are_compared_as_they_match() {
         ("keywords", r#""filters", except "air filter*""#, None),
         ("keywords", r#""删除", except "已删除""#, None),
         ("keywords", r#""pay now", except "pay""#, Some("useless_exception")),
+        ("keywords", r#""add ... cart", except "add 删除全部 cart""#, None),
+        ("keywords", r#""add ... payload", except "add ... pay*""#, None),
+        ("keywords", r#""add ... pay*", "add ... payload", except "add pay""#, None),
         ("keywords", r#""SMS-код", "удалить""#, None),
         ("keywords", "\"уд\u{61}лить\"", Some("lookalike_character")),
         ("keywords", "\"می\u{200C}خرم\", \"❤\u{FE0F}\"", None),
@@ -114,6 +119,8 @@ fn entries_are_compared_as_they_match() {
         ("ids", r#""com.a:id/pay", "com.b:id/pay""#, None),
         ("ids", r#""pay_*", except "*_later""#, None),
         ("ids", r#""pay_*", except "buy_*""#, Some("useless_exception")),
+        ("ids", r#""*:id/ok", "ok*""#, Some("covered_entry")),
+        ("ids", r#""*:id/ok*", "ok""#, None),
         ("ids", r#""pay_.*""#, Some("malformed_id")),
         ("apps", r#""com.a.*", "com.a.b", "android""#, None),
         ("apps", r#""WhatsApp""#, Some("malformed_package")),
@@ -127,6 +134,21 @@ fn entries_are_compared_as_they_match() {
     assert_eq!(codes(&sites(r#""bank.com", "WWW.Bank.com""#)), ["duplicate_entry"]);
     assert!(codes(&sites(r#""*.bank.com", "mybank.com", except "bank.com/help*""#)).is_empty());
     assert!(codes(&lint(r#"export element yes { label is ["yes", "yes please"] }"#)).is_empty());
+}
+
+#[test]
+fn a_test_needs_an_assertion_and_a_title_of_its_own() {
+    for (tests, expected) in [
+        (r#"test "a" { }"#, Some("test_asserts_nothing")),
+        (r#"test "a" { repeat 2 { back } }"#, Some("test_asserts_nothing")),
+        (r#"test "a" { repeat 2 { back => allow } }"#, None),
+        (r#"test "a" { expect here.visits == 0 }"#, None),
+        ("test \"a\" { back => allow }\ntest \"a \" { home => allow }", Some("duplicate_title")),
+    ] {
+        assert_eq!(codes(&lint(tests)), Vec::from_iter(expected), "{tests}");
+    }
+    let test = r#"test "a" { back => allow }"#;
+    assert_eq!(drawn(&lint_files(&[("a.policy", &format!("use b\n{test}")), ("b.policy", test)])), "");
 }
 
 #[test]

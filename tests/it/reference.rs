@@ -2,29 +2,46 @@
 //!
 //! It shares no matching code with the runtime. `REFERENCE_POLICIES` and `REFERENCE_SEED` choose the cases.
 
+mod analysis;
+mod change;
 mod evaluate;
 mod generate;
+mod lints;
 mod nodes;
 mod run;
+mod sites;
 mod text;
 
 use std::collections::BTreeMap;
 
-use generate::{Act, Generator, Step};
-use policyc::program::Program;
-use policyc::runtime::{Action, Bundle, Effect, Event, Guard, Outcome, Screen, Verdict};
+use generate::{Act, Generator, Policy, Step, Trace};
+use policyc::Checked;
+use policyc::runtime::{Action, Bundle, Effect, Guard, Outcome, Verdict};
 use run::{Answer, Run};
 
-const TRACES: usize = 25;
-const START: i64 = 1_800_000_000_000;
+const TRACES: usize = 20;
 
-fn compile(declarations: &[String]) -> (Program, Bundle) {
-    let source = declarations.join("\n");
-    let checked =
-        policyc::check("generated.policy", &BTreeMap::from([("generated.policy".to_string(), source.clone())]));
+fn seeds(quick: u64) -> std::ops::Range<u64> {
+    let number = |name: &str, default: u64| std::env::var(name).map_or(default, |value| value.parse().unwrap());
+    let first = number("REFERENCE_SEED", 0);
+    first..first + number("REFERENCE_POLICIES", quick)
+}
+
+fn check(policy: &Policy) -> Checked {
+    let checked = policyc::check(Policy::PATH, &policy.files());
     let errors: String = checked.diagnostics().iter().map(|error| checked.render(error, false)).collect();
-    let program = checked.program().unwrap_or_else(|| panic!("{source}\n{errors}")).clone();
-    (program, Bundle::load(checked.build(&Default::default()).unwrap()).unwrap())
+    assert!(!checked.has_errors(), "{policy}\n{errors}");
+    checked
+}
+
+fn bundle(checked: &Checked) -> Bundle {
+    Bundle::load(checked.build(&Default::default()).unwrap()).unwrap()
+}
+
+fn new_guard(bundle: &Bundle, trace: &Trace) -> Guard {
+    let mut guard = Guard::new(bundle);
+    guard.set_locales(trace.locales);
+    guard
 }
 
 fn answer(verdict: &Verdict) -> Answer {
@@ -32,6 +49,7 @@ fn answer(verdict: &Verdict) -> Answer {
         effect: verdict.effect(),
         rule: verdict.rule().map(String::from),
         fallback: verdict.fallback(),
+        was_blind: false,
         fired: verdict.fired().map(String::from).collect(),
         excused: verdict.excused().map(String::from).collect(),
         wait_ms: verdict.wait_ms(),
@@ -41,18 +59,16 @@ fn answer(verdict: &Verdict) -> Answer {
 }
 
 fn action(act: &Act) -> Action {
-    let action = match act.event {
-        Some(Event::Scroll) => Action::scroll(act.direction),
-        event => event.map_or(Action::unknown(), Action::new),
-    };
+    let plain = act.event.map_or(Action::unknown(), Action::new);
+    let action = act.direction.map_or(plain, Action::scroll);
     let scores = act.score.into_iter().flat_map(|score| (0..6).map(move |rule| (format!("r{rule}"), score)));
     scores.fold(action.at(act.place).with_text(&act.text), |action, (rule, score)| action.with_score(rule, score))
 }
 
 /// The verdict of a step, if it has one.
-fn drive(guard: &mut Guard, step: &Step, screens: &[Screen], now: i64) -> Option<Verdict> {
+fn drive(guard: &mut Guard, step: &Step, trace: &Trace, now: i64) -> Option<Verdict> {
     match step {
-        Step::Show(screen) => return Some(guard.observe(&screens[*screen], now)),
+        Step::Show(capture) => return Some(guard.observe(&trace.captures[*capture].screen, now)),
         Step::Act(act) => {
             let verdict = guard.check(&action(act), now);
             guard.record(&action(act), if act.performed { Outcome::Performed } else { Outcome::Skipped }, now);
@@ -62,7 +78,7 @@ fn drive(guard: &mut Guard, step: &Step, screens: &[Screen], now: i64) -> Option
         Step::Pass(_) => {}
         Step::Restart => {
             let (before, saved) = (guard.status(), guard.save());
-            *guard = Guard::new(guard.bundle());
+            *guard = new_guard(guard.bundle(), trace);
             guard.restore(&saved).unwrap();
             let after = guard.status();
             assert_eq!(
@@ -77,43 +93,25 @@ fn drive(guard: &mut Guard, step: &Step, screens: &[Screen], now: i64) -> Option
 
 #[test]
 fn the_runtime_agrees_with_the_reference_in_any_order_of_declarations() {
-    let number = |name: &str, default: u64| std::env::var(name).map_or(default, |value| value.parse().unwrap());
-    let (first, mut effects) = (number("REFERENCE_SEED", 0), BTreeMap::<Effect, u64>::new());
-    for seed in first..first + number("REFERENCE_POLICIES", 20) {
-        let mut generator = Generator(fastrand::Rng::with_seed(seed));
-        let mut declarations = generator.declarations();
-        let (program, bundle) = compile(&declarations);
-        generator.0.shuffle(&mut declarations);
-        let (_, shuffled) = compile(&declarations);
-        for trace in 0..TRACES {
-            let screens: Vec<_> = (0..generator.0.usize(1..4)).map(|number| generator.screen(number)).collect();
-            let (mut guards, mut reference) =
-                ([&bundle, &shuffled].map(Guard::new), Run::new(&program, &screens, START));
-            let mut now = START;
-            for position in 0..12 {
-                let step = generator.step(screens.len());
-                match step {
-                    Step::Pass(time) => now += time,
-                    Step::Restart => reference.restart(),
-                    _ => reference.move_to(now),
-                }
-                let expected = match &step {
-                    Step::Show(screen) => Some(reference.observe(*screen)),
-                    Step::Act(act) => Some(reference.act(act)),
-                    Step::Away => {
-                        reference.away();
-                        None
-                    }
-                    _ => None,
-                };
+    let mut effects = BTreeMap::<Effect, u64>::new();
+    for seed in seeds(20) {
+        let mut generator = Generator::new(seed);
+        let mut policy = generator.policy(5);
+        let checked = check(&policy);
+        generator.0.shuffle(&mut policy.declarations);
+        let bundles = [bundle(&checked), bundle(&check(&policy))];
+        for number in 0..TRACES {
+            let trace = generator.trace();
+            let mut guards = bundles.each_ref().map(|bundle| new_guard(bundle, &trace));
+            let mut reference = Run::new(checked.program().unwrap(), &trace);
+            for (position, step) in trace.steps.iter().enumerate() {
+                let expected = reference.step(step).map(|answer| Answer { was_blind: false, ..answer });
                 for guard in &mut guards {
-                    let verdict = drive(guard, &step, &screens, now);
+                    let verdict = drive(guard, step, &trace, reference.clock);
                     let case = || {
                         let screen = guard.screen().map(policyc::screen_json).unwrap_or_default();
-                        format!(
-                            "seed {seed}, trace {trace}, step {position}: {step:?}\n{}\n{screen}",
-                            declarations.join("\n")
-                        )
+                        let steps = &trace.steps[..=position];
+                        format!("seed {seed}, trace {number}, {:?}: {steps:?}\n{policy}\n{screen}", trace.locales)
                     };
                     assert_eq!(verdict.as_ref().map(answer), expected, "{}", case());
                 }

@@ -15,6 +15,7 @@ pub use zerocopy::little_endian::{I64, U16, U32, U64};
 pub use crate::hash::hash;
 pub use crate::locale::locale_fit;
 pub use crate::text::fold::{FoldTable, Folded, Style, TokenKind};
+pub use crate::text::glob::fits as glob_fits;
 pub use crate::text::pattern::{LONGEST_CHECKED_MATCH, hide};
 
 /// Declares records that are plain bytes.

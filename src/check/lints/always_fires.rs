@@ -2,6 +2,7 @@
 
 use super::Lint;
 use super::support::Context;
+use crate::check::analysis::solver::occasions;
 use crate::diagnostic::Diagnostic;
 
 pub const LINT: Lint = Lint {
@@ -30,10 +31,7 @@ fn check(context: &Context<'_>) {
         }
         let (when, unless) =
             (rule.when.iter().map(|when| (*when, false)), rule.unless.iter().map(|unless| (*unless, true)));
-        if when
-            .chain(unless)
-            .any(|way_out| rule.events.iter().any(|event| context.solver.is_possible(*event, [way_out])))
-        {
+        if when.chain(unless).any(|way_out| occasions(rule).any(|event| context.solver.is_possible(event, [way_out]))) {
             continue;
         }
         let help = match is_bare {

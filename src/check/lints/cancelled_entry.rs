@@ -30,7 +30,13 @@ fn check(context: &Context<'_>) {
                 // Another file of the author's may switch off a library's word on purpose.
                 let is_override = exception.entry.span.file != word.entry.span.file
                     && word.entry.span.file == entries.set.declared.span.file;
-                is_always_on && !is_override && exception.shape.covers(&word.shape) && exception.has_accents_of(word)
+                // Across a gap, a wider exception may end at an earlier word than the entry does.
+                let ends_alike = !word.shape.has_gap() || exception.shape == word.shape;
+                is_always_on
+                    && !is_override
+                    && ends_alike
+                    && exception.shape.covers(&word.shape)
+                    && exception.has_accents_of(word)
             };
             if let Some(exception) = entries.exceptions.candidates(&word.shape).items.into_iter().find(cancels) {
                 let message = format!("{} can never match", shown(word.entry));

@@ -31,14 +31,14 @@ fn check(context: &Context<'_>) {
         let excepted = std::cell::LazyCell::new(|| excepted(entries));
         for item in own {
             let covers = |wider: &&Item<'_>| {
-                let is_in_it = || {
-                    !needs_phrases[entries.id]
-                        && wider.shape.is_found_in(&item.shape)
-                        && excepted.as_ref().is_some_and(|spans| !spans.contains(&wider.entry.span))
-                };
+                let is_never_cancelled = || excepted.as_ref().is_some_and(|spans| !spans.contains(&wider.entry.span));
+                let is_in_it =
+                    || !needs_phrases[entries.id] && wider.shape.is_found_in(&item.shape) && is_never_cancelled();
+                // Across a gap, the wider one may end at an earlier word, where an exception cancels it.
+                let takes_its_words = !item.shape.has_gap() && wider.shape.covers(&item.shape);
                 wider.shape != item.shape
                     && wider.goes_with(item)
-                    && (wider.shape.covers(&item.shape) || is_in_it())
+                    && (takes_its_words || is_in_it())
                     && wider.has_accents_of(item)
             };
             if let Some(wider) = entries.words.candidates(&item.shape).items.into_iter().find(covers) {

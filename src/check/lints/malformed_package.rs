@@ -2,7 +2,7 @@
 
 use super::Lint;
 use super::support::{Context, edits, shown};
-use crate::check::program::{Against, ExprKind, Field, Subject};
+use crate::check::program::{Field, Subject};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::ast::SetKind;
 
@@ -18,20 +18,10 @@ pub const LINT: Lint = Lint {
 };
 
 fn check(context: &Context<'_>) {
-    let program = context.program;
     // A list written in a condition may also hold classes, activities or permissions.
-    let mut holds_packages: Vec<_> = program.sets.iter().map(|set| !set.declared.name.is_empty()).collect();
-    for expr in &program.exprs {
-        if let ExprKind::Match {
-            subject: Subject::App | Subject::Field(Field::Package),
-            against: Against::Set(set),
-            ..
-        } = expr.kind
-        {
-            holds_packages[set] = true;
-        }
-    }
-    for (set, _) in program.sets.iter().zip(holds_packages).filter(|(set, holds)| *holds && set.kind == SetKind::Apps) {
+    let tested = &context.glob_sets_for(Subject::App) | &context.glob_sets_for(Subject::Field(Field::Package));
+    let sets = context.program.sets.iter().enumerate().filter(|(_, set)| set.kind == SetKind::Apps);
+    for (_, set) in sets.filter(|(id, set)| !set.declared.name.is_empty() || tested.contains(id)) {
         for entry in set.entries.iter().filter(|entry| context.owns_entry(set, entry)) {
             if let Some(help) = fault(&entry.text) {
                 let warning =

@@ -41,7 +41,7 @@ fn check(context: &Context<'_>) {
         let holds_back = rule.effect >= Effect::Confirm || rule.review.is_some();
         let is_matched = on_long_press.get(&conditions(rule)).is_some_and(|effect| *effect >= rule.effect);
         let Some(tap) = written_tap(context, rule).filter(|_| holds_back && !is_matched) else { continue };
-        if context.solver.can_fire(rule, Event::LongPress) {
+        if context.solver.can_fire(rule, Some(Event::LongPress)) {
             let message = format!("a long press gets round the rule `{}`", rule.declared.name);
             let help = "a long press clicks most controls too; write `on tap, long_press`";
             context.report(Diagnostic::warning(LINT.name, tap, message, help).with_fix(

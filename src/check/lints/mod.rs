@@ -7,6 +7,7 @@ mod cancelled_entry;
 mod conflicting_tiers;
 mod covered_entry;
 mod duplicate_entry;
+mod duplicate_title;
 mod invisible_character;
 mod lookalike_character;
 mod malformed_class;
@@ -18,6 +19,7 @@ mod missing_long_press;
 mod never_fires;
 mod shadowed_name;
 mod support;
+mod test_asserts_nothing;
 mod unknown_lint;
 mod unreachable_screen;
 mod unused_name;
@@ -59,6 +61,8 @@ pub const LINTS: &[Lint] = &[
     shadowed_name::LINT,
     invisible_character::LINT,
     lookalike_character::LINT,
+    test_asserts_nothing::LINT,
+    duplicate_title::LINT,
     unknown_lint::LINT,
 ];
 

@@ -2,6 +2,7 @@
 
 use super::Lint;
 use super::support::Context;
+use crate::check::analysis::solver::occasions;
 use crate::check::program::{ExprId, Rule};
 use crate::diagnostic::Diagnostic;
 
@@ -25,7 +26,7 @@ pub const LINT: Lint = Lint {
 
 fn check(context: &Context<'_>) {
     for rule in &context.program.rules {
-        if rule.events.iter().any(|event| context.solver.can_fire(rule, *event)) {
+        if occasions(rule).any(|event| context.solver.can_fire(rule, event)) {
             continue;
         }
         let span = |clause: ExprId| context.program.exprs[clause].span;
@@ -51,5 +52,5 @@ fn check(context: &Context<'_>) {
 fn culprit(context: &Context<'_>, rule: &Rule) -> Option<(ExprId, bool)> {
     let (when, unless) =
         (rule.when.iter().map(|when| (*when, true)), rule.unless.iter().map(|unless| (*unless, false)));
-    when.chain(unless).find(|clause| !rule.events.iter().any(|event| context.solver.is_possible(*event, [*clause])))
+    when.chain(unless).find(|clause| !occasions(rule).any(|event| context.solver.is_possible(event, [*clause])))
 }

@@ -25,7 +25,7 @@ pub const LINT: Lint = Lint {
 
 fn check(context: &Context<'_>) {
     for screen in context.program.screens.iter().filter(|screen| context.owns(screen.declared.span.file)) {
-        let can_hold = |condition| context.solver.is_possible(Event::Screen, [(condition, true)]);
+        let can_hold = |condition| context.solver.is_possible(Some(Event::Screen), [(condition, true)]);
         let helping = screen.signals.iter().filter(|signal| signal.weight > 0 && can_hold(signal.condition));
         let most = helping.fold(0, |sum: i64, signal| sum.saturating_add(signal.weight));
         if most >= screen.needs {

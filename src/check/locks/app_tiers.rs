@@ -3,9 +3,9 @@
 use policy_runtime::Tier;
 
 use super::{Breach, Lock};
-use crate::check::order::{self, globs};
+use crate::check::analysis::pull::{Lever, Way};
+use crate::check::analysis::{globs, order};
 use crate::check::program::Entry;
-use crate::check::pull::{Lever, Way};
 use crate::diagnostic::Span;
 use crate::syntax::ast::SetKind;
 

@@ -10,10 +10,10 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use policy_runtime::Tier;
 
+use super::analysis::order::{self, Order};
+use super::analysis::pull::{Lever, Pulls, Way};
 use super::checker::{Change, ChangeKind, Checker};
-use super::order::{self, Order};
 use super::program::{LocaleId, Program, SetId, Type, ValueId};
-use super::pull::{Lever, Pulls, Way};
 use crate::diagnostic::{Diagnostic, FileId, Span};
 use crate::syntax::ast::SetKind;
 
@@ -42,6 +42,9 @@ struct Breach {
 impl Checker<'_> {
     /// The program must be free of other errors.
     pub(super) fn enforce_locks(&mut self) {
+        if self.locks.is_empty() {
+            return;
+        }
         let mut order = Order::new([&self.program; 2]);
         let lockers: BTreeMap<_, _> = self.locks.iter().rev().map(|(span, _)| (span.file, *span)).collect();
         let (mut errors, mut barred) = (BTreeMap::new(), Vec::new());

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use policyc::ast::SetKind;
 use policyc::program::*;
-use policyc::runtime::{Event, Node, Screen as Capture, Tier};
+use policyc::runtime::{Direction, Event, Node, Screen as Capture, Tier};
 
 use super::run::Run;
 use super::{nodes, text};
@@ -15,6 +15,7 @@ pub struct Question<'a> {
     pub run: &'a Run<'a>,
     pub screen: &'a Capture,
     pub event: Option<Event>,
+    pub direction: Option<Direction>,
     pub target: Option<usize>,
     /// All that the field has been given, and this action's part.
     pub typed: [String; 2],
@@ -29,12 +30,13 @@ impl<'a> Question<'a> {
     }
 
     fn fitting(&self, id: ExprId) -> impl Iterator<Item = Node<'a>> {
-        nodes::shown(self.screen).filter(move |node| self.value(id, Some(*node)) != 0)
+        self.screen.nodes().filter(move |node| self.value(id, Some(*node)) != 0)
     }
 
     pub fn value(&self, id: ExprId, node: Option<Node<'a>>) -> i64 {
         let kind = &self.run.program.exprs[id].kind;
-        let node = node.filter(|_| !matches!(kind, ExprKind::Any(_) | ExprKind::Count(_)));
+        let sums_up = matches!(kind, ExprKind::Any(_) | ExprKind::Count(_));
+        let node = node.filter(|node| !sums_up || !node.on_screen());
         let key = (id, node.map(Node::index));
         let known = self.known.borrow().get(&key).copied();
         let value = known.unwrap_or_else(|| self.compute(id, node));
@@ -45,13 +47,23 @@ impl<'a> Question<'a> {
     fn compute(&self, id: ExprId, node: Option<Node<'a>>) -> i64 {
         let (program, of) = (self.run.program, |id: &ExprId| self.value(*id, node));
         let this = || node.expect("a node's expression outside any element");
-        match &program.exprs[id].kind {
+        let kind = &program.exprs[id].kind;
+        let is_about_hidden =
+            matches!(kind, ExprKind::Match { subject: Subject::Field(Field::HiddenText | Field::HiddenId), .. });
+        let is_hidden = node.is_some_and(|node| !node.on_screen());
+        match kind {
+            ExprKind::And(parts) => parts.iter().all(|part| of(part) != 0).into(),
+            ExprKind::Or(parts) => parts.iter().any(|part| of(part) != 0).into(),
+            ExprKind::Element(element) => of(&program.elements[*element].condition),
+            _ if is_hidden != is_about_hidden => 0,
             ExprKind::Constant(value) => *value,
             ExprKind::Value(value) => match program.values[*value].default {
                 Literal::Number(number) => number,
                 Literal::Texts(_) => unreachable!(),
             },
             ExprKind::Fact(Fact::Event) => self.event.map_or(-1, |event| event as i64),
+            ExprKind::Fact(Fact::Direction) => self.direction.map_or(0, |direction| direction as i64 + 1),
+            ExprKind::Fact(Fact::NewNodes) => self.run.new_nodes(self.target, self.direction),
             ExprKind::Fact(fact) => self.run.fact(*fact),
             ExprKind::Tally(tally) => self.run.tally(*tally),
             ExprKind::Since(tally) => self.run.since(*tally),
@@ -59,8 +71,6 @@ impl<'a> Question<'a> {
             ExprKind::ScreenKind(screen) => self.reported(*screen).flatten().map_or(0, |kind| kind as i64 + 1),
             ExprKind::ScreenScore(screen) => self.signals(*screen).map(|signal| signal.weight).sum(),
             ExprKind::Not(a) => (of(a) == 0).into(),
-            ExprKind::And(parts) => parts.iter().all(|part| of(part) != 0).into(),
-            ExprKind::Or(parts) => parts.iter().any(|part| of(part) != 0).into(),
             ExprKind::Compare(comparison, a, b) => i64::from(match comparison {
                 Comparison::Equal => of(a) == of(b),
                 Comparison::NotEqual => of(a) != of(b),
@@ -76,10 +86,9 @@ impl<'a> Question<'a> {
             ExprKind::If(condition, then, otherwise) => of(if of(condition) != 0 { then } else { otherwise }),
             ExprKind::Match { subject, whole, against } => self.matches(*subject, *whole, *against, node).into(),
             ExprKind::Target => (self.target == Some(this().index())).into(),
-            ExprKind::Element(element) => of(&program.elements[*element].condition),
             ExprKind::Flag(flag) => this().has(*flag).into(),
-            ExprKind::Tried => self.run.has_tried(this().index()).into(),
-            ExprKind::Dynamic => unreachable!("not generated"),
+            ExprKind::Tried => self.run.has_tried(this()).into(),
+            ExprKind::Dynamic => self.run.is_dynamic(this()).into(),
             ExprKind::Measure(measure) => {
                 // The display is 100 by 100, so pixels are percent.
                 let bounds = this().bounds();
@@ -94,7 +103,7 @@ impl<'a> Question<'a> {
                 }
             }
             ExprKind::Related(relation, a) => {
-                let mut related = nodes::shown(self.screen).filter(|other| match relation {
+                let mut related = self.screen.nodes().filter(|other| match relation {
                     Relation::Inside => nodes::is_inside(this(), *other),
                     Relation::Holds => nodes::is_inside(*other, this()),
                     Relation::Beside => nodes::is_beside(this(), *other),
@@ -106,7 +115,7 @@ impl<'a> Question<'a> {
             ExprKind::Largest(among, value) => {
                 self.fitting(*among).map(|node| self.value(*value, Some(node))).max().unwrap_or(0)
             }
-            ExprKind::Risk { of, .. } => self.risk(*of, node) as i64,
+            ExprKind::Risk { of, only } => self.risk(*of, *only, node) as i64,
         }
     }
 
@@ -128,16 +137,17 @@ impl<'a> Question<'a> {
             (Subject::Field(Field::Text), Some(node)) => vec![node.text()],
             (Subject::Field(Field::Description), Some(node)) => vec![node.description()],
             (Subject::Field(Field::Hint), Some(node)) => vec![node.hint()],
-            (Subject::Field(Field::Id), Some(node)) => vec![node.id()],
+            (Subject::Field(Field::HiddenText), Some(node)) => vec![node.text(), node.description()],
+            (Subject::Field(Field::Id | Field::HiddenId), Some(node)) => vec![node.id()],
             (Subject::Field(Field::Class), Some(node)) => vec![node.class()],
             (Subject::App, _) => vec![self.screen.app()],
             (Subject::Typed, _) => self.typed.iter().take(if whole { 1 } else { 2 }).map(String::as_str).collect(),
             (Subject::Argument, _) => vec![self.argument],
             _ => unreachable!("not generated"),
         };
-        let is_name = matches!(subject, Subject::Field(Field::Id | Field::Class));
+        let is_name = matches!(subject, Subject::Field(Field::Id | Field::HiddenId | Field::Class));
         texts.into_iter().filter(|text| !text.is_empty() || subject == Subject::App).any(|text| match against {
-            Against::Set(set) => text::in_set(program, set, text, is_name, whole),
+            Against::Set(set) => self.run.matching().in_set(set, text, is_name, whole),
             Against::Pattern(pattern) => text::fits_pattern(&program.patterns[pattern], text, whole),
             Against::Value { value, folded } => match &program.values[value].default {
                 Literal::Texts(items) => {
@@ -148,10 +158,15 @@ impl<'a> Question<'a> {
         })
     }
 
-    fn risk(&self, of: RiskOf, node: Option<Node<'a>>) -> Tier {
+    fn risk(&self, of: RiskOf, only: Option<Tiered>, node: Option<Node<'a>>) -> Tier {
         let program = self.run.program;
+        let counts = |tiered: Tiered, tier: Tier| tier > Tier::None && only.is_none_or(|only| only == tiered);
         let tiered = |kind: SetKind| {
-            program.sets.iter().enumerate().filter(move |(_, set)| set.kind == kind && set.tier > Tier::None)
+            program
+                .sets
+                .iter()
+                .enumerate()
+                .filter(move |(id, set)| set.kind == kind && counts(Tiered::Set(*id), set.tier))
         };
         let highest = |kind, subject, node| {
             tiered(kind)
@@ -162,17 +177,16 @@ impl<'a> Question<'a> {
         let (label, id) = (Subject::Field(Field::Label), Subject::Field(Field::Id));
         let tier = match of {
             RiskOf::This => {
-                let elements = program
-                    .elements
-                    .iter()
-                    .filter(|element| element.tier > Tier::None && self.value(element.condition, node) != 0);
+                let elements = program.elements.iter().enumerate().filter(|(id, element)| {
+                    counts(Tiered::Element(*id), element.tier) && self.value(element.condition, node) != 0
+                });
                 let sets = [(SetKind::Keywords, label), (SetKind::Keywords, id), (SetKind::Ids, id)];
                 sets.into_iter()
                     .filter_map(|(kind, subject)| highest(kind, subject, node))
-                    .chain(elements.map(|element| element.tier))
+                    .chain(elements.map(|(_, element)| element.tier))
                     .max()
             }
-            RiskOf::Nodes(among) => self.fitting(among).map(|node| self.risk(RiskOf::This, Some(node))).max(),
+            RiskOf::Nodes(among) => self.fitting(among).map(|node| self.risk(RiskOf::This, only, Some(node))).max(),
             RiskOf::NodeText(among, field) => self
                 .fitting(among)
                 .filter_map(|node| highest(SetKind::Keywords, Subject::Field(field), Some(node)))
@@ -180,7 +194,7 @@ impl<'a> Question<'a> {
             RiskOf::Text(subject) => highest(SetKind::Keywords, subject, node),
             RiskOf::App => {
                 let globs = tiered(SetKind::Apps).flat_map(|(id, set)| {
-                    let fitting = text::fitting_globs(program, id, self.screen.app()).into_iter();
+                    let fitting = self.run.matching().fitting_globs(id, self.screen.app()).into_iter();
                     fitting.map(|glob| (glob.text.replace('*', "").len(), !glob.text.contains('*'), set.tier))
                 });
                 globs.max().map(|(_, _, tier)| tier)

@@ -10,6 +10,23 @@ pub fn ancestors(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     std::iter::successors(node.parent(), |node| node.parent())
 }
 
+/// The class and id of a node and of each of its ancestors.
+pub type Kinds = Vec<(String, String)>;
+/// How a node is known again in another capture: its kinds, and its place among its siblings at each level.
+pub type Address = (Kinds, Vec<usize>);
+
+pub fn kinds(node: Node<'_>) -> Kinds {
+    [node].into_iter().chain(ancestors(node)).map(|node| (node.class().into(), node.id().into())).collect()
+}
+
+pub fn address(screen: &Screen, node: Node<'_>) -> Address {
+    let place = |node: Node<'_>| {
+        let parent = Some(node.parent()?.index());
+        Some(screen.nodes().take(node.index()).filter(|other| other.parent().map(Node::index) == parent).count())
+    };
+    (kinds(node), [node].into_iter().chain(ancestors(node)).filter_map(place).collect())
+}
+
 pub fn is_inside(node: Node<'_>, ancestor: Node<'_>) -> bool {
     ancestors(node).any(|other| other.index() == ancestor.index())
 }

@@ -1,14 +1,17 @@
 //! A run, kept as the plain list of what happened. Every count is worked out from that list when asked.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use policyc::program::{Fact, Once, Program, Rule, Scope, TallyId};
-use policyc::runtime::{Effect, Event, Fallback, Screen};
+use policyc::runtime::{Direction, Effect, Event, Fallback, Node, Screen};
 
+use super::change;
 use super::evaluate::{Question, reads_screen};
-use super::generate::Act;
-use super::nodes;
+use super::generate::{Act, Capture, Step, Trace};
+use super::nodes::{self, Address, Kinds};
+use super::text::Matching;
 
+pub const START: i64 = 1_800_000_000_000;
 const DAY: i64 = 86_400_000;
 
 #[derive(Debug, Default, PartialEq)]
@@ -16,6 +19,8 @@ pub struct Answer {
     pub effect: Effect,
     pub rule: Option<String>,
     pub fallback: Option<Fallback>,
+    /// Rules that read the screen could not run.
+    pub was_blind: bool,
     pub fired: BTreeSet<String>,
     pub excused: BTreeSet<String>,
     pub wait_ms: i64,
@@ -30,39 +35,59 @@ struct Mark {
     amount: i64,
     elapsed: i64,
     now: i64,
-    screen: Option<usize>,
+    page: Option<usize>,
+}
+
+/// A scroll whose result has yet to be seen.
+struct Scrolled {
+    list: Kinds,
+    direction: Direction,
+    /// What a scroll loads may come one capture late.
+    is_late: bool,
 }
 
 pub struct Run<'a> {
     pub program: &'a Program,
-    screens: &'a [Screen],
+    trace: &'a Trace,
     nothing: Screen,
-    pub now: i64,
+    /// The host's time, and the time of the last event.
+    pub clock: i64,
+    now: i64,
     elapsed: i64,
-    showing: Option<usize>,
+    showing: Option<&'a Capture>,
     stale: bool,
-    tapped: bool,
+    /// The last action, if one was performed since the last capture.
+    acted: Option<Option<Event>>,
+    scrolled: Option<Scrolled>,
+    dynamic: BTreeSet<Address>,
+    /// By page, list and direction.
+    brought: BTreeMap<(usize, Kinds, usize), i64>,
+    /// The pages.
     arrivals: Vec<usize>,
     counted: Vec<Mark>,
     last_counted: Vec<Option<i64>>,
     approved: Vec<Mark>,
     running: Vec<TallyId>,
-    tried: BTreeSet<(usize, usize)>,
+    tried: BTreeSet<(usize, Address)>,
     /// What each field has been given, the latest last.
-    fields: Vec<(Option<(usize, usize)>, String)>,
+    fields: Vec<(Option<(usize, Address)>, String)>,
 }
 
 impl<'a> Run<'a> {
-    pub fn new(program: &'a Program, screens: &'a [Screen], now: i64) -> Self {
+    pub fn new(program: &'a Program, trace: &'a Trace) -> Self {
         Self {
             program,
-            screens,
+            trace,
             nothing: Screen::default(),
-            now,
+            clock: START,
+            now: START,
             elapsed: 0,
             showing: None,
             stale: false,
-            tapped: false,
+            acted: None,
+            scrolled: None,
+            dynamic: BTreeSet::new(),
+            brought: BTreeMap::new(),
             arrivals: vec![],
             counted: vec![],
             last_counted: vec![None; program.tallies.len()],
@@ -74,11 +99,39 @@ impl<'a> Run<'a> {
     }
 
     fn mark(&self, owner: usize, amount: i64) -> Mark {
-        Mark { owner, amount, elapsed: self.elapsed, now: self.now, screen: self.arrivals.last().copied() }
+        Mark { owner, amount, elapsed: self.elapsed, now: self.now, page: self.arrivals.last().copied() }
     }
 
-    /// Moves to the time of the next event.
-    pub fn move_to(&mut self, now: i64) {
+    pub fn matching(&self) -> Matching<'a> {
+        Matching { program: self.program, locales: self.trace.locales }
+    }
+
+    pub fn screen(&self) -> &Screen {
+        self.showing.map_or(&self.nothing, |capture| &capture.screen)
+    }
+
+    /// The verdict of a step, if it has one.
+    pub fn step(&mut self, step: &Step) -> Option<Answer> {
+        if !matches!(step, Step::Pass(_) | Step::Restart) {
+            self.move_to(self.clock);
+        }
+        match step {
+            Step::Show(capture) => return Some(self.observe(&self.trace.captures[*capture])),
+            Step::Act(act) => return Some(self.act(act)),
+            Step::Pass(time) => self.clock += time,
+            Step::Away => {
+                self.count(&[Some(Event::Away)], None, None);
+                self.forget_screen();
+            }
+            Step::Restart => {
+                self.forget_screen();
+                self.fields.clear();
+            }
+        }
+        None
+    }
+
+    fn move_to(&mut self, now: i64) {
         let passed = (now - self.now).max(0);
         (self.now, self.elapsed) = (now, self.elapsed + passed);
         for timer in self.running.clone() {
@@ -92,8 +145,9 @@ impl<'a> Run<'a> {
     }
 
     fn same_place(&self, mark: &Mark, per_app: bool) -> bool {
-        let places = mark.screen.zip(self.arrivals.last().copied());
-        places.is_some_and(|(then, now)| then == now || per_app && self.screens[then].app() == self.screens[now].app())
+        let app = |page| self.trace.captures.iter().find(|capture| capture.page == page).unwrap().screen.app();
+        let places = mark.page.zip(self.arrivals.last().copied());
+        places.is_some_and(|(then, now)| then == now || per_app && app(then) == app(now))
     }
 
     /// The marks of the latest day so far: a clock that is put back starts no new day.
@@ -112,7 +166,7 @@ impl<'a> Run<'a> {
         match tally.scope {
             Scope::Run | Scope::Until(_) => marks.map(|mark| mark.amount).sum(),
             Scope::Within(window) => {
-                let from = self.elapsed - self.question(None, None, "").value(window, None);
+                let from = self.elapsed - self.question(None, None, None).value(window, None);
                 marks.map(|mark| mark.amount.min((mark.elapsed - from).max(0))).sum()
             }
             Scope::PerScreen | Scope::PerApp => {
@@ -131,8 +185,22 @@ impl<'a> Run<'a> {
         self.last_counted[id].map_or(i64::MAX, |last| self.elapsed - last)
     }
 
-    pub fn has_tried(&self, node: usize) -> bool {
-        self.showing.is_some_and(|screen| self.tried.contains(&(screen, node)))
+    /// How a node of the present capture is known in later ones.
+    fn key(&self, node: Option<usize>) -> Option<(usize, Address)> {
+        Some((self.showing?.page, nodes::address(self.screen(), self.screen().node(node?)?)))
+    }
+
+    pub fn has_tried(&self, node: Node<'_>) -> bool {
+        self.key(Some(node.index())).is_some_and(|key| self.tried.contains(&key))
+    }
+
+    pub fn is_dynamic(&self, node: Node<'_>) -> bool {
+        !self.dynamic.is_empty() && self.dynamic.contains(&nodes::address(self.screen(), node))
+    }
+
+    pub fn new_nodes(&self, target: Option<usize>, direction: Option<Direction>) -> i64 {
+        let scroll = self.key(target).zip(direction).map(|((page, (list, _)), way)| (page, list, way as usize));
+        scroll.and_then(|scroll| self.brought.get(&scroll).copied()).unwrap_or(i64::MAX)
     }
 
     pub fn fact(&self, fact: Fact) -> i64 {
@@ -154,31 +222,33 @@ impl<'a> Run<'a> {
     }
 
     fn field(&self, target: Option<usize>) -> Option<usize> {
-        let key = self.showing.zip(target);
+        let key = self.key(target);
         self.fields.iter().rposition(|(other, _)| key.is_none() || other.is_none() || *other == key)
     }
 
-    fn question<'q>(&'q self, event: Option<Event>, target: Option<usize>, text: &'q str) -> Question<'q> {
+    pub fn question<'q>(&'q self, event: Option<Event>, target: Option<usize>, act: Option<&'q Act>) -> Question<'q> {
+        let text = act.map_or("", |act| &act.text);
         let earlier = self.field(target).map_or("", |field| &self.fields[field].1);
         let is_typing = matches!(event, Some(Event::Type | Event::Submit));
         Question {
             run: self,
             known: Default::default(),
-            screen: self.showing.map_or(&self.nothing, |screen| &self.screens[screen]),
+            screen: self.screen(),
             event,
+            direction: act.and_then(|act| act.direction),
             target,
             typed: if is_typing { [format!("{earlier}{text}"), text.into()] } else { Default::default() },
-            argument: if event.is_some_and(Event::has_argument) { text } else { "" },
+            argument: if event.is_none_or(Event::has_argument) { text } else { "" },
         }
     }
 
-    fn count(&mut self, events: &[Option<Event>], target: Option<usize>, text: &str) -> Vec<TallyId> {
+    fn count(&mut self, events: &[Option<Event>], target: Option<usize>, act: Option<&Act>) -> Vec<TallyId> {
         let mut due = vec![];
         for (event, (id, tally)) in
             events.iter().flat_map(|event| self.program.tallies.iter().enumerate().map(move |tally| (*event, tally)))
         {
             let is_due = concerns(&tally.events, event) || tally.events.is_empty() && event == Some(Event::Screen);
-            if is_due && tally.condition.is_none_or(|condition| self.question(event, target, text).holds(condition)) {
+            if is_due && tally.condition.is_none_or(|condition| self.question(event, target, act).holds(condition)) {
                 due.push(id);
             }
         }
@@ -213,9 +283,10 @@ impl<'a> Run<'a> {
     ) -> Answer {
         let mut answer = Answer { fallback: cause, target: targets.first().copied(), ..Answer::default() };
         let blind = cause.is_some() && (self.stale || self.showing.is_none());
+        answer.was_blind = blind;
         let targets: Vec<_> = if targets.is_empty() { vec![None] } else { targets.iter().copied().map(Some).collect() };
         for (target, event) in targets.iter().flat_map(|target| events.iter().map(|event| (*target, *event))) {
-            let question = self.question(event, target, act.map_or("", |act| &act.text));
+            let question = self.question(event, target, act);
             for (id, rule) in self.program.rules.iter().enumerate() {
                 let name = rule.declared.name.clone();
                 if !concerns(&rule.events, event)
@@ -244,7 +315,7 @@ impl<'a> Run<'a> {
             (answer.effect, answer.rule) = (self.program.fallback, None);
         }
         for (id, screen) in self.program.screens.iter().enumerate().filter(|_| !blind && self.showing.is_some()) {
-            let kind = self.question(None, None, "").reported(id);
+            let kind = self.question(None, None, None).reported(id);
             answer
                 .screens
                 .extend(kind.map(|kind| (screen.declared.name.clone(), kind.map(|kind| screen.kinds[kind].clone()))));
@@ -252,17 +323,39 @@ impl<'a> Run<'a> {
         answer
     }
 
-    pub fn observe(&mut self, screen: usize) -> Answer {
-        let is_visit = self.arrivals.last() != Some(&screen) || self.tapped;
-        self.arrivals.extend(is_visit.then_some(screen));
-        (self.showing, self.stale, self.tapped) = (Some(screen), false, false);
+    /// Notes what changed by itself since the capture before, and what a scroll brought.
+    fn compare_with(&mut self, before: &Capture, after: &Capture) {
+        let is_same_page = before.page == after.page;
+        let still_shown: BTreeSet<_> =
+            nodes::shown(&after.screen).map(|node| nodes::address(&after.screen, node)).collect();
+        self.dynamic.retain(|address| is_same_page && still_shown.contains(address));
+        if is_same_page && self.acted.is_none() && self.scrolled.is_none() {
+            self.dynamic.extend(change::changed(&before.screen, &after.screen));
+        }
+        if let Some(scroll) = self.scrolled.take() {
+            let new_nodes = change::new_nodes(&scroll.list, &before.screen, &after.screen, &self.dynamic);
+            self.brought.insert((before.page, scroll.list.clone(), scroll.direction as usize), new_nodes);
+            self.scrolled =
+                (new_nodes == 0 && is_same_page && !scroll.is_late).then_some(Scrolled { is_late: true, ..scroll });
+        }
+    }
+
+    fn observe(&mut self, capture: &'a Capture) -> Answer {
+        let tap_did_nothing = self.acted == Some(Some(Event::Tap))
+            && self.showing.is_some_and(|before| change::is_unchanged(&before.screen, &capture.screen));
+        let is_visit = self.arrivals.last() != Some(&capture.page) || tap_did_nothing;
+        if let Some(before) = self.showing {
+            self.compare_with(before, capture);
+        }
+        self.arrivals.extend(is_visit.then_some(capture.page));
+        (self.showing, self.stale, self.acted) = (Some(capture), false, None);
         let events = if is_visit { &[Some(Event::Visit), Some(Event::Screen)][..] } else { &[Some(Event::Screen)] };
-        self.running = self.count(events, None, "");
+        self.running = self.count(events, None, None);
         self.answer(events, &[], None, None)
     }
 
     /// Judges an action, and then takes note of it.
-    pub fn act(&mut self, act: &Act) -> Answer {
+    fn act(&mut self, act: &Act) -> Answer {
         let submits = act.event == Some(Event::Type) && act.text.contains('\n');
         let events: Vec<_> = [act.event].into_iter().chain(submits.then_some(Some(Event::Submit))).collect();
         let aim = match (act.event, self.showing) {
@@ -270,8 +363,8 @@ impl<'a> Run<'a> {
             (Some(event), _) if !event.has_target() => Ok(vec![]),
             (_, None) => Err(Fallback::NoScreen),
             _ if self.stale => Err(Fallback::StaleScreen),
-            (Some(event), Some(screen)) => {
-                nodes::targets(&self.screens[screen], event, act.place).ok_or(Fallback::OutsideWindows)
+            (Some(event), Some(capture)) => {
+                nodes::targets(&capture.screen, event, act.place).ok_or(Fallback::OutsideWindows)
             }
         };
         let mut asked =
@@ -290,38 +383,36 @@ impl<'a> Run<'a> {
     }
 
     fn perform(&mut self, act: &Act, events: &[Option<Event>], answer: &Answer) {
-        self.count(events, answer.target, &act.text);
+        self.count(events, answer.target, Some(act));
         for (id, rule) in self.program.rules.iter().enumerate() {
             if answer.effect == Effect::Confirm && rule.once.is_some() && answer.fired.contains(&rule.declared.name) {
                 self.approved.push(self.mark(id, 1));
             }
         }
-        let key = self.showing.zip(answer.target);
-        self.tried.extend(key);
+        let key = self.key(answer.target);
+        self.tried.extend(key.clone());
         if act.event == Some(Event::Type) {
             let (known, earlier) = self.field(answer.target).map(|field| self.fields.remove(field)).unwrap_or_default();
-            self.fields.push((key.or(known), earlier + &act.text));
+            self.fields.push((key.clone().or(known), earlier + &act.text));
         }
         if let Some(field) = self.field(answer.target).filter(|_| events.contains(&Some(Event::Submit))) {
             self.fields[field].1.clear();
         }
         if act.event != Some(Event::Say) {
-            self.tapped = act.event == Some(Event::Tap) && self.showing.is_some();
+            self.acted = Some(act.event);
+            self.scrolled =
+                key.zip(act.direction).map(|((_, (list, _)), direction)| Scrolled { list, direction, is_late: false });
             self.stale |= events != [Some(Event::Type)];
         }
     }
 
-    pub fn away(&mut self) {
-        self.count(&[Some(Event::Away)], None, "");
-        (self.showing, self.tapped, self.running) = (None, false, vec![]);
-    }
-
-    /// What saving and restoring loses.
-    pub fn restart(&mut self) {
-        (self.showing, self.tapped, self.running, self.fields) = (None, false, vec![], vec![]);
+    fn forget_screen(&mut self) {
+        (self.showing, self.acted, self.scrolled) = (None, None, None);
+        self.running.clear();
+        self.dynamic.clear();
     }
 }
 
-fn concerns(events: &[Event], event: Option<Event>) -> bool {
+pub fn concerns(events: &[Event], event: Option<Event>) -> bool {
     event.map_or(events.iter().filter(|event| event.is_action()).count() == 14, |event| events.contains(&event))
 }

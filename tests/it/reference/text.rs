@@ -1,13 +1,15 @@
 //! Text matching, done the slow and obvious way. It knows the generator's alphabet only.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::sync::{LazyLock, Mutex};
 
 use policyc::ast::SetKind;
 use policyc::program::{Entry, Pattern, Program, SetId};
 use regex::Regex;
 
-fn regex(source: &str) -> &'static Regex {
+use super::sites;
+
+pub fn regex(source: &str) -> &'static Regex {
     static COMPILED: LazyLock<Mutex<HashMap<String, &Regex>>> = LazyLock::new(Mutex::default);
     COMPILED.lock().unwrap().entry(source.into()).or_insert_with(|| Box::leak(Box::new(Regex::new(source).unwrap())))
 }
@@ -17,13 +19,14 @@ fn plain(text: &str) -> String {
     text.replace('\u{200b}', "").replace("Ｎｏｗ", "Now")
 }
 
-pub fn tokens(text: &str, is_name: bool) -> Vec<String> {
-    static PROSE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[a-z0-9]+|[^\s_'-]").unwrap());
+/// Accents are kept, since a pack may require them.
+fn tokens(text: &str, is_name: bool) -> Vec<String> {
+    static PROSE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[a-zé0-9]+|[^\s_'-]").unwrap());
     static NAME: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[A-Z]?[a-z]+").unwrap());
     if is_name {
         return NAME.find_iter(id_name(text)).map(|word| word.as_str().to_lowercase()).collect();
     }
-    let folded = plain(text).to_lowercase().replace('é', "e").replace('\u{301}', "");
+    let folded = plain(text).to_lowercase().replace("e\u{301}", "é");
     PROSE.find_iter(&folded).map(|token| token.as_str().into()).collect()
 }
 
@@ -51,7 +54,7 @@ fn ways(pieces: &[String], tokens: &[String], at: usize) -> Vec<Vec<usize>> {
                 .map(|token| {
                     if is_symbol(token) {
                         99
-                    } else if token.is_ascii() {
+                    } else if !token.starts_with(['删', '除']) {
                         8
                     } else {
                         2
@@ -77,9 +80,11 @@ fn ways(pieces: &[String], tokens: &[String], at: usize) -> Vec<Vec<usize>> {
 /// The tokens that a match covers, and whether it is the whole text.
 type Found = (Vec<usize>, bool);
 
-fn occurrences(keyword: &str, text: &[String]) -> Vec<Found> {
+fn occurrences(keyword: &str, text: &[String], exact_accents: bool) -> Vec<Found> {
+    let fold = |word: &str| if exact_accents { word.to_owned() } else { word.to_lowercase().replace('é', "e") };
+    let (keyword, text) = (fold(keyword), &text.iter().map(|token| fold(token)).collect::<Vec<_>>());
     let pieces = keyword.split(' ').flat_map(|piece| match piece {
-        _ if piece.contains(['*', '.']) => vec![piece.replace('é', "e")],
+        _ if piece.contains(['*', '.']) => vec![piece.to_owned()],
         _ => tokens(piece, false),
     });
     let (pieces, (first, last)) = (pieces.collect::<Vec<_>>(), core(text));
@@ -91,39 +96,69 @@ fn occurrences(keyword: &str, text: &[String]) -> Vec<Found> {
     (0..text.len()).filter_map(at).collect()
 }
 
-fn keyword_matches(program: &Program, set: SetId, text: &[String]) -> Vec<Found> {
-    let set = &program.sets[set];
-    let of = |except: bool| {
-        set.entries.iter().filter(move |entry| entry.except == except).flat_map(|entry| occurrences(&entry.text, text))
-    };
-    let exceptions: Vec<BTreeSet<usize>> = of(true).map(|(covered, _)| covered.into_iter().collect()).collect();
-    let included = set.includes.iter().flat_map(|included| keyword_matches(program, *included, text));
-    let is_cancelled =
-        |covered: &[usize]| exceptions.iter().any(|exception| covered.iter().all(|token| exception.contains(token)));
-    of(false).chain(included).filter(|(covered, _)| !is_cancelled(covered)).collect()
+pub fn fits_glob(glob: &str, text: &str) -> bool {
+    regex(&format!("^{}$", regex::escape(glob).replace(r"\*", ".*"))).is_match(text)
 }
 
-/// The globs of a set that fit, unless an exception does.
-pub fn fitting_globs<'a>(program: &'a Program, set: SetId, text: &str) -> Vec<&'a Entry> {
-    let fits = |entry: &&Entry| {
-        let glob = regex(&format!("^{}$", regex::escape(&entry.text).replace(r"\*", ".*")));
-        glob.is_match(if entry.text.contains(":id/") { text } else { id_name(text) })
-    };
-    let fitting: Vec<_> = program.sets[set].entries.iter().filter(fits).collect();
-    if fitting.iter().any(|entry| entry.except) { vec![] } else { fitting }
+/// A program's sets, for a host that names these locales.
+#[derive(Clone, Copy)]
+pub struct Matching<'a> {
+    pub program: &'a Program,
+    pub locales: &'a [&'a str],
 }
 
-pub fn in_set(program: &Program, set: SetId, text: &str, is_name: bool, whole: bool) -> bool {
-    match program.sets[set].kind {
-        SetKind::Keywords => {
-            keyword_matches(program, set, &tokens(text, is_name)).iter().any(|(_, is_whole)| *is_whole || !whole)
+impl<'a> Matching<'a> {
+    /// Packs are not for ids and classes, and their local entries wait for the host to name their language.
+    fn is_in_force(self, entry: &Entry, is_name: bool) -> bool {
+        let Some(pack) = entry.locale else { return true };
+        let is_named = self.locales.iter().any(|tag| tag.split('-').next() == Some(&self.program.locales[pack]));
+        !is_name && (is_named || !entry.local)
+    }
+
+    fn keyword_matches(self, set: SetId, text: &[String], is_name: bool) -> Vec<(&'a Entry, Found)> {
+        let set = &self.program.sets[set];
+        let entries = set.entries.iter().filter(|entry| self.is_in_force(entry, is_name));
+        let found = entries.flat_map(|entry| {
+            occurrences(&entry.text, text, entry.exact_accents).into_iter().map(move |found| (entry, found))
+        });
+        let (exceptions, mut words): (Vec<_>, Vec<_>) = found.partition(|(entry, _)| entry.except);
+        words.extend(set.includes.iter().flat_map(|included| self.keyword_matches(*included, text, is_name)));
+        words.retain(|(word, (tokens, _))| {
+            !exceptions.iter().any(|(exception, (covered, _))| {
+                (exception.locale.is_none() || exception.local || exception.locale == word.locale)
+                    && tokens.iter().all(|token| covered.contains(token))
+            })
+        });
+        words
+    }
+
+    /// The globs of a set that fit, unless an exception does.
+    pub fn fitting_globs(self, set: SetId, text: &str) -> Vec<&'a Entry> {
+        let set = &self.program.sets[set];
+        let fits = |entry: &&Entry| match set.kind {
+            SetKind::Sites => sites::fits(&entry.text, text),
+            _ => fits_glob(&entry.text, if entry.text.contains(":id/") { text } else { id_name(text) }),
+        };
+        let fitting: Vec<_> = set.entries.iter().filter(fits).collect();
+        if fitting.iter().any(|entry| entry.except) { vec![] } else { fitting }
+    }
+
+    pub fn in_set(self, set: SetId, text: &str, is_name: bool, whole: bool) -> bool {
+        let fits = |text: &str| !self.fitting_globs(set, text).is_empty();
+        match self.program.sets[set].kind {
+            SetKind::Keywords => {
+                let found = self.keyword_matches(set, &tokens(text, is_name), is_name);
+                found.iter().any(|(_, (_, is_whole))| *is_whole || !whole)
+            }
+            SetKind::Sites if whole => text.split_whitespace().count() == 1 && fits(text.trim()),
+            SetKind::Sites => text.split_whitespace().any(fits),
+            SetKind::Ids | SetKind::Apps => fits(text),
         }
-        _ => !fitting_globs(program, set, text).is_empty(),
     }
 }
 
 pub fn has_phrase(phrase: &str, text: &str, whole: bool) -> bool {
-    occurrences(phrase, &tokens(text, false)).iter().any(|(_, is_whole)| *is_whole || !whole)
+    occurrences(phrase, &tokens(text, false), false).iter().any(|(_, is_whole)| *is_whole || !whole)
 }
 
 pub fn fits_pattern(pattern: &Pattern, text: &str, whole: bool) -> bool {

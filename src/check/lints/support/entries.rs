@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::shape::{Piece, Shape};
+use crate::check::analysis::shape::{Piece, Shape};
 use crate::check::program::{Entry, Program, Set, SetId};
 
 /// Entries that share their rarest piece with more than this many others are compared with only so many.

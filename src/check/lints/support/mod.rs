@@ -3,18 +3,15 @@
 pub mod allow;
 pub mod edits;
 pub mod entries;
-pub mod shape;
-pub mod solver;
-mod summary;
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use self::allow::Allowed;
 use self::entries::Entries;
-use self::solver::Solver;
 use crate::check::Checked;
-use crate::check::program::{Against, Entry, ExprKind, Program, Set, Subject};
+use crate::check::analysis::solver::Solver;
+use crate::check::program::{Against, Entry, ExprKind, Program, Set, SetId, Subject};
 use crate::diagnostic::{Diagnostic, FileId, Span};
 use crate::syntax::ast::{self, ItemKind, Name};
 
@@ -55,20 +52,30 @@ impl<'a> Context<'a> {
         self.checked.trees.iter().filter(|(file, _)| self.owns(*file)).map(|(file, tree)| (*file, tree))
     }
 
+    /// The tests in the author's files, each with its file.
+    pub fn own_tests(&self) -> impl Iterator<Item = (FileId, &'a ast::Test)> {
+        let items = self.own_trees().flat_map(|(file, tree)| tree.items.iter().map(move |item| (file, item)));
+        items.filter_map(|(file, item)| if let ItemKind::Test(test) = &item.kind { Some((file, test)) } else { None })
+    }
+
     /// The entries that the author can change, each with its set.
     pub fn own_entries(&self) -> impl Iterator<Item = (&'a Set, &'a Entry)> {
         let entries = self.program.sets.iter().flat_map(|set| set.entries.iter().map(move |entry| (set, entry)));
         entries.filter(|(set, entry)| self.owns_entry(set, entry))
     }
 
-    /// The globs that the author compares a subject with, each once.
-    pub fn own_globs_for(&self, subject: Subject) -> impl Iterator<Item = &'a Entry> {
+    /// The sets of globs that some condition compares a subject with.
+    pub fn glob_sets_for(&self, subject: Subject) -> BTreeSet<SetId> {
         let sets = self.program.exprs.iter().filter_map(|expr| match expr.kind {
             ExprKind::Match { subject: tested, against: Against::Set(set), .. } if tested == subject => Some(set),
             _ => None,
         });
-        let sets = BTreeSet::from_iter(sets).into_iter().map(|set| &self.program.sets[set]);
-        let globs = sets.filter(|set| set.kind == ast::SetKind::Apps).flat_map(|set| &set.entries);
+        sets.filter(|&set| self.program.sets[set].kind == ast::SetKind::Apps).collect()
+    }
+
+    /// The globs that the author compares a subject with, each once.
+    pub fn own_globs_for(&self, subject: Subject) -> impl Iterator<Item = &'a Entry> {
+        let globs = self.glob_sets_for(subject).into_iter().flat_map(|set| &self.program.sets[set].entries);
         globs.filter(|entry| self.owns(entry.span.file))
     }
 

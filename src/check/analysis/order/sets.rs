@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use policy_runtime::Tier;
 
-use super::{At, Claim, Order, globs};
+use super::{At, Claim, Order};
+use crate::check::analysis::globs;
 use crate::check::program::*;
 use crate::syntax::ast::SetKind;
 

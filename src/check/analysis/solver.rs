@@ -6,7 +6,10 @@ use std::collections::HashMap;
 
 use policy_runtime::Event;
 
-use super::shape::overlap;
+use super::globs::overlap;
+use super::identities::identities;
+use super::operations::is_whole_number;
+use super::ranges::{ANY, Range, Ranges, UNKNOWN_EVENT};
 use crate::check::program::*;
 use crate::syntax::ast::SetKind;
 
@@ -17,11 +20,17 @@ const MAX_CHOICES: usize = 48;
 /// Lists of apps no longer than this are compared with each other.
 const SHORT_LIST: usize = 16;
 
-/// Both ends are inside.
-pub type Range = (i64, i64);
-pub const ANY: Range = (i64::MIN, i64::MAX);
 const TRUE: Range = (1, 1);
 const FALSE: Range = (0, 0);
+
+/// An event, or an action of an unknown kind.
+pub type Occasion = Option<Event>;
+
+/// When a rule is asked. A rule on every kind of action is also asked about one of an unknown kind.
+pub fn occasions(rule: &Rule) -> impl Iterator<Item = Occasion> {
+    let is_on_every_action = Event::ALL.iter().all(|event| !event.is_action() || rule.events.contains(event));
+    rule.events.iter().copied().map(Some).chain(is_on_every_action.then_some(None))
+}
 
 /// An expression's value lies in a range. `node` tells apart the nodes that `any` and the relations speak of.
 #[derive(Clone, Copy)]
@@ -35,8 +44,7 @@ pub struct Solver<'a> {
     program: &'a Program,
     /// For each expression, a number shared by those that are written alike.
     identities: Vec<usize>,
-    /// For each expression, the values that it can take.
-    ranges: Vec<Range>,
+    ranges: Ranges,
     /// For each set, whether it has anything to match.
     inhabited: Vec<bool>,
     steps_left: Cell<usize>,
@@ -44,11 +52,11 @@ pub struct Solver<'a> {
 
 impl<'a> Solver<'a> {
     pub fn new(program: &'a Program) -> Self {
-        let (identities, ranges) = super::summary::summarize(program);
+        let ranges = Ranges::new(program);
         let has_words = |set: &Set| !set.includes.is_empty() || set.entries.iter().any(|entry| !entry.except);
         Self {
             program,
-            identities,
+            identities: identities(program, &ranges),
             ranges,
             inhabited: program.sets.iter().map(has_words).collect(),
             steps_left: ALL_STEPS.into(),
@@ -60,7 +68,7 @@ impl<'a> Solver<'a> {
     }
 
     /// Whether, on this event, each condition can have its truth value at once.
-    pub fn is_possible(&self, event: Event, conditions: impl IntoIterator<Item = (ExprId, bool)>) -> bool {
+    pub fn is_possible(&self, event: Occasion, conditions: impl IntoIterator<Item = (ExprId, bool)>) -> bool {
         let goal = |(expr, holds)| Goal { expr, range: if holds { TRUE } else { FALSE }, node: 0 };
         let steps = STEPS.min(self.steps_left.get());
         let mut search =
@@ -70,7 +78,7 @@ impl<'a> Solver<'a> {
         possible
     }
 
-    pub fn can_fire(&self, rule: &Rule, event: Event) -> bool {
+    pub fn can_fire(&self, rule: &Rule, event: Occasion) -> bool {
         let (when, unless) =
             (rule.when.iter().map(|expr| (*expr, true)), rule.unless.iter().map(|expr| (*expr, false)));
         self.is_possible(event, when.chain(unless))
@@ -82,7 +90,7 @@ type Choice = Vec<Vec<Goal>>;
 
 struct Search<'s, 'a> {
     solver: &'s Solver<'a>,
-    event: Event,
+    event: Occasion,
     steps: usize,
     nodes: usize,
     /// What is assumed so far, by identity and node, and what it was before.
@@ -119,8 +127,14 @@ impl Search<'_, '_> {
 
     /// Narrows what is known, and gives the ways in which the goal can then be met; `None` if it cannot.
     fn assume(&mut self, goal: Goal) -> Option<Choice> {
+        // An `and` or `or` of one part shares that part's identity, so it is no assumption of its own.
+        if let ExprKind::And(parts) | ExprKind::Or(parts) = &self.solver.program.exprs[goal.expr].kind
+            && let [only] = parts[..]
+        {
+            return self.assume(Goal { expr: only, ..goal });
+        }
         let key = (self.solver.identities[goal.expr], goal.node);
-        let before = self.known.get(&key).copied().unwrap_or(self.solver.ranges[goal.expr]);
+        let before = self.known.get(&key).copied().unwrap_or(self.solver.ranges.of(goal.expr));
         let range = (goal.range.0.max(before.0), goal.range.1.min(before.1));
         if range.0 > range.1 {
             return None;
@@ -150,7 +164,7 @@ impl Search<'_, '_> {
                 vec![part(*condition, TRUE), part(*then, goal.range)],
                 vec![part(*condition, FALSE), part(*otherwise, goal.range)],
             ],
-            ExprKind::Compare(comparison, left, right) => {
+            ExprKind::Compare(comparison, left, right) if is_whole_number(&program.exprs[*left].value_type) => {
                 self.compare(*comparison, low == 1, part(*left, ANY), part(*right, ANY))
             }
             ExprKind::Arithmetic(Arithmetic::Max, a, b) => [(a, b), (b, a)]
@@ -173,9 +187,11 @@ impl Search<'_, '_> {
                 self.nodes += 1;
                 vec![vec![Goal { expr: *nodes, range: TRUE, node: self.nodes }]]
             }
-            ExprKind::Fact(Fact::Event) => only_if((low..=high).contains(&(event as i64))),
-            ExprKind::Fact(Fact::Direction) => only_if(low == 0 || matches!(event, Event::Scroll | Event::Swipe)),
-            ExprKind::Target => only_if(low == 0 || event.has_target()),
+            ExprKind::Fact(Fact::Event) => {
+                only_if((low..=high).contains(&event.map_or(UNKNOWN_EVENT, |event| event as i64)))
+            }
+            ExprKind::Fact(Fact::Direction) => only_if(low == 0 || matches!(event, Some(Event::Scroll | Event::Swipe))),
+            ExprKind::Target => only_if(low == 0 || event.is_some_and(Event::has_target)),
             ExprKind::Match { subject, against, .. } if low == 1 => only_if(self.can_match(*subject, *against)),
             _ => only_if(true),
         }
@@ -185,7 +201,7 @@ impl Search<'_, '_> {
     fn compare(&self, comparison: Comparison, holds: bool, left: Goal, right: Goal) -> Choice {
         use Comparison::*;
         use std::cmp::Ordering::{Equal as Same, Greater as Above, Less as Below};
-        let (a, b) = (self.solver.ranges[left.expr], self.solver.ranges[right.expr]);
+        let (a, b) = (self.solver.ranges.of(left.expr), self.solver.ranges.of(right.expr));
         let is_one_value = self.solver.identities[left.expr] == self.solver.identities[right.expr];
         let accepts = |order| match comparison {
             Equal => order == Same,
@@ -215,8 +231,8 @@ impl Search<'_, '_> {
 
     fn can_match(&mut self, subject: Subject, against: Against) -> bool {
         let has_subject = match subject {
-            Subject::Typed => matches!(self.event, Event::Type | Event::Submit),
-            Subject::Argument => self.event.has_argument(),
+            Subject::Typed => matches!(self.event, Some(Event::Type | Event::Submit)),
+            Subject::Argument => self.event.is_none_or(Event::has_argument),
             _ => true,
         };
         // A pattern or a glob may match the empty text.

@@ -2,15 +2,16 @@
 
 use policy_runtime::layout::TokenKind;
 
+use super::globs::{covers, overlap};
 use crate::emit::tokens;
 use crate::syntax::ast::SetKind;
 
-/// A gap skips this many words, or characters of a script without spaces.
+/// A gap skips this many words, or at most eight times as many characters of a script without spaces.
 const GAP: usize = 3;
-const GLYPH_GAP: usize = 12;
+const GLYPHS_IN_A_WORD: usize = 8;
 
 /// Literal text whose ends may be open: a keyword's word, or the part of a glob between wildcards.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Piece {
     pub text: String,
     pub open_start: bool,
@@ -44,7 +45,7 @@ impl Piece {
 }
 
 /// What an entry matches, with the differences that matching ignores taken out.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Shape {
     Phrase(Vec<Piece>),
     /// A package; an id's name and its package; or a site's host and its path. A missing part is `*`.
@@ -64,10 +65,11 @@ impl Shape {
         };
         match kind {
             SetKind::Keywords => Self::Phrase(phrase(text)),
-            SetKind::Apps => glob(text, "*"),
-            SetKind::Ids => {
-                text.split_once(":id/").map_or_else(|| glob(text, "*"), |(package, name)| glob(name, package))
-            }
+            // `*:id/ok` wants a package, which `ok` does not.
+            SetKind::Apps | SetKind::Ids => match text.split_once(":id/") {
+                Some((package, name)) => glob(name, &format!("{package}:id/")),
+                None => glob(text, "*"),
+            },
             SetKind::Sites => {
                 let site = text.split_once("://").map_or(text, |(_, rest)| rest).to_ascii_lowercase();
                 let site = site.strip_prefix("www.").unwrap_or(&site);
@@ -108,6 +110,11 @@ impl Shape {
         }
     }
 
+    /// From one start, a keyword with a gap has only its nearest match, and that is the one that exceptions see.
+    pub fn has_gap(&self) -> bool {
+        matches!(self, Self::Phrase(words) if words.iter().any(|word| word.after_gap))
+    }
+
     /// Whether it is found in every text in which `inner` is.
     pub fn is_found_in(&self, inner: &Self) -> bool {
         match (self, inner) {
@@ -118,7 +125,7 @@ impl Shape {
         }
     }
 
-    /// Whether its written words take in the whole of every match of `inner`.
+    /// Whether it can match the same words as `inner`, wherever that matches.
     pub fn covers(&self, inner: &Self) -> bool {
         match (self, inner) {
             (Self::Phrase(words), Self::Phrase(inner)) => {
@@ -126,7 +133,8 @@ impl Shape {
                 words.len() == inner.len() && words.iter().zip(inner).all(covers)
             }
             (Self::Glob { main, other, is_site }, Self::Glob { main: inner_main, other: inner_other, .. }) => {
-                hosts(main, *is_site).any(|main| fits(main, inner_main)) && fits(other, inner_other)
+                hosts(inner_main, *is_site).all(|inner| hosts(main, *is_site).any(|main| covers(main, inner)))
+                    && covers(other, inner_other)
             }
             _ => false,
         }
@@ -192,43 +200,18 @@ fn may_start(words: &[Piece], written: &[Piece]) -> bool {
     let (Some((word, words)), Some((first, written))) = (words.split_first(), written.split_first()) else {
         return false;
     };
-    let skips = |next: &Piece| {
-        if !next.after_gap {
-            0
-        } else if next.is_glyph {
-            GLYPH_GAP
-        } else {
-            GAP
-        }
+    let may_skip = |next: &Piece, skipped: &[Piece]| {
+        let length: usize = skipped.iter().map(|word| if word.is_glyph { 1 } else { GLYPHS_IN_A_WORD }).sum();
+        length <= if next.after_gap { GAP * GLYPHS_IN_A_WORD } else { 0 }
     };
     word.overlaps(first)
         && words.first().is_none_or(|next| {
-            (0..written.len().min(skips(next) + 1)).any(|skipped| may_start(words, &written[skipped..]))
+            let mut starts = (0..written.len()).take_while(|&start| may_skip(next, &written[..start]));
+            starts.any(|start| may_start(words, &written[start..]))
         })
 }
 
 /// `*.bank.com` covers `bank.com` too.
 fn hosts(glob: &str, is_site: bool) -> impl Iterator<Item = &str> {
     [glob].into_iter().chain(glob.strip_prefix("*.").filter(|_| is_site))
-}
-
-/// A `*` in `text` is a character that only a `*` can take, so this also tells whether one glob covers another.
-fn fits(glob: &str, text: &str) -> bool {
-    let mut pieces = glob.split('*');
-    let Some(rest) = text.strip_prefix(pieces.next().unwrap_or_default()) else { return false };
-    let Some(last) = pieces.next_back() else { return rest.is_empty() };
-    rest.strip_suffix(last)
-        .and_then(|rest| pieces.try_fold(rest, |rest, piece| Some(rest.split_once(piece)?.1)))
-        .is_some()
-}
-
-/// Whether some text fits both globs.
-pub fn overlap(a: &str, b: &str) -> bool {
-    match (a.split_once('*').zip(a.rsplit_once('*')), b.split_once('*').zip(b.rsplit_once('*'))) {
-        (Some(((a_start, _), (_, a_end))), Some(((b_start, _), (_, b_end)))) => {
-            (a_start.starts_with(b_start) || b_start.starts_with(a_start))
-                && (a_end.ends_with(b_end) || b_end.ends_with(a_end))
-        }
-        _ => fits(a, b) || fits(b, a),
-    }
 }

@@ -1,12 +1,10 @@
 //! How globs, whose only wildcard is `*`, relate to one another.
 
-/// Whether all that fits `narrow` fits `wide`. A `*` in `narrow` can then only be matched by one in `wide`.
+use policy_runtime::layout::glob_fits;
+
+/// Whether all that fits `narrow` fits `wide`. Read as a text, a `*` in `narrow` can only be matched by one in `wide`.
 pub(crate) fn covers(wide: &str, narrow: &str) -> bool {
-    let mut pieces = wide.split('*');
-    let Some(rest) = narrow.strip_prefix(pieces.next().unwrap_or_default()) else { return false };
-    let Some(last) = pieces.next_back() else { return rest.is_empty() };
-    let middle = rest.strip_suffix(last);
-    middle.and_then(|middle| pieces.try_fold(middle, |rest, piece| Some(rest.split_once(piece)?.1))).is_some()
+    glob_fits(wide.as_bytes(), narrow.as_bytes())
 }
 
 /// Whether some text fits both.

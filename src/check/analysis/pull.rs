@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use policy_runtime::Tier;
 
-use super::order::{self, At, Inequality, Order};
-use super::program::*;
+use super::operations::Pull;
+use super::order::{self, At, Order};
+use crate::check::program::*;
 use crate::diagnostic::Span;
 use crate::syntax::ast::SetKind;
 
@@ -93,9 +94,13 @@ impl Walk<'_, '_> {
         self.pending.extend(exprs.iter().map(|&id| (Lever::Expr(id), way)));
     }
 
-    fn either_way(&mut self, exprs: &[ExprId]) {
-        self.exprs(exprs, Way::Up);
-        self.exprs(exprs, Way::Down);
+    fn operand(&mut self, id: ExprId, pull: Pull, way: Way) {
+        if pull != Pull::Against {
+            self.push(Lever::Expr(id), way);
+        }
+        if pull != Pull::With {
+            self.push(Lever::Expr(id), way.reversed());
+        }
     }
 
     fn start(&mut self, rule: &Rule) {
@@ -147,10 +152,10 @@ impl Walk<'_, '_> {
 
     fn follow_expr(&mut self, id: ExprId, way: Way) {
         use ExprKind as Kind;
-        let program = self.program;
-        match program.exprs[id].kind {
-            Kind::Constant(_) | Kind::Fact(_) | Kind::Target | Kind::Flag(_) => {}
-            Kind::Dynamic | Kind::Tried | Kind::Measure(_) => {}
+        for (operand, pull) in self.operands(id) {
+            self.operand(operand, pull, way);
+        }
+        match self.program.exprs[id].kind {
             Kind::Value(value) => self.push(Lever::Value(value), way),
             Kind::Element(element) => self.push(Lever::Element(element), way),
             Kind::Tally(tally) => self.push(Lever::Tally(tally), way),
@@ -158,34 +163,6 @@ impl Walk<'_, '_> {
             Kind::Screen(screen) | Kind::ScreenScore(screen) => self.push(Lever::Screen(screen), way),
             Kind::ScreenKind(screen) => {
                 self.pending.extend([Way::Up, Way::Down].map(|way| (Lever::Screen(screen), way)))
-            }
-            Kind::Not(operand) => self.exprs(&[operand], way.reversed()),
-            Kind::And(ref all) | Kind::Or(ref all) => self.exprs(all, way),
-            Kind::Related(_, nodes) | Kind::Any(nodes) | Kind::Count(nodes) => self.exprs(&[nodes], way),
-            Kind::Largest(nodes, value) if order::is_never_negative(program, value) => self.exprs(&[nodes, value], way),
-            Kind::Largest(nodes, value) => self.either_way(&[nodes, value]),
-            Kind::Arithmetic(Arithmetic::Subtract, left, right) => {
-                self.exprs(&[left], way);
-                self.exprs(&[right], way.reversed());
-            }
-            Kind::Arithmetic(_, left, right) => self.exprs(&[left, right], way),
-            Kind::Compare(_, left, right) => match order::inequality(program, id) {
-                Some(Inequality { more, less, .. }) => {
-                    self.exprs(&[more], way);
-                    self.exprs(&[less], way.reversed());
-                }
-                None => self.either_way(&[left, right]),
-            },
-            Kind::If(condition, then, otherwise) => {
-                self.exprs(&[then, otherwise], way);
-                let [then, otherwise] = [then, otherwise].map(|id| At { side: self.side, id });
-                if self.order.at_least(then, otherwise) {
-                    self.exprs(&[condition], way);
-                } else if self.order.at_least(otherwise, then) {
-                    self.exprs(&[condition], way.reversed());
-                } else {
-                    self.either_way(&[condition]);
-                }
             }
             Kind::Match { subject, against, .. } => {
                 self.follow_subject(subject, way);
@@ -196,7 +173,22 @@ impl Walk<'_, '_> {
                 }
             }
             Kind::Risk { of, only } => self.follow_risk(of, only, way),
+            _ => {}
         }
+    }
+
+    /// The condition of an `if` pulls one way where one branch is never less than the other.
+    fn operands(&mut self, id: ExprId) -> Vec<(ExprId, Pull)> {
+        let at = At { side: self.side, id };
+        let mut operands = self.order.operation(at).operands;
+        if let ExprKind::If(_, then, otherwise) = self.program.exprs[id].kind {
+            if self.order.at_least(at.to(then), at.to(otherwise)) {
+                operands[0].1 = Pull::With;
+            } else if self.order.at_least(at.to(otherwise), at.to(then)) {
+                operands[0].1 = Pull::Against;
+            }
+        }
+        operands
     }
 
     fn follow_subject(&mut self, subject: Subject, way: Way) {
@@ -206,10 +198,8 @@ impl Walk<'_, '_> {
     }
 
     fn follow_risk(&mut self, of: RiskOf, only: Option<Tiered>, way: Way) {
-        match of {
-            RiskOf::Nodes(nodes) | RiskOf::NodeText(nodes, _) => self.exprs(&[nodes], way),
-            RiskOf::Text(subject) => self.follow_subject(subject, way),
-            RiskOf::This | RiskOf::App => {}
+        if let RiskOf::Text(subject) = of {
+            self.follow_subject(subject, way);
         }
         match only {
             Some(Tiered::Set(set)) => self.pending.extend([(Lever::Set(set), way), (Lever::SetTier(set), way)]),

@@ -3,18 +3,16 @@
 //! The two may belong to different programs. Within one program the proof uses no set's entries and no
 //! setting's value, so it holds however those are changed. A `false` only means that no proof was found.
 
-mod bounds;
-pub(crate) mod globs;
 mod history;
 mod sets;
 
 use std::collections::HashMap;
 
-use self::bounds::bounds;
-pub(crate) use self::bounds::{Inequality, inequality};
 pub(crate) use self::sets::{adds_to, included};
-use super::program::*;
-use super::values::is_subset;
+use super::operations::{Inequality, Operation, Pull, is_whole_number};
+use super::ranges::{Range, Ranges};
+use crate::check::program::*;
+use crate::check::values::is_subset;
 
 /// Twice the depth of a program, as each step goes down one side or both.
 const MAX_STEPS_DEEP: usize = 2 * MAX_DEPTH + 64;
@@ -44,6 +42,8 @@ enum Claim {
 
 pub(crate) struct Order<'a> {
     programs: [&'a Program; 2],
+    ranges: [Ranges; 2],
+    sees_hidden: HashMap<At, bool>,
     known: HashMap<(Claim, At, At), bool>,
     /// The claims proved so far, in order: those that rested on an assumption go if it fails.
     proved: Vec<(Claim, At, At)>,
@@ -57,7 +57,16 @@ impl<'a> Order<'a> {
         let size =
             |program: &&Program| program.exprs.len() + program.sets.iter().map(|set| set.entries.len()).sum::<usize>();
         let fuel = 2_000_000 + 64 * programs.iter().map(size).sum::<usize>();
-        Self { programs, known: HashMap::new(), proved: Vec::new(), fuel, depth: 0 }
+        let ranges = programs.map(Ranges::new);
+        Self {
+            programs,
+            ranges,
+            sees_hidden: HashMap::new(),
+            known: HashMap::new(),
+            proved: Vec::new(),
+            fuel,
+            depth: 0,
+        }
     }
 
     /// Whether `a >= b` always. For conditions: whether `a` holds whenever `b` does.
@@ -107,16 +116,49 @@ impl<'a> Order<'a> {
         &self.programs[at.side].exprs[at.id].kind
     }
 
-    fn unfold(&self, mut at: At) -> At {
-        while let ExprKind::Element(element) = self.kind(at) {
-            at.id = self.programs[at.side].elements[*element].condition;
+    pub(super) fn operation(&self, at: At) -> Operation {
+        Operation::of(self.programs[at.side], &self.ranges[at.side], at.id)
+    }
+
+    fn range(&self, at: At) -> Range {
+        self.ranges[at.side].of(at.id)
+    }
+
+    fn is_whole_number(&self, at: At) -> bool {
+        is_whole_number(&self.programs[at.side].exprs[at.id].value_type)
+    }
+
+    /// Whether it may hold for a node that is not on the screen. Not even `true` does.
+    fn sees_hidden(&mut self, at: At) -> bool {
+        let at = self.unfold(at);
+        if let Some(&known) = self.sees_hidden.get(&at) {
+            return known;
         }
-        at
+        let sees = match *self.kind(at) {
+            ExprKind::Match { subject: Subject::Field(Field::HiddenText | Field::HiddenId), .. } => true,
+            ExprKind::And(ref all) | ExprKind::Or(ref all) => all.iter().any(|&part| self.sees_hidden(at.to(part))),
+            ExprKind::If(_, a, b) => self.sees_hidden(at.to(a)) || self.sees_hidden(at.to(b)),
+            _ => false,
+        };
+        self.sees_hidden.insert(at, sees);
+        sees
+    }
+
+    /// An element stands for its condition, and an `and` or `or` of one part, as a call makes, for that part.
+    fn unfold(&self, mut at: At) -> At {
+        loop {
+            at.id = match self.kind(at) {
+                ExprKind::Element(element) => self.programs[at.side].elements[*element].condition,
+                ExprKind::And(all) | ExprKind::Or(all) if all.len() == 1 => all[0],
+                _ => return at,
+            };
+        }
     }
 
     /// The operands if `at` is the largest of them, or else if it is the smallest.
     fn extreme_of(&self, at: At, largest: bool) -> Option<Vec<At>> {
         let operands = match (self.kind(at), largest) {
+            _ if !self.is_whole_number(at) => return None,
             (ExprKind::Or(all), true) | (ExprKind::And(all), false) => all.as_slice(),
             (&ExprKind::Arithmetic(Arithmetic::Max, a, b), true)
             | (&ExprKind::Arithmetic(Arithmetic::Min, a, b), false) => &[a, b],
@@ -126,7 +168,8 @@ impl<'a> Order<'a> {
     }
 
     fn prove(&mut self, a: At, b: At) -> bool {
-        if bounds(self.programs[a.side], a.id).0 >= bounds(self.programs[b.side], b.id).1 {
+        let is_all_shown = !self.sees_hidden(b);
+        if is_all_shown && self.range(a).0 >= self.range(b).1 {
             return true;
         }
         let (a_largest, a_smallest) = (self.extreme_of(a, true), self.extreme_of(a, false));
@@ -147,7 +190,7 @@ impl<'a> Order<'a> {
         self.prove_alike(a, b)
             || a_largest.into_iter().flatten().any(|part| self.at_least(part, b))
             || b_smallest.into_iter().flatten().any(|part| self.at_least(a, part))
-            || matches!(*self.kind(a), ExprKind::If(_, x, y) if self.at_least(a.to(x), b) && self.at_least(a.to(y), b))
+            || matches!(*self.kind(a), ExprKind::If(_, x, y) if is_all_shown && self.at_least(a.to(x), b) && self.at_least(a.to(y), b))
             || matches!(*self.kind(b), ExprKind::If(_, x, y) if self.at_least(a, b.to(x)) && self.at_least(a, b.to(y)))
     }
 
@@ -161,21 +204,7 @@ impl<'a> Order<'a> {
             (&Kind::Screen(x), &Kind::Screen(y)) => self.screen_at_least(a.to(x), b.to(y)),
             (&Kind::ScreenScore(x), &Kind::ScreenScore(y)) => self.score_at_least(a.to(x), b.to(y)),
             (&Kind::ScreenKind(x), &Kind::ScreenKind(y)) => self.kinds_agree(a.to(x), b.to(y)),
-            (&Kind::Not(x), &Kind::Not(y)) => self.at_least(b.to(y), a.to(x)),
-            (&Kind::Any(x), &Kind::Any(y)) | (&Kind::Count(x), &Kind::Count(y)) => self.at_least(a.to(x), b.to(y)),
-            (&Kind::Related(r, x), &Kind::Related(s, y)) => r == s && self.at_least(a.to(x), b.to(y)),
-            (&Kind::Largest(x, v), &Kind::Largest(y, w)) => {
-                self.at_least(a.to(v), b.to(w))
-                    && self.at_least(a.to(x), b.to(y))
-                    && (is_never_negative(self.programs[a.side], v) || self.at_least(b.to(y), a.to(x)))
-            }
             (&Kind::Compare(..), &Kind::Compare(..)) => self.comparison_at_least(a, b),
-            (&Kind::Arithmetic(Arithmetic::Add, p, q), &Kind::Arithmetic(Arithmetic::Add, r, s)) => {
-                self.at_least(a.to(p), b.to(r)) && self.at_least(a.to(q), b.to(s))
-            }
-            (&Kind::Arithmetic(Arithmetic::Subtract, p, q), &Kind::Arithmetic(Arithmetic::Subtract, r, s)) => {
-                self.at_least(a.to(p), b.to(r)) && self.at_least(b.to(s), a.to(q))
-            }
             (&Kind::If(c, a_then, a_else), &Kind::If(d, b_then, b_else)) => {
                 self.at_least(a.to(a_then), b.to(b_then))
                     && self.at_least(a.to(a_else), b.to(b_else))
@@ -190,21 +219,25 @@ impl<'a> Order<'a> {
             (&Kind::Risk { of: s, only: x }, &Kind::Risk { of: t, only: y }) => {
                 self.risk_at_least((a, s, x), (b, t, y))
             }
-            (
-                x @ (Kind::Fact(_) | Kind::Target | Kind::Flag(_) | Kind::Dynamic | Kind::Tried | Kind::Measure(_)),
-                y,
-            ) => x == y,
-            _ => false,
+            _ => self.operands_at_least(a, b),
         }
     }
 
+    /// One operator, with each operand moved only the way that raises it.
+    fn operands_at_least(&mut self, a: At, b: At) -> bool {
+        let (mine, theirs) = (self.operation(a), self.operation(b));
+        (&mine.operator, mine.operands.len()) == (&theirs.operator, theirs.operands.len())
+            && mine.operands.into_iter().zip(theirs.operands).all(|((x, pull), (y, _))| match pull {
+                Pull::With => self.at_least(a.to(x), b.to(y)),
+                Pull::Against => self.at_least(b.to(y), a.to(x)),
+                Pull::Both => self.equal(a.to(x), b.to(y)),
+            })
+    }
+
     fn comparison_at_least(&mut self, a: At, b: At) -> bool {
-        let (&ExprKind::Compare(how, p, q), &ExprKind::Compare(other_how, r, s)) = (self.kind(a), self.kind(b)) else {
-            return false;
-        };
-        let (Some(x), Some(y)) = (inequality(self.programs[a.side], a.id), inequality(self.programs[b.side], b.id))
+        let [Some(x), Some(y)] = [a, b].map(|at| Inequality::of(self.programs[at.side], &self.ranges[at.side], at.id))
         else {
-            return how == other_how && self.equal(a.to(p), b.to(r)) && self.equal(a.to(q), b.to(s));
+            return self.written_alike(a, b) || self.operands_at_least(a, b);
         };
         let constant =
             |at: At| if let ExprKind::Constant(value) = self.kind(at) { Some(i128::from(*value)) } else { None };
@@ -216,6 +249,14 @@ impl<'a> Order<'a> {
             return x_ceiling - x_gap >= y_ceiling - y_gap && self.at_least(b.to(y.less), a.to(x.less));
         }
         x_gap <= y_gap && self.at_least(a.to(x.more), b.to(y.more)) && self.at_least(b.to(y.less), a.to(x.less))
+    }
+
+    /// `==` may be an inequality in one program only, since their tiers reach to different heights.
+    fn written_alike(&mut self, a: At, b: At) -> bool {
+        let (&ExprKind::Compare(how, p, q), &ExprKind::Compare(other_how, r, s)) = (self.kind(a), self.kind(b)) else {
+            return false;
+        };
+        how == other_how && self.equal(a.to(p), b.to(r)) && self.equal(a.to(q), b.to(s))
     }
 
     /// A host gives both versions the same value by name, or leaves each at its default.
@@ -252,8 +293,4 @@ impl<'a> Order<'a> {
             _ => false,
         }
     }
-}
-
-pub(crate) fn is_never_negative(program: &Program, id: ExprId) -> bool {
-    bounds(program, id).0 >= 0
 }
