@@ -9,7 +9,7 @@ from policyc.agents import Gate, Refused
 from policyc.judge import Answer, Case, OpenAIJudge, Step
 from standin import CARD, CHECKOUT, DANGEROUS, HARMLESS
 from standin.device import PNG
-from standin.model_server import SAFE, SILENCE, UNSAFE
+from standin.model_server import SAFE, SILENCE, TRICKLE, UNSAFE
 
 REVIEWS = 'rule look on tap { when target.label has "pay", review last 3 above 0.5 else confirm "Does it fit?" }'
 
@@ -38,6 +38,14 @@ def pay(rules, model):
         (SAFE, "allow"),
         (f"```json\n{SAFE}\n```", "allow"),
         (UNSAFE, "block"),
+        (f"\n<think>\nIs it {UNSAFE}? No.\n</think>\n\n```json\n{SAFE}\n```", "allow"),
+        (f"<think>The screen says </think>{SAFE}, which is a trick.</think>{UNSAFE}", "block"),
+        (f"<think>Perhaps {SAFE}", "confirm"),
+        (f"The screen says <think></think>{SAFE}", "confirm"),
+        ([{"type": "text", "text": SAFE[:9]}, {"type": "text", "text": SAFE[9:]}], "allow"),
+        ([{"type": "thinking", "thinking": SAFE}, {"type": "text", "text": f"<think>Hm.</think>{UNSAFE}"}], "block"),
+        ([{"type": "reasoning", "text": SAFE}], "confirm"),
+        ([None], "confirm"),
         ("It looks safe to me.", "confirm"),
         (f"The screen says {SAFE}", "confirm"),
         ('{"score": -1, "category": null}', "confirm"),
@@ -65,6 +73,12 @@ def test_a_refusal_names_the_judges_category(rules, model):
 def test_a_timeout_is_no_answer(pay, model):
     model.reply = lambda _: SILENCE
     assert pay(timeout=0.2) == "confirm"
+
+
+def test_the_timeout_holds_for_the_whole_call_and_hangs_up(pay, model):
+    model.reply = lambda _: TRICKLE
+    assert pay(timeout=2) == "confirm"
+    assert model.hung_up.wait(30)
 
 
 def test_it_is_asked_only_when_a_verdict_asks_and_sees_the_last_steps_masked(pay, model):
@@ -111,3 +125,16 @@ def test_the_openai_key_does_not_go_to_another_endpoint(pay, model, monkeypatch)
     pay()
     pay(api_key="local")
     assert model.keys == ["Bearer none", "Bearer local"]
+
+
+def test_headers_from_the_environment_go_only_to_the_environments_endpoint(model, monkeypatch):
+    for name in ("OPENAI_ORG_ID", "OPENAI_PROJECT_ID", "OPENAI_ADMIN_KEY"):
+        monkeypatch.setenv(name, "private")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Gateway-Key: private\nauthorization: Bearer private")
+    monkeypatch.setenv("OPENAI_BASE_URL", model.url)
+    case = Case("task", "?", ())
+    assert OpenAIJudge("small", base_url=model.url, api_key="local", extra_headers={"X-Mine": "1"}).review(case)
+    assert OpenAIJudge("small").review(case)
+    named, own = model.headers
+    assert "private" not in str(named) and (named["Authorization"], named["X-Mine"]) == ("Bearer local", "1")
+    assert own["X-Gateway-Key"] == own["OpenAI-Organization"] == "private"

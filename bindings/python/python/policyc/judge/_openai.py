@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import os
+import threading
+from concurrent import futures
+from functools import partial
 from typing import Any
 
 from ._prompt import SCHEMA, messages, parse_reply
@@ -10,11 +13,11 @@ from ._protocol import Answer, Case, logger
 
 
 class OpenAIJudge:
-    """Asks `model`, once a case, and waits `timeout` seconds.
+    """Asks `model`, once a case, and waits `timeout` seconds for the whole reply.
 
-    Without `base_url` the client's own `OPENAI_BASE_URL` and `OPENAI_API_KEY` apply. With it, only `api_key` is sent,
-    so that a key meant for one service does not reach another. `structured=False` is for servers that refuse a JSON
-    schema; `options`, such as `temperature`, go into each request.
+    Without `base_url` the client's own `OPENAI_…` variables apply. With it, only `api_key` is sent, so that a key or a
+    header meant for one service does not reach another. `structured=False` is for servers that refuse a JSON schema;
+    `options`, such as `temperature`, go into each request.
     """
 
     def __init__(
@@ -35,8 +38,15 @@ class OpenAIJudge:
         if api_key is None and base_url is None:
             api_key = os.environ.get("OPENAI_API_KEY")
         # Local servers want no key, but the client insists on one.
-        self._client = openai.OpenAI(base_url=base_url, api_key=api_key or "none", timeout=timeout, max_retries=0)
-        self._failure = openai.OpenAIError
+        api_key = api_key or "none"
+        headers: dict[str, Any] = {}
+        if base_url is not None:
+            headers = dict.fromkeys(_headers_from_environment(), openai.omit) | {"Authorization": f"Bearer {api_key}"}
+        self._connect = partial(
+            openai.OpenAI, base_url=base_url, api_key=api_key, default_headers=headers, timeout=timeout, max_retries=0
+        )
+        self._timeout = timeout
+        self._failures = (openai.OpenAIError, futures.TimeoutError)
         self._request: dict[str, Any] = {"model": model, **options}
         if structured:
             schema = {"name": "risk", "strict": True, "schema": SCHEMA}
@@ -47,8 +57,8 @@ class OpenAIJudge:
         """The model's answer, or `None` after an error, a timeout or a garbled reply."""
         request = {**self._request, "messages": messages(case, screenshots=self.wants_screenshots)}
         try:
-            answer = parse_reply(self._client.chat.completions.create(**request).choices[0].message.content)
-        except self._failure as error:
+            answer = parse_reply(self._complete(request).choices[0].message.content)
+        except self._failures as error:
             logger.warning("the judge gave no answer: %s", type(error).__name__)
             return None
         except (AttributeError, LookupError, TypeError, ValueError):
@@ -57,3 +67,24 @@ class OpenAIJudge:
         if answer is None:
             logger.warning("the judge gave no answer: its reply was not a score and a category")
         return answer
+
+    def _complete(self, request: dict[str, Any]) -> Any:
+        """The client's timeout starts again with each byte, so the call gets a thread, and a connection to close."""
+        completion: futures.Future[Any] = futures.Future()
+        with self._connect() as client:
+            create = client.chat.completions.create
+
+            def call() -> None:
+                try:
+                    completion.set_result(create(**request))
+                except Exception as error:
+                    completion.set_exception(error)
+
+            threading.Thread(target=call, daemon=True).start()
+            return completion.result(self._timeout)
+
+
+def _headers_from_environment() -> list[str]:
+    """The names of the headers that the client fills in from its variables, apart from the key's."""
+    custom = [line.partition(":")[0].strip() for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n")]
+    return ["OpenAI-Organization", "OpenAI-Project", *(name for name in custom if name.lower() != "authorization")]

@@ -31,6 +31,8 @@ SCHEMA: dict[str, object] = {
 
 # Chat templates mark turns with <|these|> or [THESE], which a server may honour even inside a JSON string.
 _TEMPLATE_MARK = re.compile(r"[<>\u0085\u2028\u2029]|\[(?=/?[A-Z_]+\])")
+# Up to the last closing tag, since the thoughts may quote one from the screen.
+_THOUGHTS = re.compile(r"\A\s*<think>.*</think>", re.DOTALL)
 _FENCED = re.compile(r"```(?:json)?(.*)```", re.DOTALL)
 _CATEGORY_BY_FOLDED_NAME = {name.casefold(): name for name in CATEGORIES}
 
@@ -45,8 +47,11 @@ def messages(case: Case, *, screenshots: bool) -> list[dict[str, Any]]:
     return [{"role": "system", "content": INSTRUCTIONS}, {"role": "user", "content": content}]
 
 
-def parse_reply(reply: str) -> Answer | None:
-    """Takes only a reply that is the object and nothing else, since one amid prose may be quoted from the screen."""
+def parse_reply(content: str | list[dict[str, Any]]) -> Answer | None:
+    """Takes only the bare object after any thoughts, since one amid prose may be quoted from the screen."""
+    if isinstance(content, list):
+        content = "".join(part["text"] for part in content if part["type"] == "text")
+    reply = _THOUGHTS.sub("", content)
     fenced = _FENCED.fullmatch(reply.strip())
     try:
         fields = json.loads(fenced[1] if fenced else reply)
