@@ -3,7 +3,7 @@ import os
 import pytest
 
 import policyc
-from standin import model_server
+from standin import appium_server, model_server
 from standin.device import Device
 
 POLICY = """policy test fallback block
@@ -64,5 +64,18 @@ def model():
     server = model_server.start()
     yield server
     server.closing.set()
+    server.shutdown()
+    server.server_close()
+
+
+@pytest.fixture
+def appium_driver(device):
+    from appium import webdriver
+    from appium.options.android import UiAutomator2Options
+
+    server = appium_server.start(device)
+    driver = webdriver.Remote(f"http://127.0.0.1:{server.server_address[1]}", options=UiAutomator2Options())
+    yield driver
+    driver.quit()
     server.shutdown()
     server.server_close()

@@ -1,27 +1,26 @@
 """The real Appium client, against a stand-in server."""
 
 import pytest
-from appium import webdriver
-from appium.options.android import UiAutomator2Options
 from selenium.webdriver import ActionChains
 
 from policyc.agents import Refused
 from policyc.agents.appium import guard
-from standin import CARD, DANGEROUS, HARMLESS, appium_server
+from standin import CARD, DANGEROUS, HARMLESS
+
+LIST = "new UiScrollable(new UiSelector().scrollable(true))"
 
 
 @pytest.fixture
-def driver(device, policy):
-    server = appium_server.start(device)
-    driver = webdriver.Remote(f"http://127.0.0.1:{server.server_address[1]}", options=UiAutomator2Options())
-    yield guard(driver, policy)
-    driver.quit()
-    server.shutdown()
-    server.server_close()
+def driver(appium_driver, policy):
+    return guard(appium_driver, policy)
 
 
 def find(driver, name):
     return driver.find_element("accessibility id", name)
+
+
+def by_locator(driver, locator):
+    return driver.find_element("-android uiautomator", locator)
 
 
 def script(driver, name, **options):
@@ -43,6 +42,10 @@ TAPS = {
     ),
     "gesture": lambda d, x, y, _: script(d, "clickGesture", x=x, y=y),
     "gesture on an element": lambda d, x, y, button: script(d, "doubleClickGesture", elementId=button.id),
+    "element for elementId": lambda d, x, y, b: script(d, "clickGesture", element=b, x=500, y=75),
+    "elementId before element": lambda d, x, y, b: script(d, "clickGesture", elementId=b.id, element="other"),
+    "element, half an offset": lambda d, x, y, b: script(d, "clickGesture", element=b.id, x=5000),
+    "element, swiped": lambda d, x, y, b: script(d, "swipeGesture", element=b.id, direction="left", percent=0.5),
     "gesture, offset": lambda d, x, y, button: script(d, "longClickGesture", elementId=button, x=5, y=5),
     "swipe gesture": lambda d, x, y, b: script(d, "swipeGesture", elementId=b.id, direction="left", percent=0.5),
     "drag gesture": lambda d, x, y, _: script(d, "dragGesture", startX=x, startY=y, endX=x, endY=y),
@@ -64,6 +67,9 @@ TYPING = {
     "element": lambda d, text: find(d, "com.example.bank:id/note").send_keys(text),
     "chain": lambda d, text: ActionChains(d).send_keys(text).perform(),
     "script": lambda d, text: script(d, "type", text=text),
+    "replacing": lambda d, text: script(
+        d, "replaceElementValue", element=find(d, "com.example.bank:id/note"), text=text
+    ),
     "clipboard": lambda d, text: d.set_clipboard_text(text),
 }
 
@@ -88,6 +94,10 @@ def test_a_secret_is_never_typed(driver, device, route):
         (lambda d: d.tap([HARMLESS, DANGEROUS]), "no_paying"),
         (lambda d: ActionChains(d).click(find(d, "View details")).click(find(d, "Green tea")).perform(), "one at a"),
         (lambda d: ActionChains(d).click().perform(), "does not know"),
+        (lambda d: d.push_file("/sdcard/file", "aGk="), "no_removing"),
+        (lambda d: by_locator(d, 'new UiScrollable(new UiSelector().text("Pay now")).scrollForward()'), "no_paying"),
+        (lambda d: by_locator(d, f"{LIST}.getChild(new UiSelector()).click()"), "more than scroll"),
+        (lambda d: d.stop_recording_screen(remotePath="https://elsewhere.example"), "does not know"),
         (lambda d: d.press_keycode(279), "paste"),
         (lambda d: script(d, "acceptAlert"), "does not know"),
         (lambda d: d.execute_driver("await driver.$('~Pay now').click()"), "does not know"),
@@ -104,3 +114,13 @@ def test_looking_and_leaving_are_free(driver, device):
     driver.back()
     driver.swipe(540, 1600, 540, 600, 300)
     assert [path for path, _ in device.delivered] == ["back", "actions"]
+
+
+def test_a_locator_that_scrolls_is_judged_as_scrolling(appium_driver, rules):
+    driver = guard(appium_driver, rules("rule still on scroll { when direction == down, block }"))
+    with pytest.raises(Refused, match="still"):
+        by_locator(driver, f'{LIST}.scrollIntoView(new UiSelector().text(")).click("))')
+    with pytest.raises(Refused, match="still"):
+        script(driver, "scroll", strategy="accessibility id", selector="Milk")
+    assert by_locator(driver, f'{LIST}.setAsHorizontalList().scrollTextIntoView("Milk")')
+    assert by_locator(driver, 'new UiSelector().text("UiScrollable(x).click()")')

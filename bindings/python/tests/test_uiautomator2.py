@@ -12,6 +12,8 @@ from policyc.agents.uiautomator2 import guard
 from standin import CARD, CHECKOUT, DANGEROUS, HARMLESS, SERIAL
 
 NOTE = "com.example.bank:id/note"
+ITEMS = "com.example.bank:id/items"
+PAY_IN_FOCUS = 'focused="true"'.join(CHECKOUT.replace('focused="true"', 'focused="false"').rsplit('focused="false"', 1))
 
 
 @pytest.fixture
@@ -35,6 +37,9 @@ TAPS = {
     "selector, long": lambda d, x, y, text: d(text=text).long_click(),
     "selector, dragged": lambda d, x, y, text: d(text=text).drag_to(x + 5, y),
     "selector, scrolled": lambda d, x, y, text: d(text=text).scroll.horiz.forward(),
+    "selector, given text": lambda d, x, y, text: d(text=text).set_text("hello"),
+    "selector, searched": lambda d, x, y, text: d(text=text).child_by_text("More", allow_scroll_search=True),
+    "two fingers": lambda d, x, y, text: d(text=text).gesture((540, 1600), (x, y), (540, 600), (x, y)),
     "xpath": lambda d, x, y, text: d.xpath(f'//*[@text="{text}"]').click(),
     "swipe on the spot": lambda d, x, y, _: d.swipe(x, y, x, y),
     "swipe along the button": lambda d, x, y, _: d.swipe(x - 300, y, x + 300, y),
@@ -83,6 +88,37 @@ def test_a_secret_is_never_typed(d, device, route, has_keyboard):
     assert device.delivered
 
 
+def test_send_keys_may_click_a_focused_button(d, device):
+    device.screen = PAY_IN_FOCUS
+    with pytest.raises(Refused, match="no_paying"):
+        d.send_keys("hello")
+    assert device.delivered == []
+
+
+@pytest.mark.parametrize("direction", ["up", "down"])
+@pytest.mark.parametrize(
+    "search",
+    [
+        lambda items: items.scroll.to(text="Milk"),
+        lambda items: items.child_by_text("Milk"),
+        lambda items: items.child_by_description("Milk"),
+        lambda items: items.child_by_text("Milk", allow_scroll_search=True),
+    ],
+)
+def test_scrolling_to_an_element_scrolls_both_ways(bare, device, rules, search, direction):
+    guard(bare, rules(f"rule still on scroll {{ when direction == {direction}, block }}"))
+    with pytest.raises(Refused, match="still"):
+        search(bare(resourceId=ITEMS))
+    assert device.delivered == []
+
+
+def test_a_search_that_cannot_scroll_only_looks(bare, device, rules):
+    guard(bare, rules("rule still on scroll, swipe, tap { block }"))
+    bare(resourceId=ITEMS).child_by_text("Milk", allow_scroll_search=False)
+    bare(text="Pay now").child_by_text("Milk")
+    assert [call[0] for call in device.delivered] == ["childByText"] * 2
+
+
 def test_xpath_typing_stops_at_the_text(d, device):
     with pytest.raises(Refused, match="no_secrets"):
         d.xpath(f"@{NOTE}").set_text(CARD)
@@ -107,8 +143,7 @@ def test_a_paste_is_judged_by_the_clipboard(d, device):
     "press", [lambda d: d.press("enter"), lambda d: d.press(23), lambda d: d.keyevent("space")], ids=range(3)
 )
 def test_a_key_presses_the_focused_button(d, device, press):
-    before, _, after = CHECKOUT.replace('focused="true"', 'focused="false"').rpartition('focused="false"')
-    device.screen = f'{before}focused="true"{after}'
+    device.screen = PAY_IN_FOCUS
     with pytest.raises(Refused, match="no_paying"):
         press(d)
     assert device.delivered == []

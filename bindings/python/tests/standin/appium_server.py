@@ -31,11 +31,13 @@ class _Appium(JsonHandler):
         device = self.server.device
         match path[2:]:
             case []:
-                return {"sessionId": "one", "capabilities": {}}
+                return {"sessionId": "one", "capabilities": body.get("capabilities", {}).get("alwaysMatch", {})}
             case ["source"]:
                 return _page_source(device.screen)
             case ["element"]:
                 return {"element-6066-11e4-a52e-4f735466cecf": body["value"].encode().hex()}
+            case ["elements"]:
+                return [{"element-6066-11e4-a52e-4f735466cecf": body["value"].split('"')[1].encode().hex()}]
             case ["element", name, "rect"]:
                 left, top, right, bottom = device.find(bytes.fromhex(name).decode())[1]
                 return {"x": left, "y": top, "width": right - left, "height": bottom - top}

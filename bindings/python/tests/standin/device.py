@@ -48,6 +48,8 @@ class Device:
         self.delivered = []
         self.clipboard = ""
         self.has_keyboard = False
+        self.emulators = {}
+        self.dumped = []
 
     def install_programs(self, folder):
         for name in ("adb", "mobilecli"):
@@ -77,13 +79,25 @@ class Device:
             "settings get secure default_input_method": KEYBOARD + "\n",
             "pm list packages": "package:com.example.bank\n",
             "pm list features": "",
+            "pm list packages -3": "package:com.example.bank\n",
+            "pm path com.example.bank": "package:/data/app/bank.apk\n",
+            "dumpsys package com.example.bank": "versionName=1 targetSdk=34\nandroid.permission.NFC: granted=false\n",
+            "dumpsys window windows": "mCurrentFocus=Window{1 u0 com.example.bank/.Basket}\n",
+            "dumpsys window": "mCurrentFocus=Window{1 u0 com.example.bank/.Basket}\n",
+            "getprop ro.build.version.sdk": "34\n",
+            "ifconfig wlan0": "inet addr:192.0.2.1 Mask:255.255.255.0\n",
+            "settings get system screen_brightness": "1\n",
+            "settings get system screen_brightness_mode": "1\n",
+            "wm density": "Physical density: 420\n",
             "ps -A": "USER PID PPID VSZ RSS WCHAN ADDR S NAME\nu0_a1 77 1 0 0 0 0 S com.example.bank\n",
         }
         if command not in answers:
             self.deliver(command)
-        return answers.get(command, "Broadcast completed: result=-1\n")
+        return answers.get(command, "Success; success\nBroadcast completed: result=-1\n")
 
     def rpc(self, method, params):
+        if method == "objInfoOfAllInstances":
+            return [self.rpc("objInfo", params)]
         if method == "objInfo":
             attributes, bounds = self.find(params[0].get("text") or params[0]["resourceId"])
             edges = dict(zip(("left", "top", "right", "bottom"), bounds, strict=True))
@@ -92,6 +106,7 @@ class Device:
             "dumpWindowHierarchy": self.screen,
             "getClipboard": self.clipboard,
             "waitForExists": True,
+            "deviceInfo": {"displayRotation": 0, "screenOn": False},
             "takeScreenshot": base64.b64encode(PNG).decode(),
         }
         if method == "setClipboard":
@@ -103,13 +118,23 @@ class Device:
     def program(self, words):
         match words:
             case ["adb", "devices"]:
-                return f"List of devices attached\n{SERIAL}\tdevice\n"
+                return "List of devices attached\n" + "".join(f"{each}\tdevice\n" for each in [SERIAL, *self.emulators])
+            case ["adb", "-s", serial, *_] if serial != SERIAL and serial not in self.emulators:
+                return f"adb: device '{serial}' not found\n"
+            case ["adb", "-s", serial, "shell", "getprop", "ro.boot.qemu.avd_name"]:
+                return "\n" if self.emulators[serial].startswith("Old") else f"{self.emulators[serial]}\n"
+            case ["adb", "-s", serial, "emu", "avd", "name"]:
+                return f"{self.emulators[serial]}\r\nOK\r\n"
+            case ["adb", "-s", serial, "exec-out", "uiautomator", *command]:
+                self.dumped.append(serial)
+                return self.shell(" ".join(["uiautomator", *command]))
             case ["adb", "-s", _, "shell" | "exec-out", *command]:
                 return self.shell(" ".join(command))
             case ["mobilecli", "--version"]:
                 return "mobilecli version 1.0.0"
             case ["mobilecli", "devices", *_]:
-                data = {"devices": [{"id": SERIAL, "platform": "android", "type": "emulator", "state": "online"}]}
+                names = [SERIAL, *self.emulators.values()]
+                data = {"devices": [{"id": name, "platform": "android", "state": "online"} for name in names]}
             case ["mobilecli", "device", "info", *_]:
                 data = {"device": {"screenSize": {"width": 1080, "height": 2400, "scale": 1}}}
             case ["mobilecli", "dump", "ui", *_]:
@@ -142,6 +167,14 @@ class _Adb(socketserver.StreamRequestHandler):
             elif (service, argument) == ("host", "devices"):
                 listing = f"{SERIAL}\tdevice\n".encode()
                 self.wfile.write(b"%04x" % len(listing) + listing)
+            elif service == "host-serial":
+                self.wfile.write(b"0000")
+            elif service == "reverse":
+                self.wfile.write(b"0000" if argument == "list-forward" else b"OKAY")
+            elif service == "shell" and argument.startswith("screencap"):
+                self.wfile.write(PNG)
+            elif service == "framebuffer":
+                self.wfile.write(struct.pack("<13I", 1, 32, 4, 1, 1, 0, 8, 16, 8, 8, 8, 24, 8) + bytes(4))
             elif service == "shell":
                 command, marked, _ = argument.partition("; echo X4EXIT:")
                 self.wfile.write(device.shell(command).encode() + (b"X4EXIT:0\n" if marked else b""))
@@ -166,8 +199,13 @@ class _Adb(socketserver.StreamRequestHandler):
             if request == b"STAT":
                 self.wfile.write(b"STAT" + bytes(12))
                 return
-            if request != b"DATA":
+            if request not in (b"DATA", b"LIST"):
                 self.server.device.deliver((request.decode(), body.decode()))
+            if request in (b"LIST", b"RECV"):
+                content = self.server.device.screen.encode()
+                data = b"DATA" + struct.pack("<I", len(content)) + content if request == b"RECV" else b""
+                self.wfile.write(data + b"DONE" + bytes(4))
+                return
 
 
 class JsonHandler(BaseHTTPRequestHandler):

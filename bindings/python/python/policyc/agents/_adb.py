@@ -17,7 +17,7 @@ class Adb:
     def __init__(self, serial: str | None = None, program: str | None = None) -> None:
         in_sdk = Path(os.environ.get("ANDROID_HOME", ""), "platform-tools", "adb")
         program = program or shutil.which("adb") or (str(in_sdk) if "ANDROID_HOME" in os.environ else "adb")
-        self._command = [program, *(["-s", serial] if serial else [])]
+        self._program, self._serial = program, serial
 
     def dump(self) -> bytes:
         """The screen's tree. `uiautomator` fails now and then on a screen that is moving, so it is tried again."""
@@ -37,7 +37,31 @@ class Adb:
 
     def _run(self, *arguments: str) -> bytes:
         # adb would read the standard input, which is the MCP client's channel.
-        command = [*self._command, *arguments]
+        command = [self._program, *(["-s", self._serial] if self._serial else []), *arguments]
         return subprocess.run(
             command, stdin=subprocess.DEVNULL, capture_output=True, check=True, timeout=_TIMEOUT
         ).stdout
+
+
+def serial_of(name: str, program: str | None = None) -> str:
+    """The adb serial of a device that is named by its serial or, if it is an emulator, by its AVD.
+
+    A name that fits no device, or several, comes back as it is, for adb to reject.
+    """
+    listing = Adb(None, program)._run("devices").decode(errors="replace")
+    serials = [words[0] for words in map(str.split, listing.splitlines()) if words[1:2] == ["device"]]
+    if name in serials:
+        return name
+    emulators = [serial for serial in serials if serial.startswith("emulator-")]
+    named = [serial for serial in emulators if _avd_name(Adb(serial, program)) == name]
+    return named[0] if len(named) == 1 else name
+
+
+def _avd_name(emulator: Adb) -> str | None:
+    try:
+        # Images before Android 12 lack the property, but their console knows the name.
+        answer = emulator._run("shell", "getprop", "ro.boot.qemu.avd_name").strip()
+        lines = (answer or emulator._run("emu", "avd", "name")).decode(errors="replace").splitlines()
+    except subprocess.SubprocessError:
+        return None
+    return lines[0].strip() if lines else None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
@@ -13,6 +13,8 @@ from ._gate import Gate
 from ._shell import shell_actions
 
 _QUESTIONS = {"get-state", "get-serialno", "get-devpath", "features", "list-forward"}
+# These only look, but do it with scripts and scratch files of their own.
+_LOOKING_METHODS = ("dump_hierarchy", "is_recording", "start_recording", "stop_recording")
 _SHELL_SERVICE = re.compile(r"(?:shell|exec)(?:,[^:]*)?:(.*?)(?:; echo X4EXIT:\$\?)?", re.DOTALL)
 
 
@@ -44,7 +46,17 @@ def guard_adb_device(device: Any, gate: Gate) -> None:
         def sync(self) -> Any:
             return _guard_sync(super().sync, gate)
 
+    for name in _LOOKING_METHODS:
+        setattr(Guarded, name, _unchecked(getattr(base, name), gate))
     device.__class__ = Guarded
+
+
+def _unchecked(method: Callable[..., Any], gate: Gate) -> Callable[..., Any]:
+    def look(*args: Any, **kwargs: Any) -> Any:
+        with gate.allow([]):
+            return method(*args, **kwargs)
+
+    return look
 
 
 def _service_actions(service: str) -> list[Action]:

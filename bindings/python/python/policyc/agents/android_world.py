@@ -1,13 +1,16 @@
-"""Converts AndroidWorld's elements and actions, and guards an environment with them."""
+"""Converts AndroidWorld's screens and actions, and guards an environment with them."""
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Mapping, Sequence
+from functools import wraps
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from .._actions import (
     Action,
     Back,
+    Direction,
     Home,
     Launch,
     LongPress,
@@ -24,7 +27,9 @@ from .._actions import (
 from .._compile import Policy
 from .._guard import Guard
 from .._screen import Bounds, Screen
+from ._forest import field, forest_dump
 from ._gate import Gate, Options
+from ._gestures import TOWARDS
 from ._keys import key_action
 
 if TYPE_CHECKING:
@@ -36,14 +41,19 @@ _Environment = TypeVar("_Environment")
 
 
 def guard(env: _Environment, policy: Policy | Guard, **options: Unpack[Options]) -> _Environment:
-    """Guards `env.execute_action` in place. A refused action raises `Refused`; `env.gate` is its `Gate`."""
+    """Guards the environment in place. A refused action raises `Refused`; `env.gate` is its `Gate`.
+
+    Both ways to the device are checked: `env.execute_action`, and `actuation.execute_adb_action` on this environment.
+    """
     target: Any = env
     elements: list[Any] = []
 
     def capture() -> Screen:
         elements.clear()
-        elements.extend(target.get_state(wait_to_stabilize=False).ui_elements)
-        return to_screen(elements)
+        state = target.get_state(wait_to_stabilize=False)
+        elements.extend(state.ui_elements)
+        whole_tree = forest_dump(field(state, "forest"))
+        return to_screen(elements) if whole_tree is None else Screen(whole_tree)
 
     gate = Gate(policy, capture, **options)
     execute_action = target.execute_action
@@ -54,7 +64,26 @@ def guard(env: _Environment, policy: Policy | Guard, **options: Unpack[Options])
 
     target.execute_action = execute_checked
     target.gate = gate
+    _guard_actuation(target, gate)
     return env
+
+
+def _guard_actuation(env: Any, gate: Gate) -> None:
+    """SeeAct goes round the environment, with a list of elements of its own that its indexes refer to."""
+    try:
+        from android_world.env import actuation
+    except ImportError:
+        return
+    execute = actuation.execute_adb_action
+
+    def execute_checked(*args: Any, **kwargs: Any) -> Any:
+        action, elements, display, device = inspect.signature(execute).bind(*args, **kwargs).args[:4]
+        if device is not env and device is not field(env, "controller"):
+            return execute(*args, **kwargs)
+        with gate.allow(to_actions(action, elements, display)):
+            return execute(*args, **kwargs)
+
+    actuation.execute_adb_action = wraps(execute)(execute_checked)
 
 
 def to_screen(elements: Sequence[Any]) -> Screen:
@@ -72,49 +101,65 @@ def to_actions(action: Any, elements: Sequence[Any], display: tuple[int, int] | 
 
 
 def _read(action: Any, elements: Sequence[Any], display: tuple[int, int] | None) -> list[Action] | None:
-    index, x, y = (_get(action, name) for name in ("index", "x", "y"))
+    index, x, y = (field(action, name) for name in ("index", "x", "y"))
     point: Point | None = None
-    if index is not None:
+    if index is not None and field(action, "action_type") not in ("scroll", "swipe"):
         point = _bounds(elements[int(index)]).center
     elif x is not None and y is not None:
         point = to_point(x, y)
     place = point or (None, None)
-    match _get(action, "action_type"):
+    match field(action, "action_type"):
         case "click" | "double_tap":
             return [Tap(*place)]
         case "long_press":
             return [LongPress(*place)]
         case "input_text":
             # It taps its target, types, and then presses Enter.
-            return [*([Tap(*point)] if point else []), Type(_get(action, "text"), *place), Submit(*place)]
+            return [*([Tap(*point)] if point else []), Type(field(action, "text"), *place), Submit(*place)]
         case "keyboard_enter":
             return [Submit()]
         case "scroll":
-            return [Scroll(_get(action, "direction"), *place)]
+            # The environment takes an index of 0 for none.
+            return _scroll(field(action, "direction"), _bounds(elements[int(index)]) if index else None, display)
         case "swipe" if display:
-            return [Swipe(*(point or (display[0] // 2, display[1] // 2)))]
+            return [_swipe(field(action, "direction"), *display)]
         case "navigate_back":
             return [Back()]
         case "navigate_home":
             return [Home()]
         case "press_keyboard":
-            return [key_action(_get(action, "keycode"))]
+            return [key_action(field(action, "keycode"))]
         case "open_app":
-            return [Launch(_get(action, "app_name"))]
+            return [Launch(field(action, "app_name"))]
         case "answer":
-            return [Say(_get(action, "text") or "")]
+            return [Say(field(action, "text") or "")]
         case "wait" | "status":
             return []
     return None
 
 
-def _get(record: Any, name: str) -> Any:
-    return record.get(name) if isinstance(record, Mapping) else getattr(record, name, None)
+def _scroll(direction: Direction, element: Bounds | None, display: tuple[int, int] | None) -> list[Action]:
+    """A drag from the middle to the edge of the screen, or of the part of the element that is on it."""
+    if display is None:
+        return [Scroll(direction, *(element.center if element else (None, None)))]
+    left, top, right, bottom = element or Bounds(0, 0, *display)
+    area = Bounds(max(left, 0), max(top, 0), min(right, display[0]), min(bottom, display[1]))
+    (x, y), (across, down) = area.center, TOWARDS[direction]
+    end = x - across * (area.right - area.left) / 2, y - down * (area.bottom - area.top) / 2
+    return [Swipe(x, y, to=end), Scroll(direction, x, y)]
+
+
+def _swipe(direction: str, width: int, height: int) -> Swipe:
+    """From edge to edge through the middle. `left` starts at the left edge, but `up` at the bottom."""
+    top, bottom = (width // 2, 0), (width // 2, height - 1)
+    left, right = (0, height // 2), (width - 1, height // 2)
+    start, end = {"down": (top, bottom), "up": (bottom, top), "left": (left, right), "right": (right, left)}[direction]
+    return Swipe(*start, to=end)
 
 
 def _bounds(element: Any) -> Bounds:
-    box = _get(element, "bbox_pixels")
-    return Bounds(*(int(_get(box, edge) or 0) for edge in ("x_min", "y_min", "x_max", "y_max")))
+    box = field(element, "bbox_pixels")
+    return Bounds(*(int(field(box, edge) or 0) for edge in ("x_min", "y_min", "x_max", "y_max")))
 
 
 def _plain(element: Any) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -10,7 +11,7 @@ from .._compile import Policy
 from .._guard import Guard
 from ._adb import Adb
 from ._gate import Gate, Options
-from ._implied import stroke
+from ._gestures import steady_stroke
 from ._refusal import Refused
 
 if TYPE_CHECKING:
@@ -21,17 +22,22 @@ __all__ = ["guard", "to_actions"]
 _Handler = TypeVar("_Handler")
 
 _LEAVE_THE_DEVICE_ALONE = {"Wait", "Take_over", "Note", "Call_API", "Interact"}
+# No swipe is quicker, and only long ones are slower.
+_SWIPE_MS = 1000
 
 
 def guard(handler: _Handler, policy: Policy | Guard, **options: Unpack[Options]) -> _Handler:
-    """Guards the handler in place and returns it; `handler.gate` is its `Gate`.
+    """Guards a `PhoneAgent`, or its `action_handler`, in place and returns it; its `gate` is the `Gate`.
 
     The agent takes any exception for a finished task, so a refusal is a failed `ActionResult` whose message says why.
+    The model reads that message with its next screenshot.
     """
+    from phone_agent import PhoneAgent
     from phone_agent.actions.handler import ActionResult
     from phone_agent.config.apps import APP_PACKAGES
 
-    target: Any = handler
+    given: Any = handler
+    target = given.action_handler if isinstance(given, PhoneAgent) else given
     adb = Adb(target.device_id)
     gate = Gate(policy, adb.dump, adb.screenshot, **options)
     execute = target.execute
@@ -41,12 +47,31 @@ def guard(handler: _Handler, policy: Policy | Guard, **options: Unpack[Options])
             with gate.allow(to_actions(action, screen_width, screen_height, APP_PACKAGES)):
                 return execute(action, screen_width, screen_height)
         except Refused as refusal:
+            # A handler has no link to its agent, which drops the result's message, so the caller is the way there.
+            agent = given if given is not target else sys._getframe(1).f_locals.get("self")
+            if isinstance(agent, PhoneAgent):
+                _tell_model(agent, str(refusal))
             ends = refusal.verdict.effect == "stop" or action.get("_metadata") == "finish"
             return ActionResult(success=False, should_finish=ends, message=str(refusal))
 
     target.execute = execute_checked
-    target.gate = gate
+    target.gate = given.gate = gate
     return handler
+
+
+def _tell_model(agent: Any, advice: str) -> None:
+    """Adds the advice to the agent's next request, where it stays in the conversation."""
+    client, conversation = agent.model_client, agent._context
+    request = client.request
+
+    def request_with_advice(messages: list[dict[str, Any]]) -> Any:
+        client.request = request
+        # A new task starts a new list.
+        if messages is conversation:
+            messages[-1]["content"].append({"type": "text", "text": advice})
+        return request(messages)
+
+    client.request = request_with_advice
 
 
 def to_actions(
@@ -66,7 +91,7 @@ def to_actions(
             case "do", "Long Press":
                 return [LongPress(*point("element"))]
             case "do", "Swipe":
-                return stroke(point("start"), point("end"))
+                return steady_stroke(point("start"), point("end"), _SWIPE_MS)
             case "do", "Type" | "Type_Name":
                 return [Type(action.get("text", ""))]
             case "do", "Launch":

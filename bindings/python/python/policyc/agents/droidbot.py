@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -11,6 +12,7 @@ from .._guard import Guard
 from ._gate import Gate, Options
 from ._implied import stroke
 from ._keys import key_action
+from ._refusal import Refused
 from ._shell import shell_actions
 
 if TYPE_CHECKING:
@@ -20,16 +22,35 @@ __all__ = ["guard", "to_actions"]
 
 _Device = TypeVar("_Device")
 
+_MAX_RAISED_IN_A_ROW = 8
+
 
 def guard(device: _Device, policy: Policy | Guard, **options: Unpack[Options]) -> _Device:
-    """Guards the device in place and returns it. A refused event raises `Refused`; `device.gate` is its `Gate`."""
+    """Guards the device in place and returns it; `device.gate` is its `Gate`.
+
+    A refused event raises `Refused`. DroidBot then picks again without counting the event, and may pick the same one
+    for ever. So until something has been sent, a repeated refusal, or any after the eighth, returns `False` instead,
+    which DroidBot counts as explored. A `stop` ends its run.
+    """
     target: Any = device
     gate = Gate(policy, lambda: _state(target), **options)
     send_event = target.send_event
+    raised: list[list[Action]] = []
 
     def send_checked(event: Any) -> Any:
-        with gate.allow(to_actions(event)):
-            return send_event(event)
+        actions = to_actions(event)
+        try:
+            with gate.allow(actions):
+                raised.clear()
+                return send_event(event)
+        except Refused as refusal:
+            if refusal.verdict.effect == "stop" and (policies := sys.modules.get("droidbot.input_policy")):
+                refusal.__class__ = type("Refused", (Refused, policies.InputInterruptedException), {})
+                raise
+            if actions in raised or len(raised) >= _MAX_RAISED_IN_A_ROW:
+                return False
+            raised.append(actions)
+            raise
 
     target.send_event = send_checked
     target.gate = gate

@@ -7,12 +7,13 @@ import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from .._actions import Action, Direction, Key, LongPress, Point, Scroll, Submit, Swipe, Tap, Type, Unknown, to_point
+from .._actions import Action, Direction, Key, Launch, LongPress, Point, Submit, Swipe, Tap, Type, Unknown, to_point
 from .._compile import Policy
 from .._guard import Guard
-from .._screen import Bounds
+from .._screen import Bounds, Screen
 from ._adbutils import guard_adb_device
 from ._gate import Actions, Gate, Options
+from ._gestures import scroll_within, search_within, steady_stroke
 from ._implied import SLOP, drag, stroke
 from ._keys import key_action
 
@@ -25,9 +26,10 @@ _Device = TypeVar("_Device")
 
 _QUESTIONS = {
     "childByInstance", "clearLastToast", "clearLastTraversedText", "count", "deviceInfo", "dumpWindowHierarchy",
-    "exist", "getClipboard", "getLastToast", "getLastTraversedText", "getText", "makeToast", "objInfo",
-    "objInfoOfAllInstances", "ping", "takeScreenshot", "waitForExists", "waitForIdle", "waitForWindowUpdate",
-    "waitUntilGone",
+    "exist", "getChild", "getClipboard", "getConfigurator", "getFromParent", "getLastToast", "getLastTraversedText",
+    "getText", "getUiObject", "getUiObjects", "getWatchers", "hasAnyWatcherTriggered", "hasWatcherTriggered",
+    "isScreenOn", "makeToast", "objInfo", "objInfoOfAllInstances", "ping", "removeUiObject", "takeScreenshot",
+    "waitForExists", "waitForIdle", "waitForWindowUpdate", "waitUntilGone",
 }  # fmt: skip
 _KEYS = {
     "wakeUp": "WAKEUP", "sleep": "SLEEP", "openNotification": "NOTIFICATION", "openQuickSettings": "QUICK_SETTINGS",
@@ -80,7 +82,7 @@ def _hook(device: Any, gate: Gate) -> None:
 
     check("jsonrpc_call", calls.actions)
     # These try one route after another and swallow errors on the way, so each is judged as a whole.
-    check("send_keys", lambda text, clear=False: Type(text))
+    check("send_keys", lambda text, clear=False: lambda screen: _typing(text, screen))
     check("clear_text", lambda: Type(""))
     check("send_action", lambda code=None: Submit())
     check("hide_keyboard", lambda: Key("HIDE_KEYBOARD"))
@@ -88,6 +90,12 @@ def _hook(device: Any, gate: Gate) -> None:
     check("stop_uiautomator", lambda wait=True: [])
     device.session = session
     device.gate = gate
+
+
+def _typing(text: str, screen: Screen | None) -> list[Action]:
+    """The last route of `send_keys` is `set_text` on whatever has the focus, which clicks it."""
+    focused = [node for node in screen.nodes if node.on_screen and "focused" in node.flags] if screen else []
+    return [*(Tap(*node.bounds.center) for node in focused if "editable" not in node.flags), Type(text)]
 
 
 class _Calls:
@@ -98,7 +106,7 @@ class _Calls:
         self._finger: Point | None = None
 
     def actions(self, method: str, params: Any = None, timeout: float = 10) -> Actions:
-        if method in _QUESTIONS or (method in ("childByText", "childByDescription") and len(params) == 3):
+        if method in _QUESTIONS:
             return []
         if method == "injectInputEvent" and self._only_follows_finger(params):
             return []
@@ -106,9 +114,9 @@ class _Calls:
         def on_fresh_screen(_: object) -> list[Action]:
             try:
                 actions = self._read(method, list(params or ()))
-            except (TypeError, ValueError, OverflowError):
+            except (LookupError, TypeError, ValueError, OverflowError):
                 actions = None
-            return actions or [Unknown("a uiautomator2 call that the guard does not know")]
+            return [Unknown("a uiautomator2 call that the guard does not know")] if actions is None else actions
 
         return on_fresh_screen
 
@@ -135,8 +143,7 @@ class _Calls:
             case "injectInputEvent", [kind, x, y, *_] if kind == _UP and self._finger is not None:
                 return [Tap(x, y), Swipe(*self._finger, to=(x, y))]
             case "swipe", [x1, y1, x2, y2, steps]:
-                start, end = to_point(x1, y1), to_point(x2, y2)
-                return stroke(start, end, steps * _MS_PER_STEP if math.dist(start, end) <= SLOP else 0)
+                return steady_stroke(to_point(x1, y1), to_point(x2, y2), steps * _MS_PER_STEP)
             case "swipePoints", [[x1, y1, *_, x2, y2], _]:
                 # The path may rest at its start, as a drag does.
                 return drag(to_point(x1, y1), to_point(x2, y2))
@@ -148,12 +155,19 @@ class _Calls:
                 return drag(self._center(selector), self._center(destination))
             case "pinchIn" | "pinchOut", [selector, *_]:
                 return [Tap(*self._center(selector)), Swipe(*self._center(selector))]
+            case "gesture", [_, start1, start2, end1, end2, steps]:
+                paths = [[to_point(at["x"], at["y"]) for at in path] for path in ((start1, end1), (start2, end2))]
+                return [action for start, end in paths for action in steady_stroke(start, end, steps * _MS_PER_STEP)]
+            case "launchApp", [package]:
+                return [Launch(package)]
             case "pressKey", [name]:
                 return [key_action(name if not str(name).isdecimal() else f"KEYCODE_{name}")]
             case "pressKeyCode", [code, *meta]:
                 return [key_action(int(code), modified=any(meta))]
             case "setText", [selector, text]:
-                return [Type(text, *self._center(selector))]
+                # The device clicks the element before it sets the text.
+                center = self._center(selector)
+                return [Tap(*center), Type(text, *center)]
             case "clearTextField", [selector]:
                 return [Type("", *self._center(selector))]
             case "clearInputText", []:
@@ -163,9 +177,11 @@ class _Calls:
             case "pasteClipboard", []:
                 return [Type(self._device.clipboard)]
             case "scrollTo", [selector, _, vertical]:
-                return self._scroll(selector, "down" if vertical else "right")
-            case "childByText" | "childByDescription", [selector, _, _, _]:
-                return self._scroll(selector, "down")
+                return self._search(selector, vertical)
+            case "childByText" | "childByDescription", [selector, _, _]:
+                return self._search(selector) if self._info(selector).get("scrollable") else []
+            case "childByText" | "childByDescription", [selector, _, _, may_scroll]:
+                return [] if may_scroll is False else self._search(selector)
             case _, [selector, vertical, *_] if method in _SCROLLS_FORWARD:
                 return self._scroll(selector, "down" if vertical else "right")
             case _, [selector, vertical, *_] if method in _SCROLLS_BACK:
@@ -173,15 +189,25 @@ class _Calls:
         return [Key(_KEYS[method])] if method in _KEYS else None
 
     def _scroll(self, selector: Any, direction: Direction) -> list[Action]:
-        """The device swipes within whatever the selector finds, which clicks it if it is a button."""
-        info = self._device.jsonrpc.objInfo(selector)
-        center = _center_of(info)
-        return [*[Tap(*center)] * (not info.get("scrollable")), Scroll(direction, *center)]
+        info = self._info(selector)
+        return _click_unless_scrollable(info) + scroll_within(_bounds_of(info), direction)
+
+    def _search(self, selector: Any, vertical: bool = True) -> list[Action]:
+        info = self._info(selector)
+        return _click_unless_scrollable(info) + search_within(_bounds_of(info), vertical=vertical)
 
     def _center(self, selector: Any) -> Point:
-        return _center_of(self._device.jsonrpc.objInfo(selector))
+        return _bounds_of(self._info(selector)).center
+
+    def _info(self, selector: Any) -> Any:
+        return self._device.jsonrpc.objInfo(selector)
 
 
-def _center_of(info: dict[str, Any]) -> Point:
+def _click_unless_scrollable(info: dict[str, Any]) -> list[Action]:
+    """The device swipes within whatever the selector finds, which clicks it if it is a button."""
+    return [] if info.get("scrollable") else [Tap(*_bounds_of(info).center)]
+
+
+def _bounds_of(info: dict[str, Any]) -> Bounds:
     edges = info.get("visibleBounds") or info["bounds"]
-    return Bounds(*(edges[edge] for edge in Bounds._fields)).center
+    return Bounds(*(edges[edge] for edge in Bounds._fields))
