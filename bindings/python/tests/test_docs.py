@@ -28,7 +28,12 @@ def test_the_examples_run(page, device, model, tmp_path, monkeypatch):
     monkeypatch.setattr(adbutils, "adb", adbutils.AdbClient("127.0.0.1", device.port))
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     server = appium_server.start(device)
-    names = {"xml": CHECKOUT, "judge_url": model.url, "appium_url": f"http://127.0.0.1:{server.server_address[1]}"}
+    names = {
+        "xml": CHECKOUT,
+        "judge_url": model.url,
+        "model_url": model.url,
+        "appium_url": f"http://127.0.0.1:{server.server_address[1]}",
+    }
     try:
         for number, block in enumerate(BLOCK.findall(page.read_text("utf-8")), 1):
             exec(compile(block, f"{page.name}, block {number}", "exec"), names)

@@ -128,7 +128,7 @@ class Device:
             case ["adb", "-s", serial, "exec-out", "uiautomator", *command]:
                 self.dumped.append(serial)
                 return self.shell(" ".join(["uiautomator", *command]))
-            case ["adb", "-s", _, "shell" | "exec-out", *command]:
+            case ["adb", "-s", _, "shell" | "exec-out", *command] | ["adb", "shell" | "exec-out", *command]:
                 return self.shell(" ".join(command))
             case ["mobilecli", "--version"]:
                 return "mobilecli version 1.0.0"
