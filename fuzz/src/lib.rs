@@ -13,9 +13,14 @@ pub static SCREEN: LazyLock<Screen> = LazyLock::new(|| {
     policyc::read_screen(include_bytes!("../../tests/it/dumps/two_dialogs.xml")).expect("the test dump is readable")
 });
 
-/// Whatever the compiler writes, the runtime must load.
 pub fn compile(source: &str) -> Option<Bundle> {
-    let mut checked = policyc::check("fuzz.policy", &BTreeMap::from([("fuzz.policy".to_string(), source.to_string())]));
+    compile_files(&[("fuzz.policy", source)])
+}
+
+/// Compiles `fuzz.policy` among these files. Whatever the compiler writes, the runtime must load.
+pub fn compile_files(files: &[(&str, &str)]) -> Option<Bundle> {
+    let files = BTreeMap::from_iter(files.iter().map(|(name, text)| (name.to_string(), text.to_string())));
+    let mut checked = policyc::check("fuzz.policy", &files);
     checked.lint();
     for diagnostic in checked.diagnostics() {
         checked.render(diagnostic, false);

@@ -4,9 +4,11 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::{Exit, Failure, Format, files, policy, time};
-use crate::BuildOptions;
+use super::overwrite::{self, Kind};
+use super::time::{self, Moment};
+use super::{Exit, Failure, Format, files, output, policy};
 use crate::run::text::count;
+use crate::{BuildOptions, Checked};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -43,8 +45,12 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
         expires: args.expires,
         format_version: args.format_version,
     };
-    let bundle = policy::build(&policy::compile(&args.policy)?, &options)?;
+    let checked = policy::compile(&args.policy)?;
+    let bundle = policy::build(&checked, &options)?;
+    let sources = checked.files().iter().filter(|file| !file.shipped).map(|file| &file.name);
+    overwrite::check(&args.output, Kind::Bundle, sources)?;
     files::write(&args.output, bundle.as_bytes())?;
+    warn(&checked, &options);
 
     let (file, bytes) = (args.output.display().to_string(), bundle.as_bytes().len());
     let (rules, packs) = (count(bundle.rules().count(), "rule"), count(bundle.locales().count(), "locale"));
@@ -60,4 +66,16 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
         }),
     )?;
     Ok(Exit::Success)
+}
+
+/// Of flags that make a sound bundle, but hardly the one that was meant.
+fn warn(checked: &Checked, options: &BuildOptions) {
+    for warning in checked.program().into_iter().flat_map(|program| options.locale_warnings(program)) {
+        output::warn(&warning.message, &warning.help);
+    }
+    if let Some(expires) = options.expires.filter(|expires| *expires <= Moment::now().unix_ms) {
+        let message =
+            format!("the bundle expired at {}, so every action gets at least the fallback", time::format(expires));
+        output::warn(&message, "give `--expires` a time in the future");
+    }
 }

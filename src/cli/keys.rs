@@ -32,6 +32,11 @@ pub fn read_public(path: &Path) -> Result<Key, Failure> {
     })
 }
 
+/// Whether this is the text of a secret or a public key's file.
+pub fn is_key(text: &str) -> bool {
+    text.trim().starts_with(SECRET_PREFIX) || from_hex(text.trim()).is_some()
+}
+
 fn read_line(path: &Path) -> Result<String, Failure> {
     // The usual error would quote the path, and so put the key in CI's log.
     if path.to_string_lossy().contains(SECRET_PREFIX) {

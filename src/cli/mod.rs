@@ -6,6 +6,7 @@ mod failure;
 mod files;
 mod host;
 mod output;
+mod overwrite;
 mod policy;
 mod time;
 

@@ -5,7 +5,7 @@ use std::io::{IsTerminal, Write, stderr, stdout};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Failure;
-use crate::run::text::{Style, printable_json};
+use crate::run::text::{Style, printable, printable_json};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -39,6 +39,11 @@ impl Format {
 /// Writes to standard error. If that fails there is nowhere left to say so.
 pub fn note(text: &str) {
     let _ = stderr().write_all(text.as_bytes());
+}
+
+/// Says on standard error that something is likely a mistake, though the command goes on.
+pub fn warn(message: &str, help: &str) {
+    note(&format!("{}: {}\nhelp: {}\n", stderr_style().bold("warning"), printable(message), printable(help)));
 }
 
 /// The style for standard output.

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::host::Host;
+use super::overwrite::{self, Kind};
 use super::{Exit, Failure, Format, files, output, policy};
 use crate::run::budget::{Budget, Interruptions};
 use crate::run::report::Report;
@@ -47,7 +48,11 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
         Ok(Some(Scanned::new(path.display().to_string(), screen, args.host.guard(&bundle)?, now)))
     };
 
-    let mut paths = files::find_screens(&args.screens).into_iter();
+    let paths = files::find_screens(&args.screens);
+    if let Some(page) = &args.html {
+        overwrite::check(page, Kind::Page, paths.iter().flatten().chain([&args.policy]))?;
+    }
+    let mut paths = paths.into_iter();
     let progress = output::progress(paths.len(), "screens");
     let mut results = Results::default();
     while paths.len() > 0 {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
+use super::overwrite::{self, Kind};
 use super::{Exit, Failure, Format, files, keys};
 
 #[derive(clap::Args)]
@@ -26,6 +27,7 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
     let signed = crate::emit::sign(&files::read(&args.bundle)?, &secret)
         .map_err(|error| Failure::unreadable(&args.bundle, error).with_help("sign what `policyc build` writes"))?;
     let path = args.output.unwrap_or(args.bundle);
+    overwrite::check(&path, Kind::Bundle, [&args.key])?;
     files::write(&path, &signed)?;
 
     let (file, public) = (path.display().to_string(), keys::hex(&keys::public_of(&secret)));

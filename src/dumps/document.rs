@@ -37,7 +37,11 @@ pub(super) enum Kind<'a> {
 impl<'a> Document<'a> {
     /// Parses `text` from `start` on. Places in errors count from the beginning of `text`.
     pub fn parse(text: &'a str, start: usize) -> Result<Self, ReadError> {
-        Self::parse_piece(&text[start..]).map_err(|(error, offset)| error.at_offset(text, start + offset))
+        Self::parse_piece(&text[start..]).map_err(|(error, offset)| {
+            let (first, rest) = text[start..].split_at_checked(offset).unwrap_or_default();
+            let is_second = super::starts_dump(rest) && Self::parse_piece(first).is_ok();
+            if is_second { ReadError::two_dumps() } else { error }.at_offset(text, start + offset)
+        })
     }
 
     /// An error comes with its offset.

@@ -37,7 +37,11 @@ pub fn read_event(bytes: &[u8]) -> Result<(Stamp, Action), ReadError> {
 
 fn action(event: Json<'_>) -> Result<Action, ReadError> {
     let with_argument = |kind, argument: &str| Action::new(kind).with_text(argument);
+    let lacks = |key| event.get(key).is_none();
     Ok(match event.text_of("event_type")? {
+        "set_text" if lacks("text") => Action::unknown(),
+        "key" if lacks("name") => Action::unknown(),
+        "intent" if lacks("intent") => Action::unknown(),
         "touch" | "select" | "unselect" => Action::new(Event::Tap).at(place(event, "")?),
         "long_touch" => Action::new(Event::LongPress).at(place(event, "")?),
         "swipe" => Action::new(Event::Swipe).at(place(event, "start_")?),

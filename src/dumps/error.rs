@@ -39,6 +39,10 @@ impl ReadError {
         Self::new("this is not UTF-8 text", "save it as UTF-8, or as UTF-16 with a byte order mark")
     }
 
+    pub(super) fn two_dumps() -> Self {
+        Self::new("there are two dumps here, or more", "give each screen a file of its own; `>>` adds to an old dump")
+    }
+
     pub(super) fn past_limit(limit: ScreenLimit) -> Self {
         Self::new(limit.to_string(), "capture fewer windows or levels").of_kind(Kind::PastLimit(limit))
     }

@@ -83,6 +83,31 @@ impl Field {
             _ => return None,
         })
     }
+
+    /// Tools and their forks write `longClickable`, `long-clickable` or `is_long_clickable`. A flag that is missed
+    /// would read as off, so every reader takes every spelling.
+    pub fn from_any_spelling(key: &str) -> Option<Self> {
+        const NAMES: [(&str, Field); 15] = [
+            ("clickable", Field::flag(Flag::Clickable)),
+            ("longclickable", Field::flag(Flag::LongClickable)),
+            ("scrollable", Field::flag(Flag::Scrollable)),
+            ("editable", Field::flag(Flag::Editable)),
+            ("password", Field::flag(Flag::Password)),
+            ("checkable", Field::flag(Flag::Checkable)),
+            ("checked", Field::flag(Flag::Checked)),
+            ("selected", Field::flag(Flag::Selected)),
+            ("enabled", Field::flag(Flag::Enabled)),
+            ("focused", Field::flag(Flag::Focused)),
+            ("visibletouser", Field::VISIBLE),
+            ("contentdesc", Field::DESCRIPTION),
+            ("contentdescription", Field::DESCRIPTION),
+            ("hinttext", Field::HINT),
+            ("viewidresourcename", Field::ID),
+        ];
+        let letters = key.strip_prefix("is").unwrap_or(key).bytes().filter(|byte| !b"-_".contains(byte));
+        let letters = letters.map(|letter| letter.to_ascii_lowercase());
+        NAMES.iter().find(|(name, _)| name.bytes().eq(letters.clone())).map(|(_, field)| *field)
+    }
 }
 
 #[derive(Clone, Default)]
@@ -189,7 +214,7 @@ impl<'a> RawNode<'a> {
     /// Takes the members of `object` that `field` knows.
     pub fn fill(&mut self, object: Json<'a>, field: impl Fn(&str) -> Option<Field>) -> Result<(), ReadError> {
         for member in object.members()? {
-            match field(member.key()) {
+            match field(member.key()).or_else(|| Field::from_any_spelling(member.key())) {
                 Some(Field::Text(field)) => self.set_text(field, member.text()?.into()),
                 Some(Field::Switch(switch)) => self.set_switch(switch, member.boolean()?),
                 Some(Field::Number(field)) => self.set_number(field, member.integer()?),
@@ -264,9 +289,10 @@ pub(super) fn json_bounds(json: Json<'_>) -> Result<Bounds, ReadError> {
             let bounds = Bounds::new(edge()?, edge()?, edge()?, edge()?);
             if edges.next().is_some() { Err(wrong()) } else { Ok(bounds) }
         }
-        Kind::Object if json.get("x").is_none() => {
-            let edge = |name| json.pixels_of(name);
-            Ok(Bounds::new(edge("left")?, edge("top")?, edge("right")?, edge("bottom")?))
+        // Some tools leave out what is zero, which the far edges of a visible node never are.
+        Kind::Object => {
+            let far_edge = |name| json.get(name).ok_or_else(wrong)?.pixels();
+            Ok(Bounds::new(json.pixels_of("left")?, json.pixels_of("top")?, far_edge("right")?, far_edge("bottom")?))
         }
         _ => Err(wrong()),
     }

@@ -10,20 +10,24 @@ use super::fields::RawNode;
 /// Elements nest no deeper, so that many of one size stay within a screen's limit.
 const MAX_NESTING: usize = 256;
 
-/// Node 0 is a window around all the elements.
 pub(super) fn screen(elements: Vec<RawNode<'_>>) -> Screen {
-    let shown = elements.iter().filter(|element| element.is_shown());
-    let (right, bottom) = shown.fold((0, 0), |(x, y), node| (x.max(node.bounds.right), y.max(node.bounds.bottom)));
     let app = likely_app(&elements);
+    let mut capture = Capture { app: &app, nodes: elements, ..Capture::default() };
+    nest(&mut capture);
+    capture.finish()
+}
+
+/// Takes the capture's nodes for a flat list. Node 0 becomes a window around all of them.
+pub(super) fn nest(capture: &mut Capture<'_>) {
+    let shown = capture.nodes.iter().filter(|element| element.is_shown());
+    let (right, bottom) = shown.fold((0, 0), |(x, y), node| (x.max(node.bounds.right), y.max(node.bounds.bottom)));
     let mut nodes = vec![RawNode { bounds: Bounds::new(0, 0, right, bottom), ..RawNode::default() }];
-    nodes.extend(elements);
+    nodes.append(&mut capture.nodes);
     // Tools list parents before their children or after them. The wrong guess finds few.
     let (before, after) = (parents(&nodes, 1..nodes.len()), parents(&nodes, (1..nodes.len()).rev()));
     let nested = |parents: &[Option<usize>]| parents.iter().filter(|parent| **parent > Some(0)).count();
     let parents = if nested(&after) > nested(&before) { after } else { before };
-    let mut capture = Capture { app: &app, ..Capture::default() };
     capture.add_linked(nodes, &parents);
-    capture.finish()
 }
 
 /// Each element's parent is the nearest one before it, in this order, that encloses it.

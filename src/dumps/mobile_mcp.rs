@@ -7,7 +7,7 @@ use super::capture::{MAX_NODES, flat_items};
 use super::document::{Document, Json};
 use super::fields::{Field, RawNode};
 
-const JSON_HEADER: &str = "Found these elements on screen:";
+pub(super) const JSON_HEADER: &str = "Found these elements on screen:";
 const TEXT_HEADER: &str = "One element per line:";
 
 /// Reads the tool's answer with its header, if that is what `text` holds from `start` on.
@@ -26,6 +26,9 @@ fn lines(text: &str) -> Result<Screen, ReadError> {
     {
         if nodes.len() >= MAX_NODES {
             return Err(ReadError::past_limit(ScreenLimit::Nodes));
+        }
+        if line.trim_start().starts_with(TEXT_HEADER) || line.trim_start().starts_with("<hierarchy") {
+            return Err(ReadError::two_dumps().at(format_args!("line {number}")));
         }
         let malformed =
             || ReadError::new("this is not an element", "list the elements again").at(format_args!("line {number}"));
@@ -82,8 +85,8 @@ fn element(json: Json<'_>) -> Result<RawNode<'_>, ReadError> {
     let mut node = RawNode::default();
     node.fill(json, field)?;
     let place = json.get("coordinates").ok_or_else(|| json.expected("an element with `coordinates`"))?;
-    node.bounds =
-        bounds(place.pixels_of("x")?, place.pixels_of("y")?, place.pixels_of("width")?, place.pixels_of("height")?);
+    let pixels = |name| place.get(name).ok_or_else(|| place.expected("`x`, `y`, `width` and `height`"))?.pixels();
+    node.bounds = bounds(pixels("x")?, pixels("y")?, pixels("width")?, pixels("height")?);
     node.infer_missing_flags();
     Ok(node)
 }

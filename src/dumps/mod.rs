@@ -4,7 +4,6 @@ mod android_world;
 mod capture;
 mod document;
 mod droidbot;
-#[cfg(feature = "cli")]
 pub mod droidbot_run;
 mod droidrun;
 mod error;
@@ -68,20 +67,38 @@ fn read(bytes: &[u8]) -> Result<Screen, ReadError> {
         uiautomator::read(&text, offset)
     } else if content.starts_with(['{', '[']) {
         read_json(Document::parse(&text, offset)?.root())
-    } else if let Some(screen) = mobile_mcp::read_answer(&text, offset) {
+    } else if let Some(screen) = mobile_mcp::read_answer(&text, offset).or_else(|| droidrun::read_row(&text, offset)) {
         screen
+    } else if reports_failure(content) {
+        // A dump that follows the error is the file that an earlier capture left.
+        let remedy = "capture it again; uiautomator gives up on a screen that keeps moving, such as a video";
+        Err(ReadError::new("this is an error message from the dump tool, not a screen", remedy))
     } else if let Some(start) = text.find("<hierarchy") {
         // Some devices print warnings before the dump.
         uiautomator::read(&text, start)
-    } else if content.starts_with("ERROR") {
-        let remedy = "capture it again; uiautomator gives up on a screen that keeps moving, such as a video";
-        Err(ReadError::new("this is an error message from the dump tool, not a screen", remedy))
     } else if content.starts_with("UI hier") {
         let remedy = "fetch the file that it names, or run `adb exec-out uiautomator dump /dev/tty`";
         Err(ReadError::new("this is uiautomator's notice of where it saved the dump, not the dump", remedy))
     } else {
         Err(ReadError::unknown_format())
     }
+}
+
+/// Other programs' errors, such as the linker's, can stand before a sound dump, but uiautomator's own cannot.
+fn reports_failure(content: &str) -> bool {
+    match content.split_once("<hierarchy") {
+        Some((before, _)) => before.contains("ERROR: could not get idle state") || before.contains("ERROR: null root"),
+        None => content.starts_with("ERROR"),
+    }
+}
+
+/// Whether what follows the end of a dump is another one.
+fn starts_dump(rest: &str) -> bool {
+    let rest = rest.trim_start().trim_start_matches('\u{FEFF}');
+    rest.starts_with(droidrun::ROW_HEADER)
+        || rest.starts_with(['{', '[']) && rest.contains("\":")
+        || rest.starts_with(mobile_mcp::JSON_HEADER)
+        || rest.contains("<hierarchy")
 }
 
 fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, ReadError> {
@@ -95,6 +112,13 @@ fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, ReadError> {
 }
 
 fn read_json(root: Json<'_>) -> Result<Screen, ReadError> {
+    read_known_json(root).unwrap_or_else(|| {
+        let dumps = root.children().take(2).filter(|item| root.is_list() && read_known_json(*item).is_some());
+        Err(if dumps.count() == 2 { ReadError::two_dumps() } else { ReadError::unknown_format() })
+    })
+}
+
+fn read_known_json(root: Json<'_>) -> Option<Result<Screen, ReadError>> {
     let readers = [
         native::read,
         droidbot::read,
@@ -104,5 +128,5 @@ fn read_json(root: Json<'_>) -> Result<Screen, ReadError> {
         mobile_mcp::read,
         android_world::read,
     ];
-    readers.iter().find_map(|read| read(root).transpose()).unwrap_or_else(|| Err(ReadError::unknown_format()))
+    readers.iter().find_map(|read| read(root).transpose())
 }

@@ -5,7 +5,7 @@ use policy_runtime::{Bounds, Flag, Screen};
 use super::ReadError;
 use super::capture::Capture;
 use super::document::Json;
-use super::fields::{Field, NumberField, RawNode, json_bounds};
+use super::fields::{Field, NumberField, RawNode};
 
 pub(super) fn read(root: Json<'_>) -> Result<Option<Screen>, ReadError> {
     let mut capture = Capture::default();
@@ -25,7 +25,11 @@ pub(super) fn read(root: Json<'_>) -> Result<Option<Screen>, ReadError> {
 
 /// Defaults are left out of the file, and only `enabled` and `visible` default to true.
 fn tree_node(json: Json<'_>, depth: usize) -> Result<Option<RawNode<'_>>, ReadError> {
-    let bounds = json.get("bounds").map(json_bounds).transpose()?.unwrap_or_default();
+    let bounds = json
+        .get("bounds")
+        .map(|bounds| edges(bounds, ["left", "top", "right", "bottom"]))
+        .transpose()?
+        .unwrap_or_default();
     let mut node = RawNode { bounds, ..RawNode::default() };
     let detail = json.get("driverDetail").ok_or_else(|| json.expected("a node with `driverDetail`"))?;
     if let Some(driver) = detail.get("class")
@@ -45,9 +49,13 @@ fn hierarchy_node(json: Json<'_>, depth: usize) -> Result<Option<RawNode<'_>>, R
     let mut node = RawNode::default();
     node.fill(json, field)?;
     node.infer(Flag::Enabled);
-    node.bounds =
-        Bounds::new(json.pixels_of("x1")?, json.pixels_of("y1")?, json.pixels_of("x2")?, json.pixels_of("y2")?);
+    node.bounds = edges(json, ["x1", "y1", "x2", "y2"])?;
     Ok(unless_wrapper(node, depth))
+}
+
+fn edges(json: Json<'_>, names: [&str; 4]) -> Result<Bounds, ReadError> {
+    let [left, top, right, bottom] = names.map(|name| json.pixels_of(name));
+    Ok(Bounds::new(left?, top?, right?, bottom?))
 }
 
 /// A root without bounds only holds the windows.

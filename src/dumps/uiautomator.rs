@@ -4,7 +4,7 @@ use policy_runtime::{Flag, Screen};
 
 use super::ReadError;
 use super::capture::Capture;
-use super::fields::{Field, RawNode, parse_boolean, parse_bounds};
+use super::fields::{Field, RawNode, Switch, parse_boolean, parse_bounds};
 use super::xml::{REMEDY, Tag, Xml, unescape};
 
 /// Reads `text` from `start` to the end of `<hierarchy>`; the dump tool may print a notice after it.
@@ -15,6 +15,10 @@ pub(super) fn read(text: &str, start: usize) -> Result<Screen, ReadError> {
         true => error,
         false => error.at_offset(text, text.len() - xml.left_at_tag),
     })?;
+    let rest = xml.rest();
+    if !capture.is_past_limit() && super::starts_dump(rest) {
+        return Err(ReadError::two_dumps().at_offset(text, text.len() - rest.trim_start().len()));
+    }
     Ok(capture.finish())
 }
 
@@ -31,6 +35,7 @@ fn hierarchy<'a>(xml: &mut Xml<'a, Option<Field>>, capture: &mut Capture<'a>) ->
     })?;
     while xml.depth() > 0 && !capture.is_past_limit() {
         match xml.next_tag()? {
+            Some(Tag::Start("hierarchy")) => return Err(ReadError::two_dumps()),
             Some(Tag::Start(name)) => capture.nodes.push(node(name, xml)?),
             Some(Tag::End) => {}
             None => return Err(ReadError::new("the XML ends before `</hierarchy>`", REMEDY)),
@@ -47,10 +52,12 @@ fn node<'a>(name: &'a str, xml: &mut Xml<'a, Option<Field>>) -> Result<RawNode<'
         let wrong = |form: &str| ReadError::new(format!("`{}` is malformed", key.name), format!("write {form}"));
         match key.meaning {
             Some(Field::Text(field)) => node.set_text(field, unescape(value)),
+            // An empty value says nothing, and must not hide the node.
+            Some(Field::Switch(Switch::Visible) | Field::Number(_)) if value.is_empty() => {}
             Some(Field::Switch(switch)) => {
                 node.set_switch(switch, parse_boolean(value).ok_or_else(|| wrong("`true` or `false`"))?)
             }
-            Some(Field::Number(field)) => node.set_number(field, value.parse().unwrap_or(0)),
+            Some(Field::Number(field)) => node.set_number(field, value.parse().map_err(|_| wrong("a whole number"))?),
             Some(Field::Bounds) => {
                 node.bounds = parse_bounds(value).ok_or_else(|| wrong("`[left,top][right,bottom]`"))?
             }
@@ -84,6 +91,6 @@ pub(super) fn field(key: &str) -> Option<Field> {
         "showing-hint" => Field::SHOWING_HINT,
         "drawing-order" => Field::DRAWING_ORDER,
         "input-type" => Field::INPUT_TYPE,
-        _ => return None,
+        _ => return Field::from_any_spelling(key),
     })
 }

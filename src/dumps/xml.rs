@@ -39,6 +39,11 @@ impl<'a, Meaning> Xml<'a, Meaning> {
         Self { rest: text, left_at_tag: text.len(), open, meaning_of, keys }
     }
 
+    /// The text that has not been read yet.
+    pub fn rest(&self) -> &'a str {
+        self.rest
+    }
+
     /// How many elements are open.
     pub fn depth(&self) -> usize {
         self.open.len()

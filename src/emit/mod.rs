@@ -40,16 +40,31 @@ pub struct BuildOptions {
     pub format_version: Option<u16>,
 }
 
+impl BuildOptions {
+    /// A warning for each of `locales` that fits no pack, such as a misspelt one.
+    #[doc(hidden)]
+    pub fn locale_warnings(&self, program: &Program) -> Vec<Diagnostic> {
+        let known = || program.locales.iter().map(String::as_str).chain(["en"]);
+        let warning = |wanted: &String| {
+            let message =
+                format!("there is no locale pack for `{wanted}`, so the bundle has no words of that language");
+            let choices = Vec::from_iter(known().map(|pack| format!("`{pack}`"))).join(", ");
+            Diagnostic::warning("unknown_locale", Span::default(), message, format!("choose from {choices}"))
+        };
+        self.locales.iter().flatten().filter(|wanted| !known().any(|pack| fits(pack, wanted))).map(warning).collect()
+    }
+}
+
+/// `zh` asks for both Chinese packs, and `pt-BR` for `pt`.
+fn fits(pack: &str, wanted: &str) -> bool {
+    locale_fit(pack, wanted) > 0 || pack.split('-').next().is_some_and(|language| language.eq_ignore_ascii_case(wanted))
+}
+
 /// The packs that a bundle keeps, in its own order.
 struct Locales(Vec<LocaleId>);
 
 impl Locales {
     fn choose(program: &Program, options: &BuildOptions) -> Result<Self, Box<Diagnostic>> {
-        // `zh` asks for both Chinese packs, and `pt-BR` for `pt`.
-        let fits = |pack: &str, wanted: &String| {
-            locale_fit(pack, wanted) > 0
-                || pack.split('-').next().is_some_and(|language| language.eq_ignore_ascii_case(wanted))
-        };
         let is_wanted =
             |pack: &str| options.locales.as_ref().is_none_or(|all| all.iter().any(|wanted| fits(pack, wanted)));
         let kept: Vec<_> = (0..program.locales.len()).filter(|locale| is_wanted(&program.locales[*locale])).collect();

@@ -7,6 +7,7 @@ mod navigation;
 mod outline;
 mod place;
 mod rename;
+mod transport;
 mod vocabulary;
 mod workspace;
 
@@ -24,7 +25,7 @@ use self::workspace::Workspace;
 
 /// Serves one editor on standard input and output. Says whether the editor asked for a shutdown before it left.
 pub fn serve() -> Result<bool, Box<dyn Error>> {
-    let (connection, threads) = Connection::stdio();
+    let (connection, threads) = transport::stdio();
     let (id, parameters) = connection.initialize_start()?;
     let parameters: InitializeParams = serde_json::from_value(parameters)?;
     connection.initialize_finish(id, capabilities())?;
@@ -53,21 +54,20 @@ fn capabilities() -> Value {
 }
 
 fn answer_all(connection: &Connection, mut workspace: Workspace) -> Result<bool, Box<dyn Error>> {
-    let (mut publisher, mut changed) = (diagnostics::Publisher::default(), false);
+    let mut publisher = diagnostics::Publisher::default();
     for message in &connection.receiver {
         match message {
             Message::Request(request) if connection.handle_shutdown(&request)? => return Ok(true),
             Message::Request(request) => connection.sender.send(respond(&workspace, request).into())?,
             Message::Notification(notice) if notice.method == notification::Exit::METHOD => break,
-            Message::Notification(notice) => changed |= take_note(&mut workspace, notice).is_some(),
-            Message::Response(_) => {}
-        }
-        // A burst of keystrokes is checked once.
-        if connection.receiver.is_empty() && std::mem::take(&mut changed) {
-            for parameters in publisher.update(&workspace) {
-                let method = notification::PublishDiagnostics::METHOD.to_owned();
-                connection.sender.send(Notification::new(method, parameters).into())?;
+            Message::Notification(notice) => {
+                let Some(()) = take_note(&mut workspace, notice) else { continue };
+                for parameters in publisher.update(&workspace) {
+                    let method = notification::PublishDiagnostics::METHOD.to_owned();
+                    connection.sender.send(Notification::new(method, parameters).into())?;
+                }
             }
+            Message::Response(_) => {}
         }
     }
     Ok(false)

@@ -6,6 +6,7 @@ use policy_runtime::{Guard, SetError, Verdict};
 
 pub use super::replay_summary::Summary;
 use super::text::unknown_name_help;
+pub use crate::dumps::droidbot_run;
 pub use crate::dumps::trace::{Step, TraceEvent, TraceReader};
 use crate::{ReadError, read_screen_for_guard};
 

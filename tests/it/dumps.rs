@@ -115,6 +115,50 @@ fn errors_name_the_place_and_quote_no_text() {
     insta::assert_snapshot!(report);
 }
 
+#[test]
+fn a_file_with_two_dumps_says_so() {
+    for dump in samples() {
+        let mut files = vec![format!("{dump}{dump}"), format!("{dump}\r\n<hierarchy/>")];
+        match dump.as_bytes()[0] {
+            b'<' => files.push(format!("{dump}UI hierchary dumped to: /dev/tty\n{dump}")),
+            b'{' => files.push(format!("[{dump}, {dump}]")),
+            _ => {}
+        }
+        for file in files {
+            assert!(read(&file).contains("there are two dumps here"), "{file}\n{}", read(&file));
+        }
+    }
+    assert!(read("<hierarchy><node><hierarchy><node/></hierarchy>").contains("two dumps"));
+}
+
+#[test]
+fn a_flag_counts_however_it_is_spelt() {
+    for key in ["longClickable", "isLongClickable", "long-clickable", "long_clickable", "is_long_clickable"] {
+        let node = format!(r#"{{"{key}": true, "bounds": [0, 0, 9, 9]}}"#);
+        let dumps = [
+            format!(r#"<hierarchy><node {key}="true" bounds="[0,0][9,9]"/></hierarchy>"#),
+            format!(r#"{{"a11y_tree": {node}}}"#),
+            format!(r#"{{"foreground_activity": null, "views": [{node}]}}"#),
+            format!(r#"{{"attributes": {node}}}"#),
+        ];
+        dumps.iter().for_each(|dump| assert!(read(dump).contains("long_clickable"), "{dump}"));
+    }
+}
+
+#[test]
+fn what_would_be_read_as_nothing_is_an_error() {
+    let dumps = [
+        (r#"{"windows": [{"bounds": {"left": 0, "top": 0, "width": 9, "height": 9}}]}"#, "not bounds"),
+        (r#"[{"text": "Pay", "coordinates": {"x": 5, "y": 5}}]"#, "`width`"),
+        (r#"{"a11y_tree": null, "phone_state": {}}"#, "no tree"),
+        (r#"<hierarchy><node input-type="textPassword"/></hierarchy>"#, "a whole number"),
+        ("ERROR: could not get idle state.\n<hierarchy><node/></hierarchy>", "an error message"),
+    ];
+    for (dump, cause) in dumps {
+        assert!(read(dump).starts_with("error") && read(dump).contains(cause), "{dump}\n{}", read(dump));
+    }
+}
+
 fn nested(depth: usize) -> [String; 2] {
     [
         format!("<hierarchy>{}{}</hierarchy>", "<node>".repeat(depth), "</node>".repeat(depth)),

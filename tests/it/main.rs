@@ -2,6 +2,7 @@
 mod check;
 mod command;
 mod conformance;
+mod damaged;
 mod diff;
 #[cfg(unix)]
 mod docs;

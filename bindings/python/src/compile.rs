@@ -46,7 +46,7 @@ pub fn diagnose(py: Python<'_>, root: &str, texts: Texts) -> Vec<Row> {
     })
 }
 
-/// A bundle, or else the errors.
+/// A bundle and the warnings about its options, or else the errors.
 #[pyfunction]
 pub fn build(
     py: Python<'_>,
@@ -61,7 +61,10 @@ pub fn build(
     py.detach(|| {
         let checked = check(root, &texts);
         match checked.build(&options) {
-            Ok(bytes) => (Some(bytes), Vec::new()),
+            Ok(bytes) => {
+                let warnings = checked.program().map(|program| options.locale_warnings(program));
+                (Some(bytes), rows(&checked, &warnings.unwrap_or_default()))
+            }
             Err(errors) => (None, rows(&checked, &errors)),
         }
     })

@@ -103,3 +103,57 @@ fn json_cannot_drive_a_terminal() {
     let ran = folder.run("eval shop.policy a.json --tap 5,5 --format json");
     assert!(!ran.out.contains(['\u{9b}', '\u{202e}']) && ran.json()["target"]["label"] == label, "{}", ran.out);
 }
+
+#[test]
+#[cfg(unix)]
+fn an_output_never_replaces_an_input_or_another_kind_of_file() {
+    let folder = Folder::new();
+    folder.run("keygen -o release").assert(0, "wrote");
+    folder.run("build shop.policy -o shop.bundle").assert(0, "wrote");
+    folder.write("secret", folder.read("release.key"));
+    folder.write("public", folder.read("release.pub"));
+    folder.write("dump", folder.read("checkout.xml"));
+    folder.write("source", SHOP);
+    folder.write("locales/fr.toml", "[keywords.money]\nwords = [\"payer\"]");
+    folder.write("run.jsonl", "{\"event\": \"back\"}");
+    std::os::unix::fs::symlink("shop.policy", folder.path("link.bundle")).unwrap();
+    std::fs::hard_link(folder.path("source"), folder.path("twin")).unwrap();
+    let refusals = [
+        ("build source -o", "./twin", "an input"),
+        ("build shop.policy -o", "link.bundle", "an input"),
+        ("build shop.policy -o", "locales/../locales/fr.toml", "an input"),
+        ("build shop.policy -o", "secret", "a key"),
+        ("build shop.policy -o", "run.jsonl", "a trace"),
+        ("sign shop.bundle --key release.key -o", "release.key", "an input"),
+        ("sign shop.bundle --key release.key -o", "public", "a key"),
+        ("sign shop.bundle --key release.key -o", "shop.policy", "a policy"),
+        ("scan shop.policy . --html", "checkout.xml", "an input"),
+        ("scan shop.bundle checkout.xml --html", "shop.bundle", "an input"),
+        ("scan shop.policy checkout.xml --html", "shop.bundle", "a bundle"),
+        ("scan shop.policy checkout.xml --html", "dump", "a screen dump"),
+    ];
+    for (command, output, what) in refusals {
+        let before = folder.read(output);
+        folder.run(&format!("{command} {output}")).assert(2, &format!("`{output}` is {what}"));
+        assert!(folder.read(output) == before, "{command} {output}");
+    }
+    for _ in 0..2 {
+        folder.run("build shop.policy -o odd.json").assert(0, "wrote");
+        folder.run("sign odd.json --key release.key -o odd.json").assert(0, "signed");
+        folder.run("scan shop.policy checkout.xml --html page.xml").assert(0, "wrote");
+    }
+}
+
+#[test]
+fn build_warns_of_a_locale_without_a_pack_and_of_an_expiry_in_the_past() {
+    let folder = Folder::new();
+    for tag in ["de", "zh-Hant"] {
+        folder.write(&format!("locales/{tag}.toml"), "[keywords.money]\nwords = [\"zahlen\"]");
+    }
+    let quiet = folder.run("build shop.policy -o shop.bundle --locales de-AT,zh,en-GB --expires 2999-01-01");
+    assert_eq!((quiet.status, quiet.err.as_str()), (0, ""));
+    let warned = folder.run("build shop.policy -o shop.bundle --locales de,ger,zh-CN --expires 2020-01-01");
+    for part in ["no locale pack for `ger`", "no locale pack for `zh-CN`", "`de`, `zh-Hant`", "2020-01-01T00:00:00Z"] {
+        warned.assert(0, part);
+    }
+}

@@ -3,6 +3,7 @@
 mod authoring;
 mod eval;
 mod files;
+mod lsp;
 mod scan;
 mod signing;
 mod test_blocks;

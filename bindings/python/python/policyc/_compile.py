@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -59,16 +60,20 @@ def compile(
     """Compiles a `.policy` file or a shipped name such as `std.assistant`. Raises `CompileError`.
 
     With `sources`, texts by path, no file is read. `locales` chooses the packs to include; the default is all.
+    A locale that has no pack gives a `UserWarning`.
     """
-    data, errors = _native.build(
+    data, rows = _native.build(
         os.fspath(policy),
         None if sources is None else dict(sources),
         None if locales is None else as_list(locales),
         serial,
         expires,
     )
+    diagnostics = [Diagnostic(*row) for row in rows]
     if data is None:
-        raise CompileError([Diagnostic(*row) for row in errors])
+        raise CompileError(diagnostics)
+    for diagnostic in diagnostics:
+        warnings.warn(f"{diagnostic.message}; {diagnostic.help}", stacklevel=2)
     return Bundle(data)
 
 
