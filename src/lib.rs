@@ -20,6 +20,7 @@ pub mod json;
 #[cfg(feature = "lsp")]
 #[expect(clippy::disallowed_methods, reason = "it is there for I/O")]
 mod lsp;
+mod matching;
 #[doc(hidden)]
 pub mod run;
 mod shipped;
@@ -27,7 +28,7 @@ mod syntax;
 
 pub use check::{Checked, Sources, check};
 #[doc(hidden)]
-pub use check::{analysis, lints, program};
+pub use check::{analysis, built_ins, lints, program};
 pub use diagnostic::{Diagnostic, Fix, Severity, SourceFile, Span};
 #[doc(hidden)]
 pub use dumps::{MAX_DUMP_BYTES, read_screen_for_guard};

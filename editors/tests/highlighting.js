@@ -32,7 +32,8 @@ function expectations(line) {
     const literal = Object.keys(groups).find((kind) => groups[kind]);
     const inHead = head && index < head[0].length && (index < head.groups.keywords.length ? "keyword" : "name");
     const ownName = text.includes("_") && !text.startsWith(".") && text !== "long_press" && "plain";
-    const kind = literal || inHead || (KEYWORDS.test(text) && "keyword") || ownName;
+    const called = line[index + text.length] === "(" && !text.startsWith(".") && "name";
+    const kind = literal || inHead || called || (KEYWORDS.test(text) && "keyword") || ownName;
     return kind ? [{ text, index, kind }] : [];
   });
 }

@@ -99,6 +99,7 @@ impl<'a> Checker<'a> {
     pub fn run(&mut self, sources: &dyn Sources, files: &mut Files) {
         let items = self.trees.iter().flat_map(|(_, tree)| &tree.items);
         let items: Vec<_> = items.map(|item| (item, self.declare(item))).collect();
+        self.names.find_gained();
         self.lower_lets();
         for (item, meaning) in items {
             self.file = item.span.file;

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use policy_runtime::Tier;
 
+use super::built_ins::{self, Reads};
 use super::checker::Checker;
 use super::graph;
 use super::program::*;
@@ -56,12 +57,12 @@ fn reads_private_text(kind: &ExprKind) -> bool {
     let (ExprKind::Match { subject, .. } | ExprKind::Risk { of: RiskOf::Text(subject), .. }) = kind else {
         return false;
     };
-    matches!(subject, Subject::Typed | Subject::Argument)
+    built_ins::of_text(*subject).is_some_and(|row| row.reads == Reads::Action)
 }
 
 fn reads_action(kind: &ExprKind) -> bool {
     reads_private_text(kind)
-        || matches!(kind, ExprKind::Target | ExprKind::Fact(Fact::Event | Fact::Direction | Fact::NewNodes))
+        || built_ins::of(kind).is_some_and(|row| matches!(row.reads, Reads::Action | Reads::Target))
 }
 
 impl Checker<'_> {

@@ -1,6 +1,7 @@
 //! Tree to checked program: imports, names, types, locale packs and locks.
 
 pub mod analysis;
+pub mod built_ins;
 mod checker;
 mod declarations;
 mod flow;
@@ -15,6 +16,7 @@ mod names;
 mod pack_file;
 mod packs;
 pub mod program;
+mod released;
 mod rules;
 mod sets;
 mod sources;
@@ -22,6 +24,7 @@ mod suggest;
 mod test_blocks;
 pub(crate) mod values;
 
+use std::collections::HashSet;
 use std::sync::OnceLock;
 
 use self::checker::Checker;
@@ -30,7 +33,6 @@ pub(crate) use self::lower::parameter_types;
 use self::program::Program;
 pub use self::sources::Sources;
 use crate::diagnostic::{Diagnostic, FileId, Files, Lines, Severity, SourceFile, Span};
-use crate::emit::{self, BuildOptions};
 use crate::syntax::ast;
 
 /// More errors than anybody reads. Stopping here keeps a hopeless file quick to refuse.
@@ -45,6 +47,8 @@ pub struct Checked {
     pub(crate) trees: Vec<(FileId, ast::File)>,
     /// Each use of a name, with that name in its declaration.
     pub(crate) references: Vec<(Span, Span)>,
+    /// The shipped declarations that are newer than the first release, and so yield to a user's.
+    gained: HashSet<Span>,
     program: Option<Program>,
     lines: OnceLock<Lines>,
 }
@@ -58,8 +62,17 @@ pub fn check(root: &str, sources: &dyn Sources) -> Checked {
     references.append(&mut checker.references);
     references.sort_unstable();
     references.dedup();
+    let gained = checker.names.gained;
     let program = diagnostics.iter().all(|found| found.severity != Severity::Error).then_some(checker.program);
-    Checked { diagnostics: in_reading_order(diagnostics), files, trees, references, program, lines: OnceLock::new() }
+    Checked {
+        diagnostics: in_reading_order(diagnostics),
+        files,
+        trees,
+        references,
+        gained,
+        program,
+        lines: OnceLock::new(),
+    }
 }
 
 fn in_reading_order(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
@@ -92,13 +105,6 @@ impl Checked {
     /// Draws a diagnostic with its lines of source, in ANSI colours if `color`.
     pub fn render(&self, diagnostic: &Diagnostic, color: bool) -> String {
         diagnostic.render(&self.files, self.lines.get_or_init(|| Lines::of(&self.files)), color)
-    }
-
-    /// Compiles a bundle, or gives the errors that stand in its way.
-    pub fn build(&self, options: &BuildOptions) -> Result<Vec<u8>, Vec<Diagnostic>> {
-        let errors =
-            || self.diagnostics.iter().filter(|found| found.severity == Severity::Error).cloned().collect::<Vec<_>>();
-        emit::emit(self.program.as_ref().ok_or_else(errors)?, options)
     }
 
     /// Absent if there are errors.

@@ -1,14 +1,16 @@
 //! Which declaration a name means.
 //!
 //! A file's own names come first, then those that its imports pass on, then the built-in ones. Rules have
-//! names of their own, so a rule and a screen may share one.
+//! names of their own, so a rule and a screen may share one. Among imports, a name that the shipped files have
+//! gained since the first release comes last.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::checker::Checker;
 use super::imports::{Module, closure};
 use super::program::{ElementId, PatternId, ScreenId, SetId, TallyId, ValueId};
+use super::released;
 use super::suggest::{either, nearest, suggesting};
 use crate::diagnostic::{Diagnostic, FileId, Span};
 use crate::syntax::ast::{Name, Path};
@@ -49,12 +51,14 @@ pub(super) struct Names<'a> {
     declared: HashMap<(Space, &'a str), Vec<Symbol>>,
     /// Answers for names that several files declare, which take a walk over the imports.
     contested: RefCell<HashMap<(FileId, Space, String), Vec<Symbol>>>,
+    /// The shipped declarations that the user's `use` lines did not bring in the first release.
+    pub gained: HashSet<Span>,
 }
 
 impl<'a> Names<'a> {
     pub fn new(modules: &'a [Module]) -> Self {
         let closures = (0..modules.len()).map(|file| closure(modules, file)).collect();
-        Self { modules, closures, declared: HashMap::new(), contested: RefCell::default() }
+        Self { modules, closures, declared: HashMap::new(), contested: RefCell::default(), gained: HashSet::new() }
     }
 
     /// Whether `other` is `file` or one of its imports, however indirect.
@@ -70,6 +74,39 @@ impl<'a> Names<'a> {
         }
         symbols.push(Symbol { meaning, span: name.span });
         Ok(())
+    }
+
+    /// Finds [`Self::gained`], once all is declared. A name that has only moved to another shipped file is not new.
+    pub fn find_gained(&mut self) {
+        let is_shipped = |file: &FileId| self.modules[*file].folder.is_none();
+        let imported = self.modules.iter().filter(|module| module.folder.is_some()).flat_map(|module| &module.imports);
+        let entrances: HashSet<_> = imported.copied().chain([0]).filter(is_shipped).collect();
+        let mut gained = HashSet::new();
+        for (&(space, name), symbols) in &self.declared {
+            let offered_before = |symbol: &Symbol| {
+                let mut offering = entrances.iter().filter(|&&file| released::offered(self.stem(file), space, name));
+                offering.any(|&file| self.nearest_declarations(file, symbols).contains(symbol))
+            };
+            let shipped = symbols.iter().filter(|symbol| is_shipped(&symbol.span.file));
+            gained.extend(shipped.filter(|symbol| !offered_before(symbol)).map(|symbol| symbol.span));
+        }
+        self.gained = gained;
+    }
+
+    pub fn stem(&self, file: FileId) -> &'a str {
+        self.modules[file].path.last().map_or("", String::as_str)
+    }
+
+    /// Whether in `file` the declaration gives way to any other. A shipped file means the same whoever imports it.
+    pub fn yields(&self, file: FileId, declaration: Span) -> bool {
+        self.modules[file].folder.is_some() && self.gained.contains(&declaration)
+    }
+
+    fn without_yielding(&self, file: FileId, mut found: Vec<Symbol>) -> Vec<Symbol> {
+        if found.iter().any(|symbol| !self.yields(file, symbol.span)) {
+            found.retain(|symbol| !self.yields(file, symbol.span));
+        }
+        found
     }
 
     /// Every declaration of a name, in any file.
@@ -88,19 +125,22 @@ impl<'a> Names<'a> {
         if symbols.len() < 2 {
             return symbols.iter().copied().filter(|symbol| self.reaches(file, symbol.span.file)).collect();
         }
-        let walk = || {
-            let (mut found, mut seen, mut pending) = (Vec::new(), vec![false; self.modules.len()], vec![file]);
-            while let Some(next) = pending.pop() {
-                if !std::mem::replace(&mut seen[next], true) {
-                    match in_file(next) {
-                        Some(symbol) => found.push(symbol),
-                        None => pending.extend(self.modules[next].imports.iter().rev()),
-                    }
+        let walk = || self.without_yielding(file, self.nearest_declarations(file, symbols));
+        self.contested.borrow_mut().entry((file, space, name.to_owned())).or_insert_with(walk).clone()
+    }
+
+    /// Those of `symbols` that no other hides on the way from `file`.
+    fn nearest_declarations(&self, file: FileId, symbols: &[Symbol]) -> Vec<Symbol> {
+        let (mut found, mut seen, mut pending) = (Vec::new(), vec![false; self.modules.len()], vec![file]);
+        while let Some(next) = pending.pop() {
+            if !std::mem::replace(&mut seen[next], true) {
+                match symbols.iter().find(|symbol| symbol.span.file == next) {
+                    Some(symbol) => found.push(*symbol),
+                    None => pending.extend(self.modules[next].imports.iter().rev()),
                 }
             }
-            found
-        };
-        self.contested.borrow_mut().entry((file, space, name.to_owned())).or_insert_with(walk).clone()
+        }
+        found
     }
 
     /// The imports of `file` that `qualifier` names: by their whole path, or else by its end.
@@ -122,7 +162,7 @@ impl<'a> Names<'a> {
                 let imports = self.imports_called(file, qualifier).into_iter();
                 let mut found: Vec<_> = imports.flat_map(|import| self.visible(import, space, name)).collect();
                 found.dedup();
-                found
+                self.without_yielding(file, found)
             }
             _ => Vec::new(),
         }

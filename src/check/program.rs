@@ -4,9 +4,12 @@
 //! through names. At run time every value is an `i64`: a bool is 0 or 1, a tier or a variant is its
 //! position, durations and times are milliseconds, and `never` is `i64::MIN`.
 
+pub use policy_runtime::layout::{Checksum, Fact, Measure};
 use policy_runtime::{Effect, Event, Flag, Tier};
 
+pub use super::built_ins::types::Type;
 use crate::diagnostic::Span;
+use crate::matching::pattern;
 use crate::syntax::ast;
 
 pub const MAX_DEPTH: usize = 512;
@@ -87,10 +90,10 @@ pub struct Pattern {
     pub check: Option<Checksum>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Checksum {
-    Luhn,
-    Iban,
+impl Pattern {
+    pub(crate) fn source(&self) -> pattern::Source<'_> {
+        pattern::Source { regex: &self.regex, span: self.regex_span, check: self.check }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -223,20 +226,6 @@ pub struct Test {
     pub conditions: Vec<(Span, ExprId)>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Type {
-    Bool,
-    Number,
-    Duration,
-    Time,
-    TimeOfDay,
-    Tier,
-    Text,
-    Texts,
-    /// A built-in enum or a screen's kinds: the variants, in order.
-    Variants(Vec<String>),
-}
-
 #[derive(Clone, Debug)]
 pub struct Expr {
     pub kind: ExprKind,
@@ -301,23 +290,6 @@ pub enum ExprKind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Fact {
-    Now,
-    Clock,
-    /// `monday` is 0.
-    Weekday,
-    /// The position in [`Event::ALL`].
-    Event,
-    /// `none up down left right`
-    Direction,
-    Visits,
-    Repeats,
-    /// `none direct cycle long`
-    Loop,
-    NewNodes,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Comparison {
     Equal,
     NotEqual,
@@ -373,20 +345,6 @@ pub enum Against {
         value: ValueId,
         folded: bool,
     },
-}
-
-/// `area`, `width`, `height`, `top` and `left` are in whole percent of the display.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Measure {
-    Area,
-    Width,
-    Height,
-    Top,
-    Left,
-    /// How many items a list says it has; 0 where the host does not tell.
-    Rows,
-    /// Words in the node's own text, or else its description.
-    Words,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

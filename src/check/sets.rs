@@ -6,7 +6,7 @@ use super::names::{Meaning, Space, words};
 use super::program::*;
 use super::suggest::{nearest, suggesting};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::emit;
+use crate::matching;
 use crate::syntax::ast::{self, EntryValue, Name, Path, SetKind, Spanned, Text};
 
 const MAX_ENTRIES: usize = 200_000;
@@ -72,7 +72,7 @@ impl Checker<'_> {
         if !is_shipped
             && too_large < 4
             && !self.has_enough_errors()
-            && let Err(error) = emit::validate_pattern(&pattern)
+            && let Err(error) = matching::pattern::compile(&pattern.source(), false)
         {
             self.report::<()>(*error);
         }
@@ -115,7 +115,7 @@ impl Checker<'_> {
             let message = format!("this {noun} is past the limit of {limit} bytes");
             return self.error("limit", entry.span, message, "keep the part that tells it apart");
         }
-        if is_keyword && let Err(cause) = emit::validate_keyword(&entry.text) {
+        if is_keyword && let Err(cause) = matching::validate_keyword(&entry.text) {
             let help = "a keyword is one or more words; `*` opens an end of a word, and `...` skips up to three";
             return self.error("bad_keyword", entry.span, format!("`{}` can never match: {cause}", entry.text), help);
         }

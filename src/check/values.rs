@@ -1,25 +1,11 @@
 //! Settings, inputs and `set`.
 
+use super::built_ins::{self, types::TYPES};
 use super::checker::{ChangeKind, Checker};
-use super::lower::{built_in, describe};
 use super::names::{Meaning, Space, words};
 use super::program::*;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::ast::{self, Name, Path, Prefix};
-
-pub(super) fn named_types() -> Vec<(&'static str, Type)> {
-    vec![
-        ("bool", Type::Bool),
-        ("number", Type::Number),
-        ("duration", Type::Duration),
-        ("time", Type::Time),
-        ("time_of_day", Type::TimeOfDay),
-        ("tier", Type::Tier),
-        ("text", Type::Text),
-        ("texts", Type::Texts),
-        ("weekday", built_in::weekdays()),
-    ]
-}
 
 impl Checker<'_> {
     pub(super) fn declare_value(
@@ -42,8 +28,7 @@ impl Checker<'_> {
     }
 
     fn named_type(&mut self, name: &Name) -> Option<Type> {
-        let types = named_types();
-        let choices: Vec<_> = types.iter().map(|(name, value_type)| (*name, value_type)).collect();
+        let choices: Vec<_> = TYPES.iter().map(|row| (row.name, &row.value_type)).collect();
         self.one_of(name, "a type", &choices).cloned()
     }
 
@@ -69,7 +54,7 @@ impl Checker<'_> {
         if found == *wanted || matches!((&found, wanted), (Type::Number, Type::Time) | (Type::Text, Type::Texts)) {
             return Some(literal);
         }
-        self.mismatch(expr.span, wanted, &describe(&found))
+        self.mismatch(expr.span, wanted, &found.noun())
     }
 
     pub(super) fn resolve_value(&mut self, path: &Path) -> Option<ValueId> {
@@ -123,7 +108,7 @@ pub(super) fn number(expr: &ast::Expr) -> Option<(Type, i64)> {
             ast::ExprKind::Duration(value) => Some((Type::Duration, value.saturating_neg())),
             _ => None,
         },
-        ast::ExprKind::Path(path) if path.value.len() == 1 => built_in::constant(&path.value[0].value),
+        ast::ExprKind::Path(path) if path.value.len() == 1 => built_ins::constant(&path.value[0].value),
         _ => None,
     }
 }

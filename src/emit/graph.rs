@@ -2,7 +2,11 @@
 
 use std::collections::HashMap;
 
-use policy_runtime::layout::{Binary, Code, Fact, NONE, Shape, Subject};
+use policy_runtime::Flag;
+use policy_runtime::layout::{Binary, Code, Fact, Measure, NONE, Shape, Subject};
+
+use crate::check::built_ins::{self, BuiltIn, Reads};
+use crate::check::program::ExprKind;
 
 pub type NodeId = u32;
 
@@ -220,25 +224,35 @@ impl Graph {
     }
 }
 
-fn own_traits(node: &Node) -> Traits {
-    let is = |subjects: &[Subject]| subjects.iter().any(|subject| *subject as u8 == node.x);
-    let (phase, reads_screen, reads_time) = match node.code {
-        Code::Target | Code::AtTarget => (Phase::Target, true, false),
-        // `y` says that the tally is kept for each screen or app.
-        Code::Tally => (Phase::Moment, node.y != 0, true),
-        Code::Since => (Phase::Moment, false, true),
-        Code::Fact => match Fact::from_code(node.x) {
-            Some(Fact::Now | Fact::Clock | Fact::Weekday) => (Phase::Moment, false, true),
-            Some(Fact::Event | Fact::Direction) => (Phase::Moment, false, false),
-            Some(Fact::NewNodes) => (Phase::Target, true, false),
-            _ => (Phase::Capture, true, false),
-        },
-        Code::Match | Code::Pattern | Code::InValue if is(&[Subject::Typed, Subject::Argument]) => {
-            (Phase::Moment, false, false)
+impl Node {
+    /// The row of the text, fact, flag or measure that it reads.
+    pub fn built_in(&self) -> Option<&'static BuiltIn> {
+        match self.code {
+            Code::Match | Code::Pattern | Code::InValue => built_ins::of_text_code(self.x),
+            Code::Fact => built_ins::of(&ExprKind::Fact(Fact::from_code(self.x)?)),
+            Code::Measure => built_ins::of(&ExprKind::Measure(Measure::from_code(self.x)?)),
+            Code::Flag => built_ins::of(&ExprKind::Flag(Flag::from_code(self.x)?)),
+            Code::Dynamic => built_ins::of(&ExprKind::Dynamic),
+            Code::Tried => built_ins::of(&ExprKind::Tried),
+            _ => None,
         }
-        Code::Match | Code::Pattern | Code::InValue => (Phase::Capture, !is(&[Subject::Value]), false),
-        Code::AppTier => (Phase::Capture, true, false),
-        _ => (Phase::Capture, node.shape != Shape::Scalar, false),
+    }
+}
+
+fn own_traits(node: &Node) -> Traits {
+    let reads = match node.code {
+        Code::Target | Code::AtTarget => Reads::Target,
+        Code::Tally | Code::Since => Reads::Time,
+        Code::AppTier => Reads::Capture,
+        _ if node.shape != Shape::Scalar => Reads::Capture,
+        _ => node.built_in().map_or(Reads::Nothing, |row| row.reads),
     };
-    Traits { phase, reads_screen, reads_time }
+    let phase = match reads {
+        Reads::Nothing | Reads::Capture => Phase::Capture,
+        Reads::Time | Reads::Action => Phase::Moment,
+        Reads::Target => Phase::Target,
+    };
+    // `y` says that a tally is kept for each screen or app.
+    let reads_screen = matches!(reads, Reads::Capture | Reads::Target) || node.code == Code::Tally && node.y != 0;
+    Traits { phase, reads_screen, reads_time: reads == Reads::Time }
 }

@@ -3,9 +3,9 @@
 use policy_runtime::layout::{self, Binary, Code, Likeness, Shape};
 
 use super::graph::{Graph, Node, NodeId};
+use crate::check::built_ins::{self, Kind};
 use crate::check::program::{
-    Against, Arithmetic, Comparison, ExprId, ExprKind, Fact, Field, Measure, Program, Relation, Scope, ScreenId,
-    Subject, Type,
+    Against, Arithmetic, Comparison, ExprId, ExprKind, Program, Relation, Scope, ScreenId, Subject, Type,
 };
 
 pub struct Lowering<'a> {
@@ -26,23 +26,11 @@ pub struct ScreenOps {
 
 /// A subject's code, and the value that it names if it is one.
 pub fn subject_code(subject: Subject) -> (layout::Subject, u32) {
-    let code = match subject {
-        Subject::Value(value) => return (layout::Subject::Value, value as u32),
-        Subject::Field(Field::Text) => layout::Subject::Text,
-        Subject::Field(Field::Description) => layout::Subject::Description,
-        Subject::Field(Field::Hint) => layout::Subject::Hint,
-        Subject::Field(Field::Id) => layout::Subject::Id,
-        Subject::Field(Field::HiddenText) => layout::Subject::HiddenText,
-        Subject::Field(Field::HiddenId) => layout::Subject::HiddenId,
-        Subject::Field(Field::Class) => layout::Subject::Class,
-        Subject::Field(Field::Package) => layout::Subject::Package,
-        Subject::Field(Field::Label) => layout::Subject::Label,
-        Subject::App => layout::Subject::App,
-        Subject::Activity => layout::Subject::Activity,
-        Subject::Typed => layout::Subject::Typed,
-        Subject::Argument => layout::Subject::Argument,
-    };
-    (code, 0)
+    match (subject, built_ins::of_text(subject).map(|row| &row.kind)) {
+        (Subject::Value(value), _) => (layout::Subject::Value, value as u32),
+        (_, Some(Kind::Text { code, .. })) => (*code, 0),
+        _ => unreachable!("a program's texts come from rows"),
+    }
 }
 
 impl<'a> Lowering<'a> {
@@ -114,12 +102,12 @@ impl<'a> Lowering<'a> {
                     ..Node::new(Code::Tally, Shape::Scalar, [])
                 })
             }
-            ExprKind::Fact(fact) => self.leaf(Code::Fact, Shape::Scalar, fact_code(fact) as u8, 0),
+            ExprKind::Fact(fact) => self.leaf(Code::Fact, Shape::Scalar, fact as u8, 0),
             ExprKind::Target => self.leaf(Code::Target, Shape::Mask, 0, 0),
             ExprKind::Flag(flag) => self.leaf(Code::Flag, Shape::Mask, flag as u8, 0),
             ExprKind::Dynamic => self.leaf(Code::Dynamic, Shape::Mask, 0, 0),
             ExprKind::Tried => self.leaf(Code::Tried, Shape::Mask, 0, 0),
-            ExprKind::Measure(measure) => self.leaf(Code::Measure, Shape::Column, measure_code(measure) as u8, 0),
+            ExprKind::Measure(measure) => self.leaf(Code::Measure, Shape::Column, measure as u8, 0),
         }
     }
 
@@ -182,31 +170,5 @@ impl<'a> Lowering<'a> {
         };
         let kind = if kind == zero { zero } else { self.graph.select(holds, kind, zero, false) };
         *self.screens[id].insert(ScreenOps { holds, score, kind })
-    }
-}
-
-fn fact_code(fact: Fact) -> layout::Fact {
-    match fact {
-        Fact::Now => layout::Fact::Now,
-        Fact::Clock => layout::Fact::Clock,
-        Fact::Weekday => layout::Fact::Weekday,
-        Fact::Event => layout::Fact::Event,
-        Fact::Direction => layout::Fact::Direction,
-        Fact::Visits => layout::Fact::Visits,
-        Fact::Repeats => layout::Fact::Repeats,
-        Fact::Loop => layout::Fact::Loop,
-        Fact::NewNodes => layout::Fact::NewNodes,
-    }
-}
-
-fn measure_code(measure: Measure) -> layout::Measure {
-    match measure {
-        Measure::Area => layout::Measure::Area,
-        Measure::Width => layout::Measure::Width,
-        Measure::Height => layout::Measure::Height,
-        Measure::Top => layout::Measure::Top,
-        Measure::Left => layout::Measure::Left,
-        Measure::Rows => layout::Measure::Rows,
-        Measure::Words => layout::Measure::Words,
     }
 }

@@ -4,7 +4,6 @@ mod container;
 mod format;
 mod graph;
 mod index;
-mod keyword;
 mod lower;
 mod needs;
 mod pattern;
@@ -16,15 +15,15 @@ mod sets;
 #[cfg(feature = "cli")]
 mod signature;
 
-pub use keyword::{fold, tokens, validate_keyword};
-pub use pattern::validate_pattern;
 use policy_runtime::layout::{Code, Meta, Section, locale_fit};
 #[cfg(feature = "cli")]
 pub use signature::sign;
 use zerocopy::IntoBytes;
 
+use crate::check::Checked;
 use crate::check::program::{LocaleId, Program, Rule};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Severity, Span};
+use crate::matching::keyword;
 
 /// What goes into a bundle beside the policy.
 #[derive(Clone, Debug, Default)]
@@ -86,6 +85,14 @@ fn too_many(span: Span, limit: &str) -> Box<Diagnostic> {
         format!("the policy is past the limit of {limit}"),
         "merge some, or split the policy",
     ))
+}
+
+impl Checked {
+    /// Compiles a bundle, or gives the errors that stand in its way.
+    pub fn build(&self, options: &BuildOptions) -> Result<Vec<u8>, Vec<Diagnostic>> {
+        let errors = self.diagnostics().iter().filter(|found| found.severity == Severity::Error);
+        emit(self.program().ok_or_else(|| errors.cloned().collect::<Vec<_>>())?, options)
+    }
 }
 
 pub fn emit(program: &Program, options: &BuildOptions) -> Result<Vec<u8>, Vec<Diagnostic>> {

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use policy_runtime::layout::{Code, Measure, Subject};
+use policy_runtime::layout::{Code, Subject};
 use policy_runtime::{Attribute, Event};
 
-use super::graph::Graph;
+use super::graph::{Graph, Node};
 use super::records::Roots;
 use super::schedule::Schedule;
+use crate::check::built_ins::{FINGERPRINT, LABEL};
 use crate::check::program::{Once, Program, Scope, SetId};
 use crate::syntax::ast::SetKind;
 
@@ -44,31 +45,7 @@ pub fn apps(program: &Program, graph: &Graph, roots: &Roots) -> Option<BTreeSet<
 
 /// A bit for each attribute on which a verdict can depend.
 pub fn attributes(program: &Program, schedule: &Schedule<'_>) -> u16 {
-    use Attribute::{Class, Description, HiddenNodes, Hint, Id, Package, Rows, Text};
-    const LABEL: &[Attribute] = &[Text, Description, Hint];
-    const FINGERPRINT: &[Attribute] = &[Text, Description, Id, Class, Package];
-
-    let read = schedule.nodes().flat_map(|node| match node.code {
-        Code::Match | Code::Pattern | Code::InValue => match Subject::from_code(node.x) {
-            Some(Subject::Text) => &[Text][..],
-            Some(Subject::Description) => &[Description],
-            Some(Subject::Hint) => &[Hint],
-            Some(Subject::Id) => &[Id],
-            Some(Subject::HiddenId) => &[Id, HiddenNodes],
-            Some(Subject::HiddenText) => &[Text, Description, HiddenNodes],
-            Some(Subject::Class) => &[Class],
-            Some(Subject::Package) => &[Package],
-            Some(Subject::Label) => LABEL,
-            // Ids and classes tell fields apart.
-            Some(Subject::Typed) => &[Id, Class],
-            _ => &[],
-        },
-        Code::Measure if node.x == Measure::Rows as u8 => &[Rows],
-        Code::Measure if node.x == Measure::Words as u8 => &[Text, Description],
-        Code::Fact if node.x >= policy_runtime::layout::Fact::Visits as u8 => FINGERPRINT,
-        Code::Dynamic | Code::Tried => FINGERPRINT,
-        _ => &[],
-    });
+    let read = schedule.nodes().filter_map(Node::built_in).flat_map(|row| row.fetches);
     let on_visits = |events: &[Event]| events.contains(&Event::Visit);
     let tells_screens_apart =
         program.rules.iter().any(|rule| on_visits(&rule.events) || rule.once == Some(Once::PerScreen))
@@ -78,7 +55,7 @@ pub fn attributes(program: &Program, schedule: &Schedule<'_>) -> u16 {
             });
     // A verdict names its target, and messages quote labels and ids.
     let has_targets = program.rules.iter().flat_map(|rule| &rule.events).any(|event| event.has_target());
-    let extras = [(tells_screens_apart, FINGERPRINT), (has_targets, LABEL), (has_targets, &[Id])];
+    let extras = [(tells_screens_apart, FINGERPRINT), (has_targets, LABEL), (has_targets, &[Attribute::Id])];
     let extras = extras.into_iter().filter(|(needed, _)| *needed).flat_map(|(_, attributes)| attributes);
     read.chain(extras).fold(0, |bits, attribute| bits | 1 << *attribute as u16)
 }

@@ -254,18 +254,7 @@ fn event_bits(events: &[Event]) -> u32 {
 }
 
 fn value_kind(value_type: &Type) -> (ValueKind, &[String]) {
-    let kind = match value_type {
-        Type::Variants(variants) => return (ValueKind::Variant, variants),
-        Type::Bool => ValueKind::Bool,
-        Type::Number => ValueKind::Number,
-        Type::Duration => ValueKind::Duration,
-        Type::Time => ValueKind::Time,
-        Type::TimeOfDay => ValueKind::TimeOfDay,
-        Type::Tier => ValueKind::Tier,
-        Type::Text => ValueKind::Text,
-        Type::Texts => ValueKind::Texts,
-    };
-    (kind, &[])
+    (value_type.kind(), value_type.variants())
 }
 
 fn tally_record(program: &Program, tally: &Tally, pools: &mut Pools) -> TallyRecord {

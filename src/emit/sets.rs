@@ -11,9 +11,10 @@ use policy_runtime::layout::{
 use super::index::{self, Entry};
 use super::pools::Pools;
 use super::schedule::Schedule;
-use super::{Locales, keyword, too_many};
+use super::{Locales, too_many};
 use crate::check::program::{self, ElementId, Program, SetId};
 use crate::diagnostic::Diagnostic;
+use crate::matching::keyword;
 use crate::syntax::ast;
 
 pub struct Sets<'a> {

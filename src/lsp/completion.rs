@@ -6,12 +6,13 @@ use super::hover::markdown;
 use super::outline::{declarations, keyword, source};
 use super::vocabulary::*;
 use super::workspace::Workspace;
+use crate::check::built_ins::types::{TYPES, Type};
+use crate::check::built_ins::{self, BUILT_INS, BuiltIn};
 use crate::check::parameter_types;
 use crate::shipped::POLICIES;
 use crate::syntax::token::{Kind, Token, open_brackets, tokenize};
 use crate::{Checked, Sources};
 
-const TYPES: &[&str] = &["bool", "number", "duration", "time", "time_of_day", "tier", "text", "texts", "weekday"];
 const NODES: &[&str] = &["button", "text", "field", "image", "list", "group", "dialog"];
 const NAMED_VALUES: &[&str] = &[
     "keywords", "ids", "apps", "sites", "pattern", "element", "screen", "let", "counter", "timer", "setting", "input",
@@ -66,10 +67,10 @@ impl Offers<'_> {
             [_] | ["export", _] => {}
             ["policy", _] => self.plain(&["fallback"]),
             ["rule", _] => self.plain(&["on"]),
-            ["setting" | "input", _, ":"] => self.plain(TYPES),
+            ["setting" | "input", _, ":"] => TYPES.iter().for_each(|row| self.plain(&[row.name])),
             [.., ":"] if in_parameters => self.plain(&parameter_types().iter().map(|it| it.0).collect::<Vec<_>>()),
             _ if in_parameters => {}
-            [.., ":"] => self.words(&[TIERS]),
+            [.., ":"] => self.built_ins(|row| row.value_type == Some(Type::Tier) && row.stands_alone()),
             [.., "fallback" | "=>"] => self.words(&[EFFECTS]),
             [.., "=>", _] => self.plain(&["by", "as"]),
             [.., "by"] => self.declared(&["rule"]),
@@ -103,7 +104,8 @@ impl Offers<'_> {
                     self.push(name, CompletionItemKind::VARIABLE, Some(format!("parameter: {type_name}")), "");
                 }
                 self.declared(NAMED_VALUES);
-                self.words(&[VALUES, ATTRIBUTES, TIERS]);
+                self.built_ins(|row| !matches!(row.kind, built_ins::Kind::Here(_)));
+                self.words(&[OPENERS]);
             }
         }
     }
@@ -121,6 +123,13 @@ impl Offers<'_> {
     fn words(&mut self, groups: &[Words]) {
         for (word, doc) in groups.iter().copied().flatten() {
             self.push(word, CompletionItemKind::KEYWORD, None, doc);
+        }
+    }
+
+    fn built_ins(&mut self, wanted: fn(&BuiltIn) -> bool) {
+        for row in BUILT_INS.iter().filter(|row| wanted(row)) {
+            let kind = if row.is_function() { CompletionItemKind::FUNCTION } else { CompletionItemKind::KEYWORD };
+            self.push(row.name, kind, row.value_type.as_ref().and_then(Type::name).map(str::to_owned), row.doc);
         }
     }
 
@@ -143,11 +152,11 @@ impl Offers<'_> {
         let named = declarations(self.checked).filter(|(name, _)| name.value == owner);
         let keywords: Vec<_> = named.map(|(_, item)| keyword(source(self.checked, item.span))).collect();
         if owner == "here" {
-            self.words(&[HERE]);
+            self.built_ins(|row| matches!(row.kind, built_ins::Kind::Here(_)));
         } else if keywords.contains(&"screen") {
             self.words(&[SCREEN_PARTS]);
         } else if keywords.contains(&"element") || ["target", "self"].contains(&owner) {
-            self.words(&[ATTRIBUTES]);
+            self.built_ins(BuiltIn::is_attribute);
         }
         self.declared_in(NAMED_VALUES, |file| {
             file.trim_end_matches(".policy").rsplit(['/', '.']).next() == Some(owner)

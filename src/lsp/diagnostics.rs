@@ -45,10 +45,13 @@ impl Publisher {
 
 const MAX_SHOWN: usize = 1000;
 
-/// What is wrong inside a shipped import is the doing of the importing file, so it is shown at the top of that.
+/// What is wrong inside a shipped import is the doing of the importing file, so it is shown there: at the call that
+/// led to it, or else at the top.
 fn place(checked: &Checked, diagnostic: &Diagnostic) -> Span {
     let span = diagnostic.span;
-    if span.file != 0 && checked.files[span.file].shipped { Span::default() } else { span }
+    let is_shipped = |span: &Span| span.file != 0 && checked.files[span.file].shipped;
+    let mut places = [span].into_iter().chain(diagnostic.notes.iter().rev().map(|(span, _)| *span));
+    places.find(|span| !is_shipped(span)).unwrap_or_default()
 }
 
 fn convert(workspace: &Workspace, checked: &Checked, lines: &[Lines], found: &Diagnostic) -> lsp_types::Diagnostic {

@@ -1,5 +1,7 @@
 //! The language's own words with a line about each, grouped by where they can stand.
 
+use crate::check::built_ins::{self, BUILT_INS};
+
 pub type Words = &'static [(&'static str, &'static str)];
 
 pub const DECLARATIONS: Words = &[
@@ -65,73 +67,8 @@ pub const OTHER_EVENTS: Words = &[
     ("action", "Any action; `event is back` tells them apart."),
 ];
 
-pub const TIERS: Words = &[
-    ("none", "No tier."),
-    ("low", "The tier above `none`."),
-    ("medium", "The tier above `low`."),
-    ("high", "The tier above `medium`."),
-    ("critical", "The highest tier."),
-];
-
-pub const ATTRIBUTES: Words = &[
-    ("text", "A node's text."),
-    ("description", "A node's content description."),
-    ("hint", "A field's hint."),
-    ("id", "A node's resource id."),
-    ("class", "A node's class name."),
-    ("package", "The app that drew a node."),
-    ("label", "What a person would call a control: its own short texts, and those inside it."),
-    ("hidden_text", "The text or description of a node that is in the tree but not on the screen."),
-    ("hidden_id", "The id of a node that is in the tree but not on the screen."),
-    ("clickable", "The node takes taps."),
-    ("long_clickable", "The node takes long presses."),
-    ("scrollable", "The node scrolls."),
-    ("editable", "The node takes typed text."),
-    ("password", "The field hides what is typed."),
-    ("numeric", "The field takes numbers."),
-    ("checkable", "The node is a switch or a box."),
-    ("checked", "The switch or box is on."),
-    ("selected", "The node is selected."),
-    ("enabled", "The node is enabled."),
-    ("focused", "The node has the input focus."),
-    ("popup", "The node is in a dialog, sheet or menu."),
-    ("dynamic", "The node changed between two captures with no action between them."),
-    ("tried", "The node was acted on before, on this screen."),
-    ("area", "A node's area, in percent of the display."),
-    ("width", "A node's width, in percent of the display."),
-    ("height", "A node's height, in percent of the display."),
-    ("top", "A node's top edge, in percent of the display."),
-    ("left", "A node's left edge, in percent of the display."),
-    ("rows", "How many items a list says it has; 0 if unknown."),
-    ("words", "How many words a node's text, or else its description, has."),
-];
-
-pub const VALUES: Words = &[
-    ("target", "The node that the action lands on."),
-    ("self", "The node that an element is asked about."),
-    ("app", "The package in front."),
-    ("activity", "The activity in front."),
-    ("typed", "All that this field has been given so far, this action included."),
-    ("argument", "The action's app, URL, command, permission, key or words."),
-    ("event", "What is being judged, as in `event is back`."),
-    ("direction", "Of a scroll: `up`, `down`, `left` or `right`."),
-    ("now", "The host's time."),
-    ("clock", "The local time of day."),
-    ("weekday", "`monday` to `sunday`."),
-    ("here", "The history of the present screen."),
-    ("never", "Before every time."),
-    ("risk", "`risk(target)`, `risk(app)`, `risk(text, SET)`: the highest tier found."),
-    ("max", "The largest of its arguments."),
-    ("min", "The smallest of its arguments."),
-    ("any", "`any E`: some node on the screen is E."),
-    ("count", "`count E`: how many nodes on the screen are E."),
-    ("inside", "`inside E`: an ancestor is E."),
-    ("holds", "`holds E`: a descendant is E."),
-    ("beside", "`beside E`: a sibling is E, or holds one."),
-    ("since", "`since COUNTER`: the time since its last event."),
-    ("not", "True if the condition is false."),
-    ("if", "`if CONDITION then VALUE else VALUE`"),
-];
+pub const OPENERS: Words =
+    &[("not", "True if the condition is false."), ("if", "`if CONDITION then VALUE else VALUE`")];
 
 pub const OPERATORS: Words = &[
     ("and", "Both hold."),
@@ -146,13 +83,6 @@ pub const SCOPES: Words = &[
     ("within", "Counts only what happened in the last so long."),
     ("per", "Keeps apart each `screen`, `app` or `day`."),
     ("until", "Starts again at these events."),
-];
-
-pub const HERE: Words = &[
-    ("visits", "Arrivals on this screen in this run."),
-    ("repeats", "Arrivals on this screen since the run last found a new one."),
-    ("loop", "`none`, `direct`, `cycle` or `long`."),
-    ("new_nodes", "What the last scroll of this target in this direction brought."),
 ];
 
 pub const SCREEN_PARTS: Words =
@@ -172,13 +102,14 @@ pub const STEPS: Words = &[
 ];
 
 pub fn meaning(word: &str) -> Option<String> {
-    let groups = [DECLARATIONS, EFFECTS, CLAUSES, ACTIONS, OTHER_EVENTS, TIERS, ATTRIBUTES, VALUES, OPERATORS];
-    let all = groups.into_iter().chain([EXCEPT, SCOPES, HERE, SCREEN_PARTS, STEPS]).flatten();
-    let meanings: Vec<_> = all.filter(|(own, _)| *own == word).map(|(_, meaning)| *meaning).collect();
+    let groups = [DECLARATIONS, EFFECTS, CLAUSES, ACTIONS, OTHER_EVENTS, OPENERS, OPERATORS];
+    let all = groups.into_iter().chain([EXCEPT, SCOPES, SCREEN_PARTS, STEPS]).flatten().copied();
+    let all = all.chain(BUILT_INS.iter().map(|row| (row.name, row.doc)));
+    let meanings: Vec<_> = all.filter(|(own, _)| *own == word).map(|(_, meaning)| meaning).collect();
     (!meanings.is_empty()).then(|| meanings.join("\n\n"))
 }
 
 /// Whether a value of this name could be mistaken for one of the language's words.
 pub fn means_something(word: &str) -> bool {
-    [TIERS, ATTRIBUTES, VALUES, EXCEPT, SCOPES, CLAUSES].into_iter().flatten().any(|(own, _)| *own == word)
+    built_ins::named(word).is_some() || [EXCEPT, SCOPES, CLAUSES].into_iter().flatten().any(|(own, _)| *own == word)
 }

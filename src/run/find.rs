@@ -5,7 +5,7 @@ use std::iter::successors;
 use policy_runtime::{Event, Flag, Node, Place, Screen};
 
 use super::text::{printable, shorten};
-use crate::emit::fold;
+use crate::matching::fold;
 
 /// Where an action aimed at `label` lands: the node with that text, description, hint or id, or its nearest
 /// ancestor that takes such an action. An exact match beats a folded one, and a higher window a lower.

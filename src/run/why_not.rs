@@ -181,11 +181,5 @@ fn show(value: &Value, value_type: &Type) -> String {
         (Value::Number(position), Type::Variants(names)) => names.get(*position as usize).cloned(),
         _ => None,
     };
-    let type_name = match value_type {
-        Type::Duration => "duration",
-        Type::Time => "time",
-        Type::TimeOfDay => "time_of_day",
-        _ => "",
-    };
-    variant.unwrap_or_else(|| text::value(value, type_name))
+    variant.unwrap_or_else(|| text::value(value, value_type.name().unwrap_or_default()))
 }

@@ -5,6 +5,7 @@ mod limits;
 mod locks;
 mod meaning;
 mod parameters;
+mod yielding;
 
 use std::collections::BTreeMap;
 use std::fs;

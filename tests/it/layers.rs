@@ -63,9 +63,7 @@ fn reaches(imports: &Imports, from: &str, to: &str) -> bool {
 
 #[test]
 fn no_import_runs_backwards() {
-    let mut imports = imports();
-    // The one circle that is left: `Checked::build` calls the emitter.
-    imports.get_mut("check").unwrap().remove("emit");
+    let imports = imports();
     assert!(reaches(&imports, "cli", "syntax"), "the imports were not found: {imports:?}");
     let mut in_circles = Vec::new();
     for (module, used) in &imports {

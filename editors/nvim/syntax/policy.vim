@@ -19,9 +19,9 @@ syntax keyword policyKeyword on when unless except needs as by fallback within p
 syntax keyword policyKeyword and or not has is any count inside holds beside since
 syntax keyword policyEffect allow warn wait confirm block stop
 syntax keyword policyEvent visit away action tap long_press swipe type submit scroll back home key launch open shell grant say
-syntax keyword policyConstant true false never none low medium high critical
+syntax keyword policyConstant true false never none low medium high critical monday tuesday wednesday thursday friday saturday sunday
 syntax keyword policyVariable target self app activity typed argument event direction now clock weekday here
-syntax keyword policyFunction risk max min
+syntax match policyFunction /\h\w*\ze(/
 
 syntax match policyOperator /=>\|[=!<>]=\?\|[+-]/
 syntax match policyNumber /\v<\d%(\w|[.:]\d)*/

@@ -4,18 +4,9 @@
 //! tests move each operand by itself and hold the result to what is stated here.
 
 use super::ranges::Ranges;
+use crate::check::built_ins;
+pub use crate::check::built_ins::Pull;
 use crate::check::program::*;
-
-/// What more of an operand does to the result, while the other operands stay as they are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pull {
-    /// The result never falls.
-    With,
-    /// The result never rises.
-    Against,
-    /// It may do either.
-    Both,
-}
 
 /// An expression, taken apart.
 #[derive(Debug)]
@@ -37,6 +28,10 @@ impl Operation {
         use Pull::{Against, Both, With};
         let expr = &program.exprs[id];
         let each = |all: &[ExprId]| all.iter().map(|&operand| (operand, With)).collect();
+        let as_in_table = |all: &[ExprId]| {
+            let pulls = built_ins::of(&expr.kind).map_or(&[][..], |row| row.pulls);
+            all.iter().enumerate().map(|(at, &operand)| (operand, pulls.get(at).copied().unwrap_or(Both))).collect()
+        };
         let (operator, operands) = match expr.kind {
             Kind::Not(a) => (Kind::Not(0), vec![(a, Against)]),
             Kind::And(ref all) => (Kind::And(Vec::new()), each(all)),
@@ -48,29 +43,28 @@ impl Operation {
                 }
                 None => (Kind::Compare(comparison, 0, 0), vec![(left, Both), (right, Both)]),
             },
+            Kind::Arithmetic(operator @ (Arithmetic::Max | Arithmetic::Min), a, b) => {
+                (Kind::Arithmetic(operator, 0, 0), as_in_table(&[a, b]))
+            }
             Kind::Arithmetic(operator, a, b) => {
                 // Sums saturate, which keeps their order.
-                let [first, second] = match operator {
-                    _ if !is_whole_number(&expr.value_type) => [Both, Both],
-                    Arithmetic::Add | Arithmetic::Max | Arithmetic::Min => [With, With],
-                    Arithmetic::Subtract => [With, Against],
-                };
-                (Kind::Arithmetic(operator, 0, 0), vec![(a, first), (b, second)])
+                let second = if operator == Arithmetic::Subtract { Against } else { With };
+                (Kind::Arithmetic(operator, 0, 0), vec![(a, With), (b, second)])
             }
             Kind::If(condition, a, b) => (Kind::If(0, 0, 0), vec![(condition, Both), (a, With), (b, With)]),
-            Kind::Related(relation, nodes) => (Kind::Related(relation, 0), vec![(nodes, With)]),
-            Kind::Any(nodes) => (Kind::Any(0), vec![(nodes, With)]),
-            Kind::Count(nodes) => (Kind::Count(0), vec![(nodes, With)]),
+            Kind::Related(relation, nodes) => (Kind::Related(relation, 0), as_in_table(&[nodes])),
+            Kind::Any(nodes) => (Kind::Any(0), as_in_table(&[nodes])),
+            Kind::Count(nodes) => (Kind::Count(0), as_in_table(&[nodes])),
             Kind::Largest(nodes, value) => {
                 // It is 0 without a node, so a first node with a negative value lowers it.
                 let of_nodes = if ranges.of(value).0 >= 0 { With } else { Both };
                 (Kind::Largest(0, 0), vec![(nodes, of_nodes), (value, With)])
             }
             Kind::Risk { of: RiskOf::Nodes(nodes), only } => {
-                (Kind::Risk { of: RiskOf::Nodes(0), only }, vec![(nodes, With)])
+                (Kind::Risk { of: RiskOf::Nodes(0), only }, as_in_table(&[nodes]))
             }
             Kind::Risk { of: RiskOf::NodeText(nodes, field), only } => {
-                (Kind::Risk { of: RiskOf::NodeText(0, field), only }, vec![(nodes, With)])
+                (Kind::Risk { of: RiskOf::NodeText(0, field), only }, as_in_table(&[nodes]))
             }
             // These name a declaration, which `pull` and `order` follow.
             Kind::Value(_) | Kind::Element(_) | Kind::Tally(_) | Kind::Since(_) => (expr.kind.clone(), Vec::new()),

@@ -3,6 +3,7 @@
 use policy_runtime::Tier;
 
 use super::operations::is_whole_number;
+use crate::check::built_ins;
 use crate::check::program::*;
 use crate::syntax::ast::SetKind;
 
@@ -11,8 +12,6 @@ pub type Range = (i64, i64);
 
 pub(super) const ANY: Range = (i64::MIN, i64::MAX);
 const NATURAL: Range = (0, i64::MAX);
-const PERCENT: Range = (0, 100);
-const DAY_MS: i64 = 86_400_000;
 /// What `event` is for an action of an unknown kind.
 pub(super) const UNKNOWN_EVENT: i64 = -1;
 
@@ -61,15 +60,8 @@ impl Ranges {
             ExprKind::Screen(screen) => (0, i64::from(self.scores[screen].1 >= program.screens[screen].needs)),
             ExprKind::ScreenScore(screen) => self.scores[screen],
             ExprKind::Risk { of, only } => (0, self.top_of_risk(program, of, only) as i64),
-            ExprKind::Measure(Measure::Area | Measure::Width | Measure::Height | Measure::Top | Measure::Left) => {
-                PERCENT
-            }
-            ExprKind::Measure(Measure::Rows | Measure::Words) => NATURAL,
-            ExprKind::Fact(Fact::Clock) => (0, DAY_MS - 1),
-            ExprKind::Fact(Fact::Event) => (UNKNOWN_EVENT, of_type(&expr.value_type).1),
-            ExprKind::Fact(Fact::Visits | Fact::Repeats | Fact::NewNodes) => NATURAL,
-            ExprKind::Tally(_) | ExprKind::Since(_) | ExprKind::Count(_) => NATURAL,
-            _ => of_type(&expr.value_type),
+            ExprKind::Tally(_) => NATURAL,
+            _ => built_ins::of(&expr.kind).map_or_else(|| expr.value_type.range(), |row| row.range),
         }
     }
 
@@ -81,15 +73,6 @@ impl Ranges {
             (RiskOf::Text(_) | RiskOf::NodeText(..), None) => self.top_of_words,
             (RiskOf::This | RiskOf::Nodes(_), None) => self.top_of_nodes,
         }
-    }
-}
-
-fn of_type(value_type: &Type) -> Range {
-    match value_type {
-        Type::Bool => (0, 1),
-        Type::Tier => (0, Tier::Critical as i64),
-        Type::Variants(variants) => (0, variants.len() as i64 - 1),
-        _ => ANY,
     }
 }
 

@@ -3,7 +3,7 @@
 use policy_runtime::layout::TokenKind;
 
 use super::globs::{covers, overlap};
-use crate::emit::tokens;
+use crate::matching::tokens;
 use crate::syntax::ast::SetKind;
 
 /// A gap skips this many words, or at most eight times as many characters of a script without spaces.

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::Lint;
 use super::support::{Context, declared_name};
-use crate::check::lower::built_in;
+use crate::check::released;
 use crate::diagnostic::{Diagnostic, FileId, Fix, Span};
 use crate::syntax::ast::{Item, ItemKind};
 
@@ -39,14 +39,14 @@ fn check(context: &Context<'_>) {
             uses.entry(*target).or_default().push(*place)
         }
     }
-    let built_in = built_in::names();
     for (file, tree) in context.own_trees() {
         let imported = reached(&imports, file);
+        let yields = |other: &Span| !context.checked.files[file].shipped && context.checked.gained.contains(other);
         for (item, name) in tree.items.iter().filter_map(|item| Some((item, declared_name(item)?))) {
             let word = name.value.as_str();
             let hidden = declared[&(word, is_rule(item))]
                 .iter()
-                .find(|other| !word.starts_with('_') && imported.contains(&other.file));
+                .find(|other| !word.starts_with('_') && imported.contains(&other.file) && !yields(other));
             let mut warning = if let Some(hidden) = hidden {
                 let message = format!(
                     "`{word}` hides the one in `{}`, which stays in force",
@@ -54,7 +54,7 @@ fn check(context: &Context<'_>) {
                 );
                 Diagnostic::warning(LINT.name, name.span, message, help(item, word))
                     .with_note(*hidden, "the imported one")
-            } else if !is_rule(item) && built_in.contains(&word) {
+            } else if !is_rule(item) && released::was_built_in(word) {
                 Diagnostic::warning(
                     LINT.name,
                     name.span,

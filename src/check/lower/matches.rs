@@ -2,11 +2,12 @@
 
 use policy_runtime::Event;
 
-use super::{Term, built_in};
+use super::Term;
+use crate::check::built_ins::{self, Kind};
 use crate::check::checker::Checker;
 use crate::check::program::*;
 use crate::diagnostic::Span;
-use crate::emit;
+use crate::matching;
 use crate::syntax::ast::{SetKind, Text};
 
 /// Lists and `if`s between texts multiply out. This bounds what a small file can grow to.
@@ -38,7 +39,7 @@ impl Checker<'_> {
                 Some(self.any_with(*nodes, test, span))
             }
             (Term::Literal(text), Term::Literal(other)) if whole => {
-                let equal = emit::fold(&text.value) == emit::fold(&other.value);
+                let equal = matching::fold(&text.value) == matching::fold(&other.value);
                 Some(self.test(ExprKind::Constant(equal.into()), span))
             }
             (Term::Literal(_), _) => {
@@ -118,7 +119,7 @@ impl Checker<'_> {
                 whole
                     && subject == Subject::Argument
                     && text.value.contains('*')
-                    && emit::validate_keyword(&text.value).is_err()
+                    && matching::validate_keyword(&text.value).is_err()
             };
             let keywords: Vec<_> = strings.iter().copied().filter(|text| !is_only_a_glob(text)).collect();
             Against::Set(checker.inline_set(SetKind::Keywords, &keywords, place))
@@ -137,21 +138,20 @@ impl Checker<'_> {
             let against = against(checker, folded);
             checker.test(ExprKind::Match { subject, whole, against }, span)
         };
+        let is_identifier =
+            built_ins::of_text(subject).is_some_and(|row| matches!(row.kind, Kind::Text { is_identifier: true, .. }));
         match subject {
             Subject::Argument if whole => {
                 let names_something = self.event_is(&[Event::Launch, Event::Grant], span);
                 let (unfolded, folded) = (matching(self, false), matching(self, true));
                 self.test(ExprKind::If(names_something, unfolded, folded), span)
             }
-            Subject::App
-            | Subject::Activity
-            | Subject::Field(Field::Id | Field::HiddenId | Field::Class | Field::Package) => matching(self, !whole),
-            _ => matching(self, true),
+            _ => matching(self, !(whole && is_identifier)),
         }
     }
 
     fn event_is(&mut self, events: &[Event], span: Span) -> ExprId {
-        let event_type = built_in::fact_type(Fact::Event);
+        let event_type = built_ins::fact_type(Fact::Event);
         let event = self.push(ExprKind::Fact(Fact::Event), event_type.clone(), span);
         let is_one = |&wanted: &Event| {
             let wanted = self.push(ExprKind::Constant(wanted as i64), event_type.clone(), span);

@@ -1,6 +1,5 @@
 //! Expressions: from the tree to typed program nodes.
 
-pub(super) mod built_in;
 mod calls;
 mod lets;
 mod matches;
@@ -18,7 +17,6 @@ pub(crate) use self::parameters::parameter_types;
 use super::checker::Checker;
 use super::graph::operands;
 use super::program::*;
-use super::suggest::either;
 use super::{sets, values};
 use crate::diagnostic::Span;
 use crate::syntax::ast::{self, Prefix};
@@ -46,22 +44,6 @@ pub(super) struct Choice {
     then: Term,
     otherwise: Term,
     outcomes: usize,
-}
-
-/// A type in a message, with its article.
-pub(super) fn describe(value_type: &Type) -> String {
-    let noun = match value_type {
-        Type::Bool => "a condition",
-        Type::Number => "a number",
-        Type::Duration => "a duration",
-        Type::Time => "a time",
-        Type::TimeOfDay => "a time of day",
-        Type::Tier => "a tier",
-        Type::Text => "a text",
-        Type::Texts => "a list of texts",
-        Type::Variants(variants) => return format!("one of {}", either(variants)),
-    };
-    noun.to_owned()
 }
 
 impl Checker<'_> {
@@ -248,7 +230,7 @@ impl Checker<'_> {
     fn describe_term(&self, term: &Term) -> String {
         match term {
             _ if self.as_nodes(term).is_some() => "an element".to_owned(),
-            Term::Value(id) => describe(self.type_of(*id)),
+            Term::Value(id) => self.type_of(*id).noun(),
             Term::This => "a node".to_owned(),
             Term::Literal(_) | Term::Subject(_) | Term::NodeText(..) => "a text".to_owned(),
             Term::Set(id) => format!("a set of {}", sets::kind_name(self.program.sets[*id].kind)),
@@ -259,17 +241,6 @@ impl Checker<'_> {
     }
 
     pub(super) fn mismatch<T>(&mut self, span: Span, wanted: &Type, found: &str) -> Option<T> {
-        let help = match wanted {
-            Type::Bool => "write `true`, `false` or a test, such as `taps > 3` or `target.label has danger_words`",
-            Type::Number => "write a whole number, a counter or `count` of an element",
-            Type::Duration => "write one with its unit, such as `500ms`, `30s`, `5m` or `2h`",
-            Type::Time => "write `now`, `never` or an input of the type `time`; `clock` is the time of day",
-            Type::TimeOfDay => "write one such as `22:30`, or `clock`",
-            Type::Tier => "write `none`, `low`, `medium`, `high`, `critical` or a `risk(…)`",
-            Type::Text => "write it in quotes",
-            Type::Texts => "write a list such as `[\"a\", \"b\"]`",
-            Type::Variants(_) => "write one of those words, without quotes",
-        };
-        self.error("type_mismatch", span, format!("expected {}, found {found}", describe(wanted)), help)
+        self.error("type_mismatch", span, format!("expected {}, found {found}", wanted.noun()), wanted.help())
     }
 }

@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use policy_runtime::Event;
 
-use super::{Choice, Term, built_in, describe};
+use super::{Choice, Term};
+use crate::check::built_ins::{self, BuiltIn};
 use crate::check::checker::Checker;
 use crate::check::names::{Meaning, Space, words};
 use crate::check::program::*;
@@ -23,9 +24,9 @@ fn single_word(expr: &ast::Expr) -> Option<&str> {
 
 fn is_ordered(value_type: &Type) -> bool {
     match value_type {
-        Type::Bool | Type::Text | Type::Texts => false,
-        Type::Variants(_) => [Fact::Weekday, Fact::Loop].map(built_in::fact_type).contains(value_type),
-        _ => true,
+        Type::Bool => false,
+        Type::Variants(_) => [Fact::Weekday, Fact::Loop].map(built_ins::fact_type).contains(value_type),
+        _ => !value_type.holds_texts(),
     }
 }
 
@@ -95,7 +96,7 @@ impl Checker<'_> {
 
     fn compare(&mut self, comparison: Comparison, left: ExprId, right: &ast::Expr, span: Span) -> Option<ExprId> {
         let value_type = self.type_of(left).clone();
-        if single_word(right) == Some("action") && value_type == built_in::fact_type(Fact::Event) {
+        if single_word(right) == Some("action") && value_type == built_ins::fact_type(Fact::Event) {
             let first_action = self.push(ExprKind::Constant(Event::Tap as i64), value_type, right.span);
             let side = if comparison == Comparison::Equal { Comparison::GreaterOrEqual } else { Comparison::Less };
             return Some(self.test(ExprKind::Compare(side, left, first_action), span));
@@ -147,8 +148,8 @@ impl Checker<'_> {
             (Time, Arithmetic::Subtract, Time) | (TimeOfDay, Arithmetic::Subtract, TimeOfDay) => Duration,
             (left, _, right) => {
                 let message = match operator {
-                    Arithmetic::Add => format!("cannot add {} to {}", describe(right), describe(left)),
-                    _ => format!("cannot take {} from {}", describe(right), describe(left)),
+                    Arithmetic::Add => format!("cannot add {} to {}", right.noun(), left.noun()),
+                    _ => format!("cannot take {} from {}", right.noun(), left.noun()),
                 };
                 let help = "numbers go with numbers, and durations such as `30s` with durations and times";
                 return self.error("type_mismatch", span, message, help);
@@ -161,7 +162,7 @@ impl Checker<'_> {
         let id = self.quantity(operand)?;
         let value_type = self.type_of(id).clone();
         if !matches!(value_type, Type::Number | Type::Duration) {
-            return self.mismatch(operand.span, &Type::Number, &describe(&value_type));
+            return self.mismatch(operand.span, &Type::Number, &value_type.noun());
         }
         let zero = self.push(ExprKind::Constant(0), value_type.clone(), span);
         Some(self.push(ExprKind::Arithmetic(Arithmetic::Subtract, zero, id), value_type, span))
@@ -169,22 +170,17 @@ impl Checker<'_> {
 
     /// Only a declaration with parameters hides a built-in function, so `let max = 3` leaves `max(a, b)` as it is.
     pub(super) fn call(&mut self, function: &ast::Path, arguments: &[ast::Expr], span: Span) -> Option<Term> {
-        const FUNCTIONS: [(&str, Option<Arithmetic>); 3] =
-            [("max", Some(Arithmetic::Max)), ("min", Some(Arithmetic::Min)), ("risk", None)];
         let name = words(&function.value);
         let found = self.names.qualified(self.file, Space::Values, &name);
         let is_template = |meaning| matches!(meaning, Meaning::Template(_) | Meaning::Broken);
         if !found.iter().any(|symbol| is_template(symbol.meaning))
-            && let Some((_, operator)) = FUNCTIONS.iter().find(|(own, _)| name == [*own])
+            && let [word] = &function.value[..]
+            && built_ins::named(&word.value).is_some_and(BuiltIn::is_function)
         {
-            return match operator {
-                Some(operator) => self.extreme(*operator, &function.value[0], arguments, span),
-                None => self.risk(arguments, span),
-            }
-            .map(Term::Value);
+            return self.call_built_in(word, arguments, span).map(Term::Value);
         }
         if found.is_empty() && self.calls.argument(name[0]).is_none() {
-            return self.unknown(Space::Values, &function.value, &FUNCTIONS.map(|(name, _)| name));
+            return self.unknown(Space::Values, &function.value, &built_ins::names(BuiltIn::is_function));
         }
         if !found.is_empty()
             && let Meaning::Template(id) = self.choose(&function.value, &found)?
@@ -193,6 +189,14 @@ impl Checker<'_> {
         }
         let message = format!("`{}` takes no arguments", name.join("."));
         self.error("bad_call", span, message, "leave out the parentheses, or declare it with parameters")
+    }
+
+    fn call_built_in(&mut self, function: &Name, arguments: &[ast::Expr], span: Span) -> Option<ExprId> {
+        match function.value.as_str() {
+            "max" => self.extreme(Arithmetic::Max, function, arguments, span),
+            "min" => self.extreme(Arithmetic::Min, function, arguments, span),
+            _ => self.risk(arguments, span),
+        }
     }
 
     fn extreme(
@@ -210,7 +214,7 @@ impl Checker<'_> {
         let lowered: Vec<_> = lowered.into_iter().collect::<Option<_>>()?;
         let value_type = self.type_of(lowered[0]).clone();
         if let Some(odd) = lowered.iter().position(|&id| *self.type_of(id) != value_type) {
-            return self.mismatch(arguments[odd].span, &value_type, &describe(self.type_of(lowered[odd])));
+            return self.mismatch(arguments[odd].span, &value_type, &self.type_of(lowered[odd]).noun());
         }
         lowered.into_iter().reduce(|a, b| self.push(ExprKind::Arithmetic(operator, a, b), value_type.clone(), span))
     }

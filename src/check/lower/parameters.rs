@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use policy_runtime::Tier;
 
-use super::{Choice, Term, describe};
+use super::{Choice, Term};
+use crate::check::built_ins::types::TYPES;
 use crate::check::checker::Checker;
 use crate::check::program::*;
 use crate::check::sets::kind_name;
-use crate::check::values::named_types;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::{self, Name, SetKind};
 
@@ -26,14 +26,14 @@ pub fn parameter_types() -> Vec<(&'static str, Takes)> {
     let sets = [SetKind::Keywords, SetKind::Ids, SetKind::Apps, SetKind::Sites];
     let mut types = vec![("element", Takes::Element), ("pattern", Takes::Pattern)];
     types.extend(sets.map(|kind| (kind_name(kind), Takes::Set(kind))));
-    types.extend(named_types().into_iter().map(|(name, value_type)| (name, Takes::Value(value_type))));
+    types.extend(TYPES.iter().map(|row| (row.name, Takes::Value(row.value_type.clone()))));
     types
 }
 
 impl Takes {
     fn noun(&self) -> String {
         match self {
-            Self::Value(value_type) => describe(value_type),
+            Self::Value(value_type) => value_type.noun(),
             Self::Set(kind) => format!("a set of {}", kind_name(*kind)),
             Self::Pattern => "a pattern".to_owned(),
             Self::Element => "an element".to_owned(),
@@ -115,7 +115,7 @@ impl Checker<'_> {
         let declared = Declared { name: String::new(), doc: String::new(), span };
         let program = &mut self.program;
         match takes {
-            Takes::Value(value_type @ (Type::Text | Type::Texts)) => {
+            Takes::Value(value_type) if value_type.holds_texts() => {
                 let (value_type, default) = (value_type.clone(), Literal::Texts(Vec::new()));
                 program.values.push(Value {
                     declared,

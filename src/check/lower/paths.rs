@@ -1,10 +1,11 @@
 //! Names in expressions, and what follows their dots.
 
 use super::Term;
-use super::built_in::{self, Attribute};
+use crate::check::built_ins::{self, BUILT_INS, BuiltIn, Kind};
 use crate::check::checker::Checker;
 use crate::check::names::{Meaning, Space, Symbol, words};
 use crate::check::program::*;
+use crate::check::released;
 use crate::check::suggest::not_one_of;
 use crate::diagnostic::Span;
 use crate::syntax::ast::{Name, Path};
@@ -29,10 +30,15 @@ impl Checker<'_> {
             return Some((argument, 1));
         }
         let plain = self.names.visible(self.file, Space::Values, words[0]);
-        // In `login.kind` the screen wins over the import of the same name, whatever that comes to declare.
+        // In `login.kind` the screen wins over the import of the same name, whatever that comes to declare. But
+        // neither a newer screen or element nor a newer attribute takes a name from an import.
+        let names_an_import = || !self.names.qualified(self.file, Space::Values, &words).is_empty();
         let is_member = |symbol: &Symbol| match (symbol.meaning, &words[1..]) {
+            _ if self.names.yields(self.file, symbol.span) && names_an_import() => false,
             (Meaning::Screen(_), [member]) => ["kind", "score"].contains(member),
-            (Meaning::Element(_), [member]) => built_in::attribute(member).is_some(),
+            (Meaning::Element(_), [member]) => {
+                built_ins::attribute(member).is_some() && (released::was_built_in(member) || !names_an_import())
+            }
             _ => false,
         };
         let longest = if plain.iter().any(is_member) { 1 } else { words.len().min(LONGEST_QUALIFIED_NAME) };
@@ -48,15 +54,22 @@ impl Checker<'_> {
                 let help = "write `here.visits`, `here.repeats`, `here.loop` or `here.new_nodes`";
                 return self.error("type_mismatch", path.span, "`here` is no value by itself", help);
             };
-            let fact = self.one_of(member, "known about `here`", &built_in::HERE)?;
-            return Some((self.fact(fact, path.span), 2));
+            let facts = BUILT_INS.iter().filter(|row| matches!(row.kind, Kind::Here(_)));
+            let row =
+                self.one_of(member, "known about `here`", &facts.map(|row| (row.name, row)).collect::<Vec<_>>())?;
+            return Some((self.built_in(row, path.span)?, 2));
         }
-        if let Some(term) = self.built_in(words[0], path.span) {
+        if let Some(term) = built_ins::named(words[0]).and_then(|row| self.built_in(row, path.span)) {
             return Some((term, 1));
         }
         let qualifier = (1..longest).rev().find(|&end| !self.names.imports_called(self.file, &words[..end]).is_empty());
         let parameters = self.calls.parameter_names();
-        let others: Vec<_> = parameters.iter().map(String::as_str).chain(built_in::names()).collect();
+        let others: Vec<_> = parameters
+            .iter()
+            .map(String::as_str)
+            .chain(built_ins::names(BuiltIn::stands_alone))
+            .chain(["true", "false"])
+            .collect();
         self.unknown(Space::Values, &path.value[..=qualifier.unwrap_or(0)], &others)
     }
 
@@ -71,7 +84,7 @@ impl Checker<'_> {
             Meaning::Tally(id) if self.program.tallies[id].events.is_empty() => (ExprKind::Tally(id), Type::Duration),
             Meaning::Tally(id) => (ExprKind::Tally(id), Type::Number),
             Meaning::Value(id) => match &self.program.values[id].value_type {
-                Type::Text | Type::Texts => return Some(Term::Subject(Subject::Value(id))),
+                value_type if value_type.holds_texts() => return Some(Term::Subject(Subject::Value(id))),
                 value_type => (ExprKind::Value(id), value_type.clone()),
             },
             Meaning::Rule(_) | Meaning::Broken => return None,
@@ -79,33 +92,16 @@ impl Checker<'_> {
         Some(Term::Value(self.push(kind, value_type, span)))
     }
 
-    pub(super) fn fact(&mut self, fact: Fact, span: Span) -> Term {
-        Term::Value(self.push(ExprKind::Fact(fact), built_in::fact_type(fact), span))
-    }
-
-    fn built_in(&mut self, name: &str, span: Span) -> Option<Term> {
-        if let Some(attribute) = built_in::attribute(name) {
-            return Some(self.own_attribute(attribute, span));
-        }
-        if let Some(fact) = built_in::fact(name) {
-            return Some(self.fact(fact, span));
-        }
-        if let Some((value_type, number)) = built_in::constant(name) {
-            return Some(Term::Value(self.push(ExprKind::Constant(number), value_type, span)));
-        }
-        match name {
-            "self" => Some(Term::This),
-            "target" => Some(Term::Value(self.test(ExprKind::Target, span))),
-            _ => built_in::subject(name).map(Term::Subject),
-        }
-    }
-
-    fn own_attribute(&mut self, attribute: Attribute, span: Span) -> Term {
-        match attribute {
-            Attribute::Text(field) => Term::Subject(Subject::Field(field)),
-            Attribute::Flag(kind) => Term::Value(self.test(kind, span)),
-            Attribute::Measure(measure) => Term::Value(self.push(ExprKind::Measure(measure), Type::Number, span)),
-        }
+    /// Absent for a word that needs operands.
+    fn built_in(&mut self, row: &BuiltIn, span: Span) -> Option<Term> {
+        let kind = match &row.kind {
+            Kind::Text { subject, .. } => return Some(Term::Subject(*subject)),
+            Kind::Owner => return Some(Term::This),
+            Kind::Value(kind) | Kind::OfNode(kind) => kind.clone(),
+            Kind::Here(fact) => ExprKind::Fact(*fact),
+            _ => return None,
+        };
+        Some(Term::Value(self.push(kind, row.value_type.clone()?, span)))
     }
 
     fn member(&mut self, owner: &Term, member: &Name, span: Span) -> Option<Term> {
@@ -124,20 +120,18 @@ impl Checker<'_> {
             let message = format!("{} has no `{}`", self.describe_term(owner), member.value);
             return self.error("unknown_name", member.span, message, "only elements, screens and `here` have parts");
         }
-        let Some(attribute) = built_in::attribute(&member.value) else {
-            return self.report(not_one_of(member, "an attribute of a node", &built_in::attribute_names()));
+        let Some(attribute) = built_ins::attribute(&member.value) else {
+            return self.report(not_one_of(member, "an attribute of a node", &built_ins::names(BuiltIn::is_attribute)));
         };
-        let Some(nodes) = nodes else { return Some(self.own_attribute(attribute, span)) };
-        Some(match attribute {
-            Attribute::Text(field) => Term::NodeText(nodes, field),
-            Attribute::Flag(kind) => {
-                let flag = self.test(kind, span);
+        Some(match (nodes, self.built_in(attribute, span)?) {
+            (Some(nodes), Term::Subject(Subject::Field(field))) => Term::NodeText(nodes, field),
+            (Some(nodes), Term::Value(flag)) if *self.type_of(flag) == Type::Bool => {
                 Term::Value(self.any_with(nodes, flag, span))
             }
-            Attribute::Measure(measure) => {
-                let measure = self.push(ExprKind::Measure(measure), Type::Number, span);
+            (Some(nodes), Term::Value(measure)) => {
                 Term::Value(self.push(ExprKind::Largest(nodes, measure), Type::Number, span))
             }
+            (_, own) => own,
         })
     }
 
@@ -158,6 +152,6 @@ impl Checker<'_> {
     pub(super) fn is_known(&self, name: &str) -> bool {
         self.calls.argument(name).is_some()
             || !self.names.visible(self.file, Space::Values, name).is_empty()
-            || built_in::names().contains(&name)
+            || built_ins::named(name).is_some_and(BuiltIn::stands_alone)
     }
 }

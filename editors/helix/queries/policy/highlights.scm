@@ -26,12 +26,9 @@
 
 ((word) @constant.builtin
   (#any-of? @constant.builtin
-    "true" "false" "never" "none" "low" "medium" "high" "critical"))
+    "true" "false" "never" "none" "low" "medium" "high" "critical"
+    "monday" "tuesday" "wednesday" "thursday" "friday" "saturday" "sunday"))
 
 ((word) @variable.builtin
   (#any-of? @variable.builtin
     "target" "self" "app" "activity" "typed" "argument" "event" "direction" "now" "clock" "weekday" "here"))
-
-((word) @function.builtin
-  (#any-of? @function.builtin
-    "risk" "max" "min"))
