@@ -4,9 +4,9 @@ use alloc::string::String;
 
 use super::judge::Inquiry;
 use crate::layout::{NONE, Quote, RuleRecord, Slice, Subject};
-use crate::machine::{Clue, Context, Machine, field};
+use crate::machine::{Clue, Context, Machine, field, ones};
 use crate::text::pattern::masked;
-use crate::{Flag, value};
+use crate::{Flag, Node, value};
 
 /// Screen text is cut to this many characters.
 const LONGEST_QUOTE: usize = 80;
@@ -47,18 +47,14 @@ pub fn render(
                 }
             }
             Quote::NodeText => {
-                let node = if operand == NONE as usize {
-                    context.target
+                let text_of = |node: usize| Some(quoted_text(context.tree.node(node)?, subject));
+                let text = if operand == NONE as usize {
+                    context.target.and_then(text_of)
                 } else {
-                    machine.registers.first(operand, 0..usize::MAX)
+                    // An element often takes in the containers around its texts, and those come first.
+                    ones(machine.registers.mask(operand)).filter_map(text_of).find(|text| !text.trim().is_empty())
                 };
-                let node = node.and_then(|node| context.tree.node(node));
-                let node = node.filter(|node| subject != Subject::Text as u8 || !node.has(Flag::Editable));
-                let (quote, is_cut) = shortened(node.map_or("", |node| match field(node, subject) {
-                    // An icon without a label is best known by its id.
-                    "" if subject == Subject::Label as u8 => crate::text::glob::id_name(node.id()),
-                    text => text,
-                }));
+                let (quote, is_cut) = shortened(text.unwrap_or_default());
                 push(&masked(tables, quote));
                 push(if is_cut { "…" } else { "" });
             }
@@ -67,6 +63,15 @@ pub fn render(
         }
     }
     String::from_utf8(bytes).ok()
+}
+
+fn quoted_text(node: Node<'_>, subject: u8) -> &str {
+    match field(node, subject) {
+        _ if subject == Subject::Text as u8 && node.has(Flag::Editable) => "",
+        // An icon without a label is best known by its id.
+        "" if subject == Subject::Label as u8 => crate::text::glob::id_name(node.id()),
+        text => text,
+    }
 }
 
 /// The start of a text from the screen, and whether there was more. No word or number is cut in two, since half of

@@ -8,8 +8,10 @@ use core::ops::Range;
 use zerocopy::FromBytes;
 
 use super::fold::{FoldTable, push_char};
+use super::index::Entry;
 use crate::bundle::Tables;
-use crate::layout::{Checksum, Class, Code, PatternRecord, Subject, U16};
+use crate::layout::{Checksum, Class, Code, ENTRY_EXCEPT, PatternRecord, Subject, U16};
+use crate::{Bundle, Tier};
 
 /// The compiler refuses a checked pattern whose matches can be longer.
 pub const LONGEST_CHECKED_MATCH: usize = 256;
@@ -114,13 +116,25 @@ fn patterns_for_secrets<'a>(tables: &Tables<'a>) -> impl Iterator<Item = &'a Pat
 
 /// The words of `text` that hold a match of a pattern for secrets, as sorted byte ranges.
 pub fn matching_words(tables: &Tables<'_>, text: &str) -> Vec<Range<usize>> {
+    words_matching(tables, text, patterns_for_secrets(tables))
+}
+
+fn words_matching<'a>(
+    tables: &Tables<'a>,
+    text: &str,
+    patterns: impl Iterator<Item = &'a PatternRecord>,
+) -> Vec<Range<usize>> {
+    let mut patterns = patterns.peekable();
+    if patterns.peek().is_none() {
+        return Vec::new();
+    }
     let (mut plain, mut origins) = (Vec::new(), Vec::new());
     for (offset, character) in text.char_indices() {
         push_plain(&tables.fold, character, &mut plain);
         origins.resize(plain.len(), offset);
     }
     let mut is_secret = alloc::vec![false; text.len()];
-    for automaton in patterns_for_secrets(tables).filter_map(|record| Automaton::read(tables, record)) {
+    for automaton in patterns.filter_map(|record| Automaton::read(tables, record)) {
         let mut from = 0;
         while let Some(found) = automaton.find(&plain, from).filter(|_| from < plain.len()) {
             let is_space = |at: &usize| plain.get(*at).is_none_or(u8::is_ascii_whitespace);
@@ -129,8 +143,9 @@ pub fn matching_words(tables: &Tables<'_>, text: &str) -> Vec<Range<usize>> {
                 |start: &usize| automaton.find(plain.get(..=found.end).unwrap_or(&plain), *start).is_some();
             let nearest = (found.start..found.end).rev().take(LONGEST_CHECKED_MATCH).find(still_matches);
             let start = if automaton.record.check == 0 { nearest.unwrap_or(found.start) } else { found.start };
-            let start = (from..start).rfind(is_space).map_or(from, |space| space + 1);
-            let end = (found.end..).find(is_space).unwrap_or(plain.len());
+            // A space that a pattern asks for on either side does not bring in the word beyond it.
+            let start = (from..=start).rfind(is_space).map_or(from, |space| space + 1);
+            let end = (found.end.saturating_sub(1).max(start)..).find(is_space).unwrap_or(plain.len());
             let origin = |at: usize| origins.get(at).copied().unwrap_or(text.len());
             is_secret.get_mut(origin(start)..origin(end)).unwrap_or_default().fill(true);
             from = end.max(from + 1);
@@ -162,4 +177,25 @@ pub fn hide(text: &str, secrets: &[Range<usize>]) -> String {
         from = from.max(secret.end);
     }
     masked + text.get(from..).unwrap_or_default()
+}
+
+/// For the compiler's masker.
+#[doc(hidden)]
+impl Bundle {
+    /// The words of `text` that match a `wanted` pattern, of those tried on `typed` or `argument`, as byte ranges.
+    pub fn matching_words(&self, text: &str, wanted: impl Fn(&str) -> bool) -> Vec<Range<usize>> {
+        let tables = self.tables();
+        words_matching(&tables, text, patterns_for_secrets(&tables).filter(|pattern| wanted(tables.str(pattern.name))))
+    }
+
+    /// Every keyword and exception as its author wrote it, in all languages, with its set's tier.
+    pub fn keywords(&self) -> Vec<(String, Tier)> {
+        let tables = self.tables();
+        let entries = (0..tables.words.len()).filter_map(|number| tables.words.entry(number));
+        let tier = |entry: &Entry<'_>| match tables.sets.get(usize::from(entry.set)) {
+            Some(set) if entry.flags & ENTRY_EXCEPT == 0 => set.tier(),
+            _ => Tier::None,
+        };
+        entries.filter_map(|entry| Some((entry.written(true)?, tier(&entry)))).collect()
+    }
 }
