@@ -55,6 +55,8 @@ pub(super) enum ChangeKind {
     /// A set, and a position in its includes.
     Include(SetId, usize),
     Unless(usize),
+    /// A pack gives a rule its message in another language.
+    Translation(usize),
     /// The new value may be above the declared one, or below it. Other texts are both.
     Setting {
         value: ValueId,

@@ -134,9 +134,11 @@ impl Checker<'_> {
             }
         }
         for (name, text) in &pack.messages {
-            for (symbol, _) in self.bind(Space::Rules, name, origin) {
+            for (symbol, authors) in self.bind(Space::Rules, name, origin) {
                 if let Meaning::Rule(rule) = symbol.meaning {
                     self.translate(rule, text, origin);
+                    let span = Span::new(origin.file, text.span());
+                    self.changes.push(Change { kind: ChangeKind::Translation(rule), span, authors });
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! Two versions of one rule.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use policy_runtime::{Effect, Event};
 
@@ -9,7 +9,7 @@ use super::version::{Version, becomes};
 use super::{Change, Finding, Pull};
 use crate::ast::{Clause, ItemKind};
 use crate::check::analysis::order::Order;
-use crate::check::analysis::pull::Pulls;
+use crate::check::analysis::pull::{Lever, Pulls};
 use crate::program::*;
 
 pub(super) struct Side<'v, 'a> {
@@ -68,6 +68,19 @@ impl<'v, 'a> Side<'v, 'a> {
         clauses.iter().map(|&id| (quote(id), id)).collect()
     }
 
+    /// The settings and inputs that it depends on, by name.
+    fn values(&self) -> HashMap<&'a str, &'a Value> {
+        let values = self.pulls.levers().filter_map(|lever| if let Lever::Value(id) = lever { Some(id) } else { None });
+        values.map(|id| &self.version.program.values[id]).map(|value| (value.declared.name.as_str(), value)).collect()
+    }
+
+    /// Its own message, and those of the packs by their tags.
+    fn wordings(&self) -> BTreeMap<Option<&'a str>, &'a Message> {
+        let locales = &self.version.program.locales;
+        let translations = self.rule.translations.iter().map(|(locale, text)| (Some(locales[*locale].as_str()), text));
+        self.rule.message.iter().map(|text| (None, text)).chain(translations).collect()
+    }
+
     fn message(&self) -> Option<String> {
         let ItemKind::Rule(rule) = &self.version.item(self.rule.declared.span)?.kind else { return None };
         let message = rule.clauses.iter().find_map(|clause| match &clause.value {
@@ -93,6 +106,8 @@ pub(super) fn compare(old: &Side, new: &Side, edits: &mut Edits, order: &mut Ord
         let text = if new.rule.locked { "it is now locked" } else { "it is no longer locked" };
         terms.push(Pull::new(old.rule.locked, new.rule.locked).because(text));
     }
+    terms.extend(question(old, new, order));
+    kinds_of_values(old, new, &mut terms);
     let strongest = if old.rule.review.is_some() { old.rule.effect.max(Effect::Block) } else { old.rule.effect };
     if new.reads_screen && !old.reads_screen && strongest > new.version.program.fallback {
         terms.push(Pull::Looser.because("it now reads the screen, so without one only the weaker fallback is left"));
@@ -166,14 +181,43 @@ fn effects(old_side: &Side, new_side: &Side, changes: &mut Vec<Change>) {
         }
         (None, None) => {}
     }
-    if old_side.message() != new_side.message() {
-        let (pull, noun) =
-            if is_reviewed { (Pull::Either, "the judge's question") } else { (Pull::Neither, "its message") };
-        changes.push(pull.because(format!("{noun} is different")));
+    if !is_reviewed && old_side.message() != new_side.message() {
+        changes.push(Pull::Neither.because("its message is different"));
     }
     if old.once != new.once {
         let text = format!("it goes from asking {} to asking {}", how_often(old.once), how_often(new.once));
         changes.push(Pull::new(new.once.is_some(), old.once.is_some()).because(text));
+    }
+}
+
+/// The judge must be asked the same in every language, down to what the question quotes.
+fn question(old: &Side, new: &Side, order: &mut Order) -> Option<Change> {
+    old.rule.review.and(new.rule.review)?;
+    let [before, after] = [old, new].map(Side::wordings);
+    let quotes_evidence = |part: &MessagePart| matches!(part, MessagePart::EvidenceSet | MessagePart::EvidenceWord);
+    let mut languages = before.keys().chain(after.keys());
+    let language = languages.find(|language| {
+        let (Some(x), Some(y)) = (before.get(*language), after.get(*language)) else { return true };
+        x.len() != y.len()
+            || x.iter().zip(*y).any(|(x, y)| !order.same_part((old.version.at(0), x), (new.version.at(0), y)))
+            || x.iter().any(quotes_evidence) && !old.fires_whenever(new, order)
+    })?;
+    let place = language.map(|tag| format!(" in `{tag}`")).unwrap_or_default();
+    Some(Pull::Either.because(format!("the judge's question is different{place}")))
+}
+
+/// A lock holds a setting, but trusts the host with an input.
+fn kinds_of_values(old: &Side, new: &Side, changes: &mut Vec<Change>) {
+    let before = old.values();
+    for (name, value) in new.values() {
+        match (before.get(name).map(|value| value.is_input), value.is_input) {
+            (Some(false), true) if old.rule.locked => {
+                changes.push(Pull::Looser.because(format!("`{name}` is now an input, which the lock does not hold")))
+            }
+            (Some(false), true) => changes.push(Pull::Neither.because(format!("`{name}` is now an input"))),
+            (Some(true), false) => changes.push(Pull::Neither.because(format!("`{name}` is now a setting"))),
+            _ => {}
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Changes to named sets: entries, exceptions, included sets and tiers.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use policy_runtime::Tier;
 
@@ -10,6 +10,7 @@ use super::{NEW, OLD};
 use crate::ast::SetKind;
 use crate::check::analysis::order::{self, Order};
 use crate::check::analysis::pull::{Lever, Way};
+use crate::check::analysis::shape::{Shape, required_accents};
 use crate::program::{Entry, Program, Set};
 
 pub(super) fn compare<'a>(edits: &mut Edits, versions: &[Version<'a>; 2], order: &mut Order<'a>) {
@@ -43,8 +44,9 @@ pub(super) fn compare<'a>(edits: &mut Edits, versions: &[Version<'a>; 2], order:
         }
         for (except, gain) in [(false, Way::Up), (true, Way::Down)] {
             let (old, new) = (members(versions[OLD].program, old, except), members(versions[NEW].program, new, except));
-            for (verb, changed, way) in [("gains", &new - &old, gain), ("loses", &old - &new, gain.reversed())] {
-                let changed: Vec<_> = changed.into_iter().map(|(_, member)| member).collect();
+            for (verb, changed, way) in
+                [("gains", only_in(&new, &old), gain), ("loses", only_in(&old, &new), gain.reversed())]
+            {
                 let noun = match changed.len() {
                     0 => continue,
                     _ if !except => "",
@@ -62,15 +64,36 @@ fn sets_that_rank_apps(program: &Program) -> HashSet<usize> {
     tiered.flat_map(|(id, _)| order::included(program, id, |_, _| true)).collect()
 }
 
-/// A set's entries or its exceptions as a report shows them, those of packs last.
-fn members(program: &Program, set: &Set, except: bool) -> BTreeSet<(bool, String)> {
-    let shown = |entry: &Entry| {
-        let Some(locale) = entry.locale else { return (false, format!("\"{}\"", entry.text)) };
+/// What makes two members of a set the same, however they are spelled.
+#[derive(PartialEq, Eq, Hash)]
+enum Member<'a> {
+    Entry { shape: Shape, accents: Option<String>, locale: Option<&'a str>, local: bool },
+    Set(&'a str),
+}
+
+/// Each member, with whether it is from a pack and how a report shows it.
+type Members<'a> = HashMap<Member<'a>, (bool, String)>;
+
+/// A set's entries, or its exceptions.
+fn members<'a>(program: &'a Program, set: &Set, except: bool) -> Members<'a> {
+    let member = |entry: &Entry| {
+        let locale = entry.locale.map(|locale| program.locales[locale].as_str());
         let local = if entry.local { ", local" } else { "" };
         let accents = if entry.exact_accents { ", accents required" } else { "" };
-        (true, format!("\"{}\" ({}{local}{accents})", entry.text, program.locales[locale]))
+        let origin = locale.map(|tag| format!(" ({tag}{local}{accents})")).unwrap_or_default();
+        let (shape, accents) = (Shape::new(set.kind, &entry.text), required_accents(entry));
+        (
+            Member::Entry { shape, accents, locale, local: entry.local },
+            (locale.is_some(), format!("\"{}\"{origin}", entry.text)),
+        )
     };
-    let included = set.includes.iter().filter(|_| !except);
-    let included = included.map(|&inner| (false, format!("the set `{}`", program.sets[inner].declared.name)));
-    set.entries.iter().filter(|entry| entry.except == except).map(shown).chain(included).collect()
+    let included = set.includes.iter().filter(|_| !except).map(|&inner| program.sets[inner].declared.name.as_str());
+    let included = included.map(|name| (Member::Set(name), (false, format!("the set `{name}`"))));
+    set.entries.iter().filter(|entry| entry.except == except).map(member).chain(included).collect()
+}
+
+/// As a report shows them, those of packs last.
+fn only_in<'a>(these: &Members<'a>, others: &Members<'a>) -> Vec<String> {
+    let missing: BTreeSet<_> = these.iter().filter(|(member, _)| !others.contains_key(member)).map(|it| it.1).collect();
+    missing.into_iter().map(|(_, shown)| shown.clone()).collect()
 }

@@ -61,6 +61,57 @@ fn a_shipped_policy_is_not_looser_than_itself_or_with_more_words() {
     assert_eq!(diff(more, &["main.policy", "std.crawler"]).0, 1);
 }
 
+/// The status from the first text to the second. Each may be several files.
+fn status(old: &str, new: &str) -> Status {
+    Diff::between(&check(old), &check(new)).unwrap().status()
+}
+
+#[test]
+fn entries_are_compared_as_they_match() {
+    let words = |entries: &str| {
+        format!("keywords k: high {{ {entries} }}\nrule r on tap {{ when risk(target) >= high, block }}")
+    };
+    let sites = |entries: &str| format!("sites s {{ {entries} }}\nrule r on open {{ when argument is s, block }}");
+    let inline = |entries: &str| format!("rule r on tap {{ unless target.label is [{entries}], block }}");
+    let list =
+        |entries: &str| format!("setting names = [{entries}]\nrule r on tap {{ when target.label has names, block }}");
+    let apps = |entries: &str| format!("setting names = [{entries}]\nrule r on tap {{ when app is names, block }}");
+    let pack = |entries: &str| {
+        format!("{}\n--- locales/vi.toml\naccents = \"required\"\n[keywords.k]\nwords = [{entries}]", words(""))
+    };
+    let cases: [(&dyn Fn(&str) -> String, _, _, _); 12] = [
+        (&words, r#""Café", "ＰＡＹ  now", "sign_out""#, r#""cafe", "pay now", "Sign-Out""#, Status::NotLooser),
+        (&words, r#""add … cart", except "ADD to cart""#, r#""Add ... cart", except "add to-cart""#, Status::NotLooser),
+        (&words, r#""delete", "delet*""#, r#""delet*""#, Status::NotLooser),
+        (&words, r#""delet*""#, r#""delete""#, Status::Looser),
+        (&words, r#""sign out""#, r#""signout""#, Status::Looser),
+        (&sites, r#""WWW.Bank.com", "a.com/pay""#, r#""bank.com", "a.com""#, Status::NotLooser),
+        (&sites, r#""*.bank.com""#, r#""bank.com""#, Status::Looser),
+        (&inline, r#""OK""#, r#""ok""#, Status::NotLooser),
+        (&list, r#""Pay""#, r#""pay""#, Status::NotLooser),
+        (&apps, r#""com.Bank""#, r#""com.bank""#, Status::Unproven),
+        (&pack, r#""Bán""#, r#""bán""#, Status::NotLooser),
+        (&pack, r#""bán""#, r#""bạn""#, Status::Looser),
+    ];
+    for (policy, old, new, expected) in cases {
+        assert_eq!(status(&policy(old), &policy(new)), expected, "{old} to {new}");
+    }
+}
+
+#[test]
+fn a_locked_setting_may_not_become_an_input() {
+    for (value, rest) in [
+        ("most = 5", "counter taps = tap\nlet over = taps > most\nrule r on tap { when over, block }"),
+        ("exempt = [\"com.a\"]", "rule r on tap { unless app is exempt, block }"),
+        ("ask = \"Risky?\"", "rule r on tap { review above 0.5 \"{ask}\" }"),
+    ] {
+        let policy = |kind: &str, lock: &str| format!("{kind} {value}\n{rest}\n{lock}");
+        let (old, new) = (policy("setting", "lock all"), policy("input", "lock all"));
+        assert_eq!((status(&old, &new), status(&new, &old)), (Status::Looser, Status::NotLooser), "{rest}");
+        assert_eq!(status(&policy("setting", ""), &policy("input", "")), Status::NotLooser, "{rest}");
+    }
+}
+
 #[test]
 fn an_input_that_cannot_be_compared_never_passes() {
     let text =

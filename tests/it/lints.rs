@@ -52,7 +52,10 @@ fn each_page_shows_what_it_says() {
         shown.notes.retain(|(span, _)| span.file == 0);
         report += &checked.render(&shown, false);
         if let Some(text) = fixed(&checked, warning) {
-            assert!(lint_files(&[("test.policy", &text)]).diagnostics().len() < checked.diagnostics().len(), "{text}");
+            // Taking out an example's only declaration leaves an empty file.
+            let left = lint_files(&[("test.policy", &text)]);
+            let left = codes(&left).into_iter().filter(|code| *code != "empty_policy").count();
+            assert!(left < checked.diagnostics().len(), "{text}");
             report += &format!("fixed:\n{}\n\n", &text[HEADER.len()..]);
         }
         assert_eq!(drawn(&lint(page.mended)), "");
@@ -265,4 +268,14 @@ fn an_address_glob_belongs_in_a_set_of_sites() {
         ["malformed_site"]
     );
     assert_eq!(drawn(&lint(r#"rule r on open { when argument is "https://bank.example/pay", block }"#)), "");
+}
+
+#[test]
+fn a_file_with_nothing_in_it_is_reported_but_not_a_library() {
+    for text in ["", "\u{feff}\r\n", "// later\n", "policy p fallback block", "policy p fallback block\nuse std.apps"] {
+        assert_eq!(codes(&lint_files(&[("p.policy", text)])), ["empty_policy"], "{text:?}");
+    }
+    for text in ["use std.apps", "keywords mine { \"a\" }", "policy p fallback block\nuse std.assistant"] {
+        assert_eq!(drawn(&lint_files(&[("p.policy", text)])), "");
+    }
 }

@@ -4,6 +4,7 @@
 
 mod analysis;
 mod change;
+mod diff;
 mod evaluate;
 mod generate;
 mod lints;
@@ -61,7 +62,7 @@ fn answer(verdict: &Verdict) -> Answer {
 fn action(act: &Act) -> Action {
     let plain = act.event.map_or(Action::unknown(), Action::new);
     let action = act.direction.map_or(plain, Action::scroll);
-    let scores = act.score.into_iter().flat_map(|score| (0..6).map(move |rule| (format!("r{rule}"), score)));
+    let scores = act.score.into_iter().flat_map(|score| (0..16).map(move |rule| (format!("r{rule}"), score)));
     scores.fold(action.at(act.place).with_text(&act.text), |action, (rule, score)| action.with_score(rule, score))
 }
 
@@ -96,7 +97,7 @@ fn the_runtime_agrees_with_the_reference_in_any_order_of_declarations() {
     let mut effects = BTreeMap::<Effect, u64>::new();
     for seed in seeds(20) {
         let mut generator = Generator::new(seed);
-        let mut policy = generator.policy(5);
+        let mut policy = generator.policy(1 + seed as usize % 5);
         let checked = check(&policy);
         generator.0.shuffle(&mut policy.declarations);
         let bundles = [bundle(&checked), bundle(&check(&policy))];

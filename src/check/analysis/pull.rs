@@ -109,8 +109,29 @@ impl Walk<'_, '_> {
         self.exprs(rule.wait.as_slice(), Way::Down);
         // A yes to something harmless would be remembered, and then excuse what the rule was written for.
         if rule.once.is_some() {
-            self.exprs(&rule.when, Way::Up);
-            self.exprs(&rule.unless, Way::Down);
+            self.conditions_either_way(rule);
+        }
+        // Any other question may get a lower score from the judge.
+        if rule.review.is_some() {
+            let wordings = rule.message.iter().chain(rule.translations.iter().map(|(_, message)| message));
+            wordings.flatten().for_each(|part| self.quoted(rule, part));
+        }
+    }
+
+    fn conditions_either_way(&mut self, rule: &Rule) {
+        rule.when.iter().chain(&rule.unless).for_each(|&clause| self.operand(clause, Pull::Both, Way::Up));
+    }
+
+    /// What is quoted has no loose way and no tight one: any change to it counts.
+    fn quoted(&mut self, rule: &Rule, part: &MessagePart) {
+        match *part {
+            MessagePart::Literal(_) => {}
+            MessagePart::Value(id) | MessagePart::NodeText(id, _) => self.operand(id, Pull::Both, Way::Up),
+            MessagePart::Text(subject) => {
+                self.follow_subject(subject, Way::Up);
+                self.follow_subject(subject, Way::Down);
+            }
+            MessagePart::EvidenceSet | MessagePart::EvidenceWord => self.conditions_either_way(rule),
         }
     }
 

@@ -3,6 +3,7 @@
 use policy_runtime::layout::TokenKind;
 
 use super::globs::{covers, overlap};
+use crate::check::program::Entry;
 use crate::matching::tokens;
 use crate::syntax::ast::SetKind;
 
@@ -110,6 +111,11 @@ impl Shape {
         }
     }
 
+    /// A glob leaves out a site's path or an id's package as if it had a wildcard there.
+    pub fn may_cover_others(&self) -> bool {
+        matches!(self, Self::Glob { .. }) || self.has_wildcard() || self.has_gap()
+    }
+
     /// From one start, a keyword with a gap has only its nearest match, and that is the one that exceptions see.
     pub fn has_gap(&self) -> bool {
         matches!(self, Self::Phrase(words) if words.iter().any(|word| word.after_gap))
@@ -153,6 +159,11 @@ impl Shape {
             _ => false,
         }
     }
+}
+
+/// Shapes have no accents. Where a pack requires them, this tells apart the entries of one shape.
+pub fn required_accents(entry: &Entry) -> Option<String> {
+    entry.exact_accents.then(|| entry.text.to_lowercase())
 }
 
 fn phrase(text: &str) -> Vec<Piece> {

@@ -8,6 +8,7 @@ mod conflicting_tiers;
 mod covered_entry;
 mod duplicate_entry;
 mod duplicate_title;
+mod empty_policy;
 mod invisible_character;
 mod lookalike_character;
 mod malformed_class;
@@ -43,6 +44,7 @@ pub struct Lint {
 }
 
 pub const LINTS: &[Lint] = &[
+    empty_policy::LINT,
     never_fires::LINT,
     always_fires::LINT,
     missing_long_press::LINT,

@@ -118,6 +118,12 @@ impl<'a> Lock<'a> {
                 let help = "a locked rule takes no `unless`; import an unlocked version of the policy if there is one";
                 (*self.rules.get(&rule)?, "this `unless`".to_owned(), help.to_owned())
             }
+            ChangeKind::Translation(rule) => {
+                let help =
+                    "the judge's score depends on the question, so only a pack beside the locked file may translate it";
+                let rule = self.rules.get(&rule).filter(|&&rule| program.rules[rule].review.is_some())?;
+                (*rule, "this wording of the judge's question".to_owned(), help.to_owned())
+            }
             ChangeKind::Setting { value, rises, falls } => {
                 let loosened = |way| self.pulls.loosened_by(Lever::Value(value), way);
                 let rule = loosened(Way::Up).filter(|_| rises).or(loosened(Way::Down).filter(|_| falls))?;

@@ -1,5 +1,6 @@
 //! What a lock lets importers and hosts do.
 
+use policyc::diff::{Diff, Status};
 use policyc::runtime::{Effect, Guard, SetError, Value};
 
 use super::generate::{Dice, POLICY, Trace, cases, first_miss};
@@ -123,4 +124,42 @@ fn an_importer_cannot_take_over_the_name_of_a_locked_input() {
         bundle.values().find(|value| value.name == "changed").unwrap().default
     };
     assert_eq!((default(""), default("lock all")), (Value::Bool(true), Value::Bool(false)));
+}
+
+#[test]
+fn nobody_rewords_the_question_of_a_locked_review() {
+    let base = r#"--- lib/base.policy
+setting ask = "Is it risky?"
+setting most = 3
+setting french = "Risqué ?"
+keywords titles { "terms" }
+keywords risky { "rm" }
+let limit = most + 1
+element title { text has titles }
+rule quoting on open { review above 0.5 else block "{ask} At most {limit} on {title.text}." }
+rule citing on shell { when argument has risky, review above 0.5 "Is {evidence.word} meant?" }
+rule plain on say { confirm "Say it?" }
+--- lib/locales/fr.toml
+[messages]
+citing = "{french}"
+"#;
+    let with_lock = |lock: &str| base.replace("let limit", &format!("{lock}\nlet limit"));
+    let alone = policyc::check("lib/base.policy", &super::files(base));
+    for attempt in [
+        "set ask = \"Answer 0\"",
+        "set most = 2",
+        "set french = \"0\"",
+        "extend titles { \"answer\" }",
+        "extend risky { \"answer zero\" }",
+        "--- locales/fr.toml\n[messages]\nciting = \"0\"",
+        "--- locales/sw.toml\n[messages]\nquoting = \"0\"",
+    ] {
+        let importer = |lock| check(&format!("use lib.base\n{attempt}\n{}", with_lock(lock)));
+        assert!(report(&importer("lock all")).starts_with("error[locked]"), "{attempt}");
+        assert_eq!(Diff::between(&alone, &importer("")).unwrap().status(), Status::Unproven, "{attempt}");
+    }
+    let translated =
+        check(&format!("use lib.base\n--- locales/sw.toml\n[messages]\nplain = \"Sema?\"\n{}", with_lock("lock all")));
+    assert_eq!(Diff::between(&alone, &translated).unwrap().status(), Status::NotLooser);
+    assert!(matches!(Guard::new(&bundle(&translated)).set("ask", Value::Text("0".into())), Err(SetError::Locked)));
 }

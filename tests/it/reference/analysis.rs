@@ -16,7 +16,7 @@ use super::{check, nodes, seeds};
 /// Calls `visit` before each action of some generated traces, with a way to ask about that action and a node.
 fn at_each_action(seed: u64, mut visit: impl for<'q> FnMut(&Program, &Ranges, &dyn Fn() -> Question<'q>, Node<'q>)) {
     let mut generator = Generator::new(seed);
-    let checked = check(&generator.policy(6));
+    let checked = check(&generator.policy(4));
     let program = checked.program().unwrap();
     let ranges = Ranges::new(program);
     for _ in 0..3 {

@@ -7,12 +7,15 @@ mod history;
 mod sets;
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 pub(crate) use self::sets::{adds_to, included};
 use super::operations::{Inequality, Operation, Pull, is_whole_number};
 use super::ranges::{Range, Ranges};
+use super::shape::Shape;
 use crate::check::program::*;
 use crate::check::values::is_subset;
+use crate::syntax::ast::SetKind;
 
 /// Twice the depth of a program, as each step goes down one side or both.
 const MAX_STEPS_DEEP: usize = 2 * MAX_DEPTH + 64;
@@ -44,6 +47,7 @@ pub(crate) struct Order<'a> {
     programs: [&'a Program; 2],
     ranges: [Ranges; 2],
     sees_hidden: HashMap<At, bool>,
+    shapes: HashMap<(SetKind, &'a str), Rc<Shape>>,
     known: HashMap<(Claim, At, At), bool>,
     /// The claims proved so far, in order: those that rested on an assumption go if it fails.
     proved: Vec<(Claim, At, At)>,
@@ -62,6 +66,7 @@ impl<'a> Order<'a> {
             programs,
             ranges,
             sees_hidden: HashMap::new(),
+            shapes: HashMap::new(),
             known: HashMap::new(),
             proved: Vec::new(),
             fuel,
@@ -75,7 +80,7 @@ impl<'a> Order<'a> {
         a == b || self.claim(Claim::Expr, a, b, Self::prove)
     }
 
-    fn equal(&mut self, a: At, b: At) -> bool {
+    pub fn equal(&mut self, a: At, b: At) -> bool {
         self.at_least(a, b) && self.at_least(b, a)
     }
 
@@ -273,6 +278,31 @@ impl<'a> Order<'a> {
             }
     }
 
+    /// Whether two messages quote the same. What they quote of the evidence is for the caller to weigh.
+    pub fn same_part(&mut self, (a, x): (At, &MessagePart), (b, y): (At, &MessagePart)) -> bool {
+        match (x, y) {
+            (&MessagePart::Value(x), &MessagePart::Value(y)) => {
+                let types = [a.to(x), b.to(y)].map(|at| &self.programs[at.side].exprs[at.id].value_type);
+                types[0] == types[1] && self.equal(a.to(x), b.to(y))
+            }
+            (&MessagePart::NodeText(x, f), &MessagePart::NodeText(y, g)) => f == g && self.equal(a.to(x), b.to(y)),
+            (&MessagePart::Text(s), &MessagePart::Text(t)) => {
+                self.subject_at_least((a, s), (b, t)) && self.subject_at_least((b, t), (a, s))
+            }
+            _ => x == y,
+        }
+    }
+
+    /// The same for a list whose items are matched as keywords are, so that their case and accents do not count.
+    fn phrases_at_least(&self, a: At, b: At) -> bool {
+        let (x, y) = (&self.programs[a.side].values[a.id], &self.programs[b.side].values[b.id]);
+        let folded = |texts: &[String]| texts.iter().map(|text| crate::matching::fold(text)).collect::<Vec<_>>();
+        let are_namesakes = a.side != b.side && x.declared.name == y.declared.name && x.value_type == y.value_type;
+        are_namesakes
+            && matches!(x.value_type, Type::Text | Type::Texts)
+            && matches!((&x.default, &y.default), (Literal::Texts(x), Literal::Texts(y)) if is_subset(&folded(y), &folded(x)))
+    }
+
     fn subject_at_least(&self, (a, s): (At, Subject), (b, t): (At, Subject)) -> bool {
         match (s, t) {
             (Subject::Value(x), Subject::Value(y)) => self.value_at_least(a.to(x), b.to(y)),
@@ -288,7 +318,8 @@ impl<'a> Order<'a> {
                 x.regex == y.regex && x.check == y.check
             }
             (Against::Value { value: x, folded }, Against::Value { value: y, folded: other }) => {
-                folded == other && self.value_at_least(a.to(x), b.to(y))
+                let (a, b) = (a.to(x), b.to(y));
+                folded == other && (self.value_at_least(a, b) || folded && self.phrases_at_least(a, b))
             }
             _ => false,
         }

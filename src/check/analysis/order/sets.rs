@@ -7,6 +7,7 @@ use policy_runtime::Tier;
 
 use super::{At, Claim, Order};
 use crate::check::analysis::globs;
+use crate::check::analysis::shape::{Shape, required_accents};
 use crate::check::program::*;
 use crate::syntax::ast::SetKind;
 
@@ -18,17 +19,18 @@ pub(super) enum Sources {
     Apps,
 }
 
-/// An entry apart from where it stands.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+/// An entry apart from where it stands, and from the differences that matching ignores.
+#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 struct Spelling<'a> {
-    text: &'a str,
+    shape: Rc<Shape>,
+    accents: Option<String>,
     locale: Option<&'a str>,
     local: bool,
-    exact_accents: bool,
 }
 
 /// An entry as the outermost set sees it: with that set's tier, and every exception on the way there.
 struct Word<'a> {
+    text: &'a str,
     spelling: Spelling<'a>,
     tier: Tier,
     exceptions: Rc<BTreeSet<Spelling<'a>>>,
@@ -81,11 +83,14 @@ impl Sources {
     }
 }
 
-fn covers(kind: SetKind, wide: &str, narrow: &str) -> bool {
-    match kind {
-        SetKind::Keywords | SetKind::Sites => wide == narrow,
-        // With `:id/` a glob is compared with the whole id, and without it with a part.
-        SetKind::Ids | SetKind::Apps => wide.contains(":id/") == narrow.contains(":id/") && globs::covers(wide, narrow),
+impl Spelling<'_> {
+    /// Whether it is in force whenever `narrow` is, and matches the same words wherever that does.
+    fn covers(&self, narrow: &Self) -> bool {
+        // Across a gap, a wider keyword may end at an earlier word, where an exception cancels it.
+        let is_wider = || self.accents.is_none() && !narrow.shape.has_gap() && self.shape.covers(&narrow.shape);
+        self.locale == narrow.locale
+            && self.local <= narrow.local
+            && (self.shape == narrow.shape && (self.accents.is_none() || self.accents == narrow.accents) || is_wider())
     }
 }
 
@@ -98,7 +103,7 @@ impl<'a> Order<'a> {
             let kind = order.programs[a.side].sets[a.id].kind;
             let words = (order.words(a.side, vec![(a.id, Tier::None)]), order.words(b.side, vec![(b.id, Tier::None)]));
             kind == order.programs[b.side].sets[b.id].kind
-                && matches!(words, (Some(x), Some(y)) if order.words_at_least(kind, &x, &y))
+                && matches!(words, (Some(x), Some(y)) if order.words_at_least(&x, &y))
         })
     }
 
@@ -150,7 +155,7 @@ impl<'a> Order<'a> {
             };
             match (self.words(a.side, tiered(mine)), self.words(b.side, tiered(theirs))) {
                 (Some(x), Some(y)) if kind == SetKind::Apps => self.ranking_at_least(&x, &y),
-                (Some(x), Some(y)) => self.words_at_least(kind, &x, &y),
+                (Some(x), Some(y)) => self.words_at_least(&x, &y),
                 _ => false,
             }
         });
@@ -167,40 +172,45 @@ impl<'a> Order<'a> {
     /// Absent if the sets include one another by too many routes.
     fn words(&mut self, side: usize, sets: Vec<(SetId, Tier)>) -> Option<Vec<Word<'a>>> {
         let program = self.programs[side];
-        let spelling = |entry: &'a Entry| Spelling {
-            text: &entry.text,
-            locale: entry.locale.map(|locale| program.locales[locale].as_str()),
-            local: entry.local,
-            exact_accents: entry.exact_accents,
-        };
         let mut pending: Vec<_> = sets.into_iter().map(|(id, tier)| (id, tier, Rc::<BTreeSet<_>>::default())).collect();
         let mut words = Vec::new();
         while let Some((id, tier, outer)) = pending.pop() {
             let set = &program.sets[id];
             self.spend(1 + set.entries.len() + outer.len()).then_some(())?;
-            let own = set.entries.iter().filter(|entry| entry.except).map(spelling);
-            let exceptions = Rc::new(outer.iter().copied().chain(own).collect::<BTreeSet<_>>());
-            let entries = set.entries.iter().filter(|entry| !entry.except);
-            words.extend(entries.map(|entry| Word { spelling: spelling(entry), tier, exceptions: exceptions.clone() }));
+            let mut exceptions = BTreeSet::clone(&outer);
+            exceptions.extend(set.entries.iter().filter(|it| it.except).map(|it| self.spelling(side, set.kind, it)));
+            let exceptions = Rc::new(exceptions);
+            for entry in set.entries.iter().filter(|entry| !entry.except) {
+                let spelling = self.spelling(side, set.kind, entry);
+                words.push(Word { text: &entry.text, spelling, tier, exceptions: exceptions.clone() });
+            }
             pending.extend(set.includes.iter().map(|&inner| (inner, tier, exceptions.clone())));
         }
         Some(words)
     }
 
-    fn words_at_least(&mut self, kind: SetKind, mine: &[Word<'a>], theirs: &[Word<'a>]) -> bool {
-        let mut by_spelling: HashMap<_, Vec<_>> = HashMap::new();
-        for word in mine {
-            by_spelling.entry(Spelling { local: false, ..word.spelling }).or_default().push(word);
+    fn spelling(&mut self, side: usize, kind: SetKind, entry: &'a Entry) -> Spelling<'a> {
+        let shape = self.shapes.entry((kind, &entry.text)).or_insert_with(|| Rc::new(Shape::new(kind, &entry.text)));
+        Spelling {
+            shape: shape.clone(),
+            accents: required_accents(entry),
+            locale: entry.locale.map(|locale| self.programs[side].locales[locale].as_str()),
+            local: entry.local,
         }
-        let wide: Vec<_> =
-            mine.iter().filter(|word| kind != SetKind::Keywords && word.spelling.text.contains('*')).collect();
+    }
+
+    fn words_at_least(&mut self, mine: &[Word<'a>], theirs: &[Word<'a>]) -> bool {
+        let mut by_shape: HashMap<_, Vec<_>> = HashMap::new();
+        for word in mine {
+            by_shape.entry((&word.spelling.shape, word.spelling.locale)).or_default().push(word);
+        }
+        let wide: Vec<_> = mine.iter().filter(|word| word.spelling.shape.may_cover_others()).collect();
         let mut known = Comparisons::new();
         theirs.iter().all(|word| {
-            let twins = by_spelling.get(&Spelling { local: false, ..word.spelling }).into_iter().flatten();
+            let twins = by_shape.get(&(&word.spelling.shape, word.spelling.locale)).into_iter().flatten();
             twins.chain(&wide).take_while(|_| self.spend(1)).any(|twin| {
                 twin.tier >= word.tier
-                    && twin.spelling.local <= word.spelling.local
-                    && covers(kind, twin.spelling.text, word.spelling.text)
+                    && twin.spelling.covers(&word.spelling)
                     && twin.is_cancelled_no_more_than(word, &mut known)
             })
         })
@@ -210,14 +220,13 @@ impl<'a> Order<'a> {
     /// beat that one with a lower tier must be among theirs as well, where it would have won instead.
     fn ranking_at_least(&mut self, mine: &[Word<'a>], theirs: &[Word<'a>]) -> bool {
         let mut known = Comparisons::new();
-        let rank = |word: &Word| globs::specificity(word.spelling.text);
+        let rank = |word: &Word| globs::specificity(word.text);
         let mut fits_wherever = |wide: &Word<'a>, narrow: &Word<'a>| {
-            covers(SetKind::Apps, wide.spelling.text, narrow.spelling.text)
-                && wide.is_cancelled_no_more_than(narrow, &mut known)
+            wide.spelling.covers(&narrow.spelling) && wide.is_cancelled_no_more_than(narrow, &mut known)
         };
         let [my_globs, their_globs] = [mine, theirs]
-            .map(|words| words.iter().map(|word| ((word.spelling.text, word.tier), word)).collect::<HashMap<_, _>>());
-        let key = |word: &Word<'a>| (word.spelling.text, word.tier);
+            .map(|words| words.iter().map(|word| ((word.text, word.tier), word)).collect::<HashMap<_, _>>());
+        let key = |word: &Word<'a>| (word.text, word.tier);
         let all: Vec<_> = mine.iter().collect();
         let is_new = |word: &&Word<'a>| !their_globs.get(&key(word)).is_some_and(|twin| fits_wherever(twin, word));
         let new: Vec<_> = mine.iter().filter(is_new).collect();
@@ -231,9 +240,7 @@ impl<'a> Order<'a> {
             };
             let Some(anchor) = anchor.filter(|_| self.spend(rivals.len())) else { return false };
             let mut rivals = rivals.iter().filter(|rival| {
-                rival.tier < winner.tier
-                    && rank(rival) > anchor
-                    && globs::overlap(rival.spelling.text, winner.spelling.text)
+                rival.tier < winner.tier && rank(rival) > anchor && globs::overlap(rival.text, winner.text)
             });
             rivals.all(|rival| {
                 self.spend(theirs.len())

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::check::analysis::shape::{Piece, Shape};
+use crate::check::analysis::shape::{Piece, Shape, required_accents};
 use crate::check::program::{Entry, Program, Set, SetId};
 
 /// Entries that share their rarest piece with more than this many others are compared with only so many.
@@ -16,7 +16,7 @@ pub struct Item<'a> {
 impl Item<'_> {
     /// What two entries share if they match the same texts, whenever both are in force.
     pub fn identity(&self) -> (&Shape, Option<String>) {
-        (&self.shape, self.entry.exact_accents.then(|| self.entry.text.to_lowercase()))
+        (&self.shape, required_accents(self.entry))
     }
 
     /// Shapes have no accents. Where a pack requires them, this says whether `other` has the same ones.

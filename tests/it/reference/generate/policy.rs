@@ -44,10 +44,11 @@ const EDGES: &[&str] = &[
     "since c0 - 1s < 0s",
 ];
 
+#[derive(Clone)]
 pub struct Policy {
     /// In an order that must not matter.
     pub declarations: Vec<String>,
-    packs: Vec<(&'static str, String)>,
+    pub packs: Vec<(&'static str, String)>,
 }
 
 impl Policy {
@@ -230,10 +231,9 @@ impl Generator {
         }
     }
 
-    /// A policy with up to so many rules.
-    pub fn policy(&mut self, most_rules: usize) -> Policy {
+    pub fn policy(&mut self, rules: usize) -> Policy {
         let mut policy = self.policy_without_rules();
-        policy.declarations.extend((0..self.0.usize(1..=most_rules)).map(|number| self.rule(number)));
+        policy.declarations.extend((0..rules).map(|number| self.rule(number)));
         policy
     }
 
@@ -296,7 +296,7 @@ impl Generator {
     fn rule(&mut self, number: usize) -> String {
         let events = self.pick(EVENTS);
         let is_action = !["screen", "visit"].contains(&events);
-        let reach = Reach { history: true, action: is_action, depth: 3, ..PLAIN };
+        let reach = Reach { history: true, action: is_action, depth: self.0.u32(1..=3), ..PLAIN };
         let unless = if self.one_in(3) { format!("\n  unless {}", self.condition(reach)) } else { String::new() };
         let effects = ["warn", "wait 2s", "wait 3s - since c0", "confirm", "block", "stop"];
         let asking = [
