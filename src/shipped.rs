@@ -2,3 +2,6 @@
 
 pub const POLICIES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/policies.rs"));
 pub const PACKS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/packs.rs"));
+/// The signs and names of currencies: those of every bundle, and those that come with each pack.
+pub const CURRENCIES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/currencies.rs"));
+pub const CURRENCY_NAMES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/currency_names.rs"));

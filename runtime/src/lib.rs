@@ -38,6 +38,8 @@ mod history;
 pub mod layout;
 mod locale;
 mod machine;
+#[allow(dead_code, reason = "no operation reads a screen's sums yet")]
+mod money;
 mod outline;
 mod screen;
 mod sorted;

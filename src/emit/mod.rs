@@ -1,6 +1,8 @@
 //! Checked program to bundle. The same program gives the same bytes on every machine.
 
 mod container;
+#[allow(dead_code, reason = "no construct asks for the section yet")]
+pub mod currencies;
 mod format;
 mod graph;
 mod index;

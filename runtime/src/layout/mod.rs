@@ -3,10 +3,12 @@
 //! Every record is little-endian and unaligned, so that it can be read where it lies.
 
 mod code;
+mod money;
 mod text;
 mod wire;
 
 pub use code::*;
+pub use money::*;
 pub use text::*;
 pub use wire::{Since, WireCode, wire_tables};
 pub(crate) use wire::{codes, wire_codes};
@@ -14,6 +16,7 @@ pub use zerocopy::little_endian::{I64, U16, U32, U64};
 
 pub use crate::hash::hash;
 pub use crate::locale::locale_fit;
+pub use crate::money::{Currencies, Sum, SumReader, Unit, name_key};
 pub use crate::text::fold::{FoldTable, Folded, Style, TokenKind};
 pub use crate::text::glob::fits as glob_fits;
 pub use crate::text::pattern::{LONGEST_CHECKED_MATCH, hide};
