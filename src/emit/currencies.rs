@@ -9,7 +9,7 @@ use policy_runtime::layout::{
 use serde::Deserialize;
 use zerocopy::IntoBytes;
 
-use crate::matching::FOLD_TABLE;
+use crate::matching::keyword::FOLD_TABLE;
 use crate::shipped;
 
 #[derive(Default, Deserialize)]
