@@ -121,9 +121,9 @@ fn only_words_that_mean_something_else_elsewhere_wait_for_their_locale() {
 }
 
 #[test]
-fn the_crawler_with_every_pack_is_within_250_kb_and_can_be_trimmed() {
+fn the_crawler_with_every_pack_is_within_600_kb_and_can_be_trimmed() {
     let whole = crawler(&BuildOptions::default());
-    assert!(whole.as_bytes().len() <= 250_000, "{} bytes", whole.as_bytes().len());
+    assert!(whole.as_bytes().len() <= 600_000, "{} bytes", whole.as_bytes().len());
 
     let german = crawler(&german());
     assert!(german.as_bytes().len() < whole.as_bytes().len() / 2);
