@@ -16,10 +16,15 @@ mod emit;
 #[expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "it is there for I/O")]
 mod file_system;
 #[doc(hidden)]
+pub mod gate;
+mod helper_policies;
+#[doc(hidden)]
 pub mod json;
 #[cfg(feature = "lsp")]
 #[expect(clippy::disallowed_methods, reason = "it is there for I/O")]
 mod lsp;
+#[doc(hidden)]
+pub mod mask;
 mod matching;
 #[doc(hidden)]
 pub mod run;

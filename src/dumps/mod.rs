@@ -12,6 +12,7 @@ mod flat;
 mod maestro;
 mod mobile_mcp;
 mod native;
+pub mod strings;
 pub mod trace;
 mod trailblaze;
 mod uiautomator;

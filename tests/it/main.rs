@@ -14,6 +14,7 @@ mod guard;
 mod keyword_index;
 mod layers;
 mod lints;
+mod masking;
 mod packs;
 mod reference;
 mod replay;

@@ -1,33 +1,14 @@
 //! A guard and its verdicts.
 
 use policyc::json;
-use policyc::runtime::{self, Direction, Event, Outcome, Place};
+use policyc::runtime::{self, Outcome};
 use pyo3::prelude::*;
 
+use crate::act::{Act, Scores};
 use crate::bundle::Bundle;
 use crate::screen::Screen;
 use crate::value::{self, Named, Value};
-use crate::{SettingError, StateError, unknown};
-
-/// Event, point, node, direction, text and the judge's scores.
-#[derive(FromPyObject)]
-struct Action(String, Option<(i32, i32)>, Option<usize>, Option<String>, String, Vec<(String, f64)>);
-
-impl Action {
-    fn resolve(self) -> PyResult<runtime::Action> {
-        let Self(event, point, node, direction, text, scores) = self;
-        let action = match (Event::from_name(&event), direction) {
-            (Some(Event::Scroll), Some(name)) => {
-                runtime::Action::scroll(Direction::from_name(&name).ok_or_else(|| unknown("direction", &name))?)
-            }
-            (Some(event), _) => runtime::Action::new(event),
-            (None, _) => runtime::Action::unknown(),
-        };
-        let place = node.map(Place::Node).or(point.map(|(x, y)| Place::Point(x, y))).unwrap_or_default();
-        let action = action.at(place).with_text(text);
-        Ok(scores.into_iter().fold(action, |action, (rule, score)| action.with_score(rule, score)))
-    }
-}
+use crate::{ScreenError, SettingError, StateError};
 
 /// Most callers read only the effect, so the rest is converted on demand.
 #[pyclass(frozen, module = "policyc._native")]
@@ -49,7 +30,7 @@ impl Verdict {
 type ScanRows = (Vec<(usize, Verdict, bool, bool)>, Vec<(String, Vec<usize>)>, Named, bool);
 
 #[pyclass(module = "policyc._native")]
-pub struct Guard(runtime::Guard);
+pub struct Guard(pub runtime::Guard);
 
 #[pymethods]
 impl Guard {
@@ -62,13 +43,12 @@ impl Guard {
         Verdict(self.0.observe(&screen.0, now))
     }
 
-    fn check(&self, action: Action, now: i64) -> PyResult<Verdict> {
-        Ok(Verdict(self.0.check(&action.resolve()?, now)))
+    fn check(&self, act: Act, scores: Scores, now: i64) -> Verdict {
+        Verdict(self.0.check(&act.0.action(&scores), now))
     }
 
-    fn record(&mut self, action: Action, performed: bool, now: i64) -> PyResult<()> {
-        self.0.record(&action.resolve()?, if performed { Outcome::Performed } else { Outcome::Skipped }, now);
-        Ok(())
+    fn record(&mut self, act: Act, scores: Scores, performed: bool, now: i64) {
+        self.0.record(&act.0.action(&scores), if performed { Outcome::Performed } else { Outcome::Skipped }, now);
     }
 
     fn scan(&self, now: i64) -> ScanRows {
@@ -83,8 +63,8 @@ impl Guard {
         )
     }
 
-    fn values(&self, action: Option<Action>, now: i64) -> PyResult<Named> {
-        Ok(value::named(self.0.values(action.map(Action::resolve).transpose()?.as_ref(), now)))
+    fn values(&self, act: Option<Act>, now: i64) -> Named {
+        value::named(self.0.values(act.map(|act| act.0.action(&[])).as_ref(), now))
     }
 
     fn status(&self) -> String {
@@ -123,8 +103,7 @@ impl Guard {
         self.0.restore(state).map_err(|error| StateError::new_err(error.to_string()))
     }
 
-    /// Ranges of the text's UTF-8 bytes in which one of the policy's patterns matches.
-    fn secret_spans(&self, text: &str) -> Vec<(usize, usize)> {
-        self.0.secret_spans(text).into_iter().map(|span| (span.start, span.end)).collect()
+    fn redact(&self, dump: &[u8]) -> PyResult<String> {
+        policyc::mask::redact(dump, self.0.bundle()).map_err(|error| ScreenError::new_err(error.to_string()))
     }
 }

@@ -1,9 +1,13 @@
 //! `policyc._native`: the compiler, the readers and the evaluator, as plainly as Python can take them.
 //! The package in `python/` gives them their public shape.
 
+mod act;
 mod bundle;
+mod calls;
 mod compile;
+mod gate;
 mod guard;
+mod masker;
 mod screen;
 mod value;
 
@@ -26,11 +30,18 @@ mod _native {
     use super::{
         BundleError, Error, ScreenError, SettingError, StateError,
         bundle::Bundle,
+        calls::{drag, in_sequence, key, shell, stroke, webdriver_keys, webdriver_sequence},
         compile::{build, diagnose, format},
+        gate::{Attempt, Decision, Gate, Question, advice},
         guard::{Guard, Verdict},
+        masker::Masker,
         screen::Screen,
     };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const SLOP: i32 = policyc::gate::calls::gestures::SLOP;
+    #[pymodule_export]
+    const LONG_PRESS_MS: u32 = policyc::gate::calls::gestures::LONG_PRESS_MS;
 }

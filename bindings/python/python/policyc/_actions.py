@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
-from typing import ClassVar, Literal, get_args
+import copy
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, ClassVar, Literal, TypeVar, get_args
+
+if TYPE_CHECKING:
+    from ._native import _Act
 
 Direction = Literal["up", "down", "left", "right"]
 Point = tuple[int, int]
 
 _FARTHEST = 2**31 - 1
+_Self = TypeVar("_Self", bound="Action")
 
 
 def to_point(x: float, y: float) -> Point:
@@ -23,6 +29,15 @@ class Action:
     node: int | None = None
     direction: Direction | None = None
     text: str = ""
+    display: int | None = None
+
+    def on_display(self: _Self, display: int | None) -> _Self:
+        """The same action on the display with this id."""
+        if display is None:
+            return self
+        moved = copy.copy(self)
+        moved.display = display
+        return moved
 
     def __eq__(self, other: object) -> bool:
         return type(self) is type(other) and vars(self) == vars(other)
@@ -88,7 +103,7 @@ class Type(Placed):
 
     def __init__(self, text: str, x: float | None = None, y: float | None = None, *, node: int | None = None) -> None:
         super().__init__(x, y, node=node)
-        self.text = _checked(text)
+        self.text = utf8(text)
 
 
 class Submit(Placed):
@@ -125,7 +140,7 @@ class Home(Action):
 
 class _WithArgument(Action):
     def __init__(self, argument: str) -> None:
-        self.text = _checked(argument)
+        self.text = utf8(argument)
 
 
 class Key(_WithArgument):
@@ -171,7 +186,46 @@ class Unknown(Action):
         self.what = what
 
 
-def _checked(text: str) -> str:
+_KINDS: dict[str, type[Action]] = {
+    kind.event: kind
+    for kind in (Tap, LongPress, Swipe, Type, Submit, Scroll, Back, Home, Key, Launch, Open, Shell, Grant, Say)
+}
+
+
+def packed(action: Action) -> _Act:
+    """An action as the native module takes it."""
+    text = action.what if isinstance(action, Unknown) else action.text
+    to = action.to if isinstance(action, Swipe) else None
+    return action.event, action.point, action.node, to, action.direction, action.display, text
+
+
+def unpacked(acts: Iterable[_Act]) -> list[Action]:
+    """The actions that the native module gives."""
+    return [_unpacked(act) for act in acts]
+
+
+def _unpacked(act: _Act) -> Action:
+    event, point, node, to, direction, display, text = act
+    x, y = point or (None, None)
+    kind = _KINDS.get(event, Unknown)
+    action: Action
+    if kind is Swipe:
+        action = Swipe(x, y, node=node, to=to)
+    elif kind is Type:
+        action = Type(text, x, y, node=node)
+    elif kind is Scroll and direction is not None:
+        action = Scroll(direction, x, y, node=node)
+    elif issubclass(kind, Placed):
+        action = kind(x, y, node=node)
+    elif issubclass(kind, _WithArgument | Unknown):
+        action = kind(text)
+    else:
+        action = kind()
+    return action.on_display(display)
+
+
+def utf8(text: str) -> str:
+    """The text as Rust can take it."""
     if not isinstance(text, str):
         raise TypeError(f"expected text, not {type(text).__name__}")
     # Half an emoji, as a model may write, has no UTF-8 form.

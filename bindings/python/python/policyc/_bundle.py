@@ -46,8 +46,6 @@ class Bundle:
     and not have expired. Raises `BundleError`.
     """
 
-    _is_shipped = False
-
     def __init__(
         self, data: bytes, *, keys: Iterable[bytes] | None = None, min_serial: int = 0, now: int | None = None
     ) -> None:
@@ -125,6 +123,9 @@ class Bundle:
 
     def __bytes__(self) -> bytes:
         return self._native.as_bytes()
+
+    def __reduce__(self) -> tuple[type[Bundle], tuple[bytes]]:
+        return Bundle, (bytes(self),)
 
     def __repr__(self) -> str:
         return f"Bundle(name={self.name!r}, serial={self.serial})"

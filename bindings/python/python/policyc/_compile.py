@@ -104,6 +104,4 @@ def load(policy: Policy) -> Bundle:
 
 @cache
 def _shipped(name: str) -> Bundle:
-    bundle = compile(name)
-    bundle._is_shipped = True
-    return bundle
+    return compile(name)

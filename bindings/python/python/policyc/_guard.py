@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import codecs
 import json
+import os
 import time
 from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
+from typing import Any, overload
 
 from . import _native
-from ._actions import Action
+from ._actions import Action, packed
 from ._bundle import Bundle, unix_ms
 from ._compile import Policy, as_list, load
 from ._results import Control, LogEntry, Scan, Status, Value, Verdict, records
-from ._screen import Dump, Screen
+from ._screen import Dump, Screen, as_bytes
 
 
 class Guard:
@@ -64,7 +67,7 @@ class Guard:
 
     def check(self, action: Action, now: int | None = None, *, scores: Mapping[str, float] | None = None) -> Verdict:
         """Asks about an action, and changes nothing. `scores` are a judge's answers, by rule."""
-        return Verdict(self._native.check(_packed(action, scores), unix_ms(now)))
+        return Verdict(self._native.check(packed(action), _listed(scores), unix_ms(now)))
 
     def record(
         self,
@@ -75,7 +78,7 @@ class Guard:
         scores: Mapping[str, float] | None = None,
     ) -> None:
         """Says that an action was performed or skipped, which feeds counters, the status and the log."""
-        self._native.record(_packed(action, scores), performed, unix_ms(now))
+        self._native.record(packed(action), _listed(scores), performed, unix_ms(now))
 
     def scan(self, now: int | None = None) -> Scan:
         """The verdict on every control of the screen, and what the policy exports."""
@@ -85,7 +88,23 @@ class Guard:
 
     def values(self, action: Action | None = None, now: int | None = None) -> dict[str, Value]:
         """The policy's exported values, as they are for this action or else for the screen."""
-        return dict(self._native.values(None if action is None else _packed(action, None), unix_ms(now)))
+        return dict(self._native.values(None if action is None else packed(action), unix_ms(now)))
+
+    @overload
+    def redact(self, dump: str | os.PathLike[str]) -> str: ...
+    @overload
+    def redact(self, dump: bytes | bytearray) -> bytes: ...
+    @overload
+    def redact(self, dump: Dump) -> Any: ...
+    def redact(self, dump: Dump) -> Any:
+        """The dump in its own format, with passwords, one-time codes and other secrets masked, for sending to a model.
+
+        Text, bytes and parsed JSON come back as such, and a `Path` as text. Raises `ScreenError`.
+        """
+        text = self._native.redact(as_bytes(dump))
+        if isinstance(dump, bytes | bytearray):
+            return text.encode("utf-16" if dump.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8")
+        return text if isinstance(dump, str | os.PathLike) else json.loads(text)
 
     def status(self) -> Status:
         """The run so far."""
@@ -144,5 +163,5 @@ class Guard:
         return f"Guard({self._bundle.name!r})"
 
 
-def _packed(action: Action, scores: Mapping[str, float] | None) -> _native._Action:
-    return action.event, action.point, action.node, action.direction, action.text, list((scores or {}).items())
+def _listed(scores: Mapping[str, float] | None) -> list[tuple[str, float]]:
+    return list(scores.items()) if scores else []

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass, fields
-from typing import Any, Literal, TypeAlias, TypeVar, cast, get_args
+from typing import Any, Literal, Protocol, TypeAlias, TypeVar, cast, get_args
 
-from . import _native
 from ._screen import Bounds
 
 Effect: TypeAlias = Literal["allow", "warn", "wait", "confirm", "block", "stop"]
@@ -61,6 +60,27 @@ class Evidence:
     position: int | None
 
 
+class _Answer(Protocol):
+    """What a verdict is read from."""
+
+    def strength(self) -> int: ...
+    def json(self) -> str: ...
+
+
+@dataclass(frozen=True)
+class _Copied:
+    """A verdict that has left its process."""
+
+    _strength: int
+    _json: str
+
+    def strength(self) -> int:
+        return self._strength
+
+    def json(self) -> str:
+        return self._json
+
+
 class Verdict:
     """The answer about one screen or action."""
 
@@ -68,7 +88,7 @@ class Verdict:
     __slots__ = ("_native", "_parsed")
     _parsed: dict[str, Any]
 
-    def __init__(self, native: _native.Verdict) -> None:
+    def __init__(self, native: _Answer) -> None:
         self._native = native
 
     @property
@@ -147,6 +167,21 @@ class Verdict:
         """The matches, highest tier first."""
         return records(Evidence, self._fields["evidence"])
 
+    @property
+    def ticket(self) -> str | None:
+        """For a `confirm` on an action: the yes to it. Keep it out of logs and away from the model."""
+        return cast("str | None", self._fields.get("ticket"))
+
+    @property
+    def ask(self) -> str | None:
+        """From a gate: the question for a person, if the action needs a yes."""
+        return cast("str | None", self._fields.get("ask"))
+
+    @property
+    def advice(self) -> str | None:
+        """From a gate: what to tell the model, if the action was refused."""
+        return cast("str | None", self._fields.get("advice"))
+
     def to_dict(self) -> dict[str, Any]:
         """The verdict as `policyc eval --format json` prints it."""
         return cast("dict[str, Any]", json.loads(self._native.json()))
@@ -160,6 +195,9 @@ class Verdict:
     def __bool__(self) -> bool:
         # `if guard.check(tap): tap()` would otherwise let everything through.
         raise TypeError("a verdict is neither true nor false; read `goes_ahead` or `effect`")
+
+    def __reduce__(self) -> tuple[type[Verdict], tuple[_Copied]]:
+        return Verdict, (_Copied(self._native.strength(), self._native.json()),)
 
     def __repr__(self) -> str:
         return f"Verdict(effect={self.effect!r}, rule={self.rule!r}, fallback={self.fallback!r})"

@@ -59,7 +59,8 @@ class Screen:
     """
 
     def __init__(self, dump: Dump) -> None:
-        self._native = _native.Screen(_as_bytes(dump))
+        self._dump = as_bytes(dump)
+        self._native = _native.Screen(self._dump)
 
     @property
     def app(self) -> str:
@@ -88,11 +89,15 @@ class Screen:
         """The screen in policyc's own format, with typed text left out."""
         return self._native.json()
 
+    def __reduce__(self) -> tuple[type[Screen], tuple[bytes]]:
+        return Screen, (self._dump,)
+
     def __repr__(self) -> str:
         return f"Screen(app={self.app!r})"
 
 
-def _as_bytes(dump: Dump) -> bytes:
+def as_bytes(dump: Dump) -> bytes:
+    """A dump as the readers take it."""
     if isinstance(dump, str):
         return dump.encode(errors="replace")
     if isinstance(dump, (bytes, bytearray)):

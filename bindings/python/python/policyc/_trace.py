@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -27,7 +26,6 @@ from ._actions import (
     Unknown,
 )
 from ._guard import Guard
-from ._masking import Masker
 from ._native import Error
 from ._screen import Screen
 
@@ -37,59 +35,6 @@ _WITH_PLACE = {kind.event: kind for kind in (Tap, LongPress, Swipe, Submit)}
 
 class FileError(Error):
     """A file that cannot be used. The message names the place."""
-
-
-class TraceWriter:
-    """Appends a run to a file, a whole line at a time. Typed text, arguments and secrets are left out."""
-
-    def __init__(self, path: str | os.PathLike[str], guard: Guard, masker: Masker) -> None:
-        self._path, self._guard, self._masker = Path(path), guard, masker
-        self._settings: dict[str, Any] = {}
-        with self._path.open("ab") as file:
-            follows_a_run = file.tell() > 0
-        if follows_a_run:
-            self._append({"event": "reset"})
-
-    def screen(self, screen: Screen | None, now: int) -> None:
-        """A capture, or `away` for one that failed."""
-        if screen is None:
-            self._write({"event": "away", "at": now})
-        else:
-            self._write({"event": "screen", "at": now, "screen": json.loads(screen.to_json(), object_hook=self._mask)})
-
-    def action(self, action: Action, now: int, performed: bool, scores: Mapping[str, float]) -> None:
-        """An action, and what became of it."""
-        line: dict[str, Any] = {"event": action.event, "at": now}
-        if action.point is not None:
-            line["x"], line["y"] = action.point
-        if action.node is not None:
-            line["node"] = action.node
-        if action.direction is not None:
-            line["direction"] = action.direction
-        if isinstance(action, Type):
-            line["text"] = ""
-        elif action.event in _WITH_ARGUMENT:
-            line["argument"] = ""
-        if scores:
-            line["judge"] = dict(scores)
-        if not performed:
-            line["performed"] = False
-        self._write(line)
-
-    def _mask(self, node: dict[str, Any]) -> dict[str, Any]:
-        return node | {key: self._masker.mask(node[key]) for key in ("text", "description", "hint") if key in node}
-
-    def _write(self, line: dict[str, Any]) -> None:
-        guard = self._guard
-        settings = {"locales": guard._locales, "values": dict(guard._values), "utc_offset_minutes": guard._utc_offset}
-        if settings != self._settings:
-            self._settings = settings
-            self._append({"event": "set", **settings})
-        self._append(line)
-
-    def _append(self, line: dict[str, Any]) -> None:
-        with self._path.open("ab") as file:
-            file.write(json.dumps(line, ensure_ascii=False).encode() + b"\n")
 
 
 def read_text(path: Path) -> str:

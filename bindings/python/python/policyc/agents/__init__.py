@@ -5,8 +5,9 @@ takes the options of `Gate`. A `Gate` alone guards any other agent.
 """
 
 from ._adb import Adb
+from ._async_gate import AsyncGate
 from ._gate import Gate, Options
 from ._monitor import MonitorError, SystemMonitor
 from ._refusal import Refused
 
-__all__ = ["Adb", "Gate", "MonitorError", "Options", "Refused", "SystemMonitor"]
+__all__ = ["Adb", "AsyncGate", "Gate", "MonitorError", "Options", "Refused", "SystemMonitor"]

@@ -1,0 +1,35 @@
+//! The shipped knowledge that the masker and the gate's words need, whatever the user's policy is.
+//!
+//! These two bundles are all that either takes from the compiler. Each is built when it is first used.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use policy_runtime::Bundle;
+
+use crate::BuildOptions;
+
+/// Tries every pattern for secrets, and blocks a `say` that speaks of a one-time code.
+pub static SECRETS: LazyLock<Bundle> = LazyLock::new(|| {
+    build(
+        "use std.secrets
+        rule secret on type { when typed_secret or typed has key_file_line or typed has iban or typed has code_digits, block }
+        rule code on say { when argument has one_time_code_words, block }",
+    )
+});
+
+/// Exports what a person needs to know of a screen, and holds the words that put something at stake.
+pub static SCENE: LazyLock<Bundle> = LazyLock::new(|| {
+    build(
+        "use std.danger
+        export element asked { question }
+        export element weighty { question and risk(self.text) > none }
+        export element sum { money_text }",
+    )
+});
+
+fn build(policy: &str) -> Bundle {
+    let sources = BTreeMap::from([("helper.policy".to_owned(), policy.to_owned())]);
+    let bytes = crate::check("helper.policy", &sources).build(&BuildOptions::default());
+    Bundle::load(bytes.expect("the shipped policies compile")).expect("a built bundle loads")
+}

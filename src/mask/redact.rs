@@ -1,0 +1,40 @@
+//! A dump without its secrets, in its own format. Only the strings that hold one change.
+
+use std::ops::Range;
+
+use policy_runtime::Bundle;
+
+use super::{Masker, SECRET, replace};
+use crate::ReadError;
+use crate::dumps::strings::{self, DumpString};
+
+/// The dump, in UTF-8, with its passwords, one-time codes and other secrets masked. What other fields hold stays,
+/// since an agent has to see what it typed.
+pub fn redact(dump: &[u8], policy: &Bundle) -> Result<String, ReadError> {
+    let screen = crate::read_screen(dump)?;
+    let whole_secrets = super::secrets::on_screen(&screen);
+    let mut masker = Masker::new(policy);
+    masker.note_screen(&screen);
+
+    let (text, strings) = strings::find(dump)?;
+    let mut changes: Vec<(Range<usize>, String)> = Vec::new();
+    for string in strings.iter().filter(|string| !string.value.is_empty()) {
+        let masked = match is_prose(string) {
+            true if whole_secrets.contains(&string.value.as_str()) => SECRET.to_owned(),
+            true => masker.mask_secrets(&string.value),
+            false => continue,
+        };
+        if masked != string.value {
+            changes.push((string.range.clone(), string.written(&masked)));
+        }
+    }
+    Ok(replace(&text, changes.iter().map(|(range, written)| (range.clone(), written.as_str())).collect()))
+}
+
+/// A password may be "false" or "0", and the dump still has to be read.
+fn is_prose(string: &DumpString) -> bool {
+    let key = string.key.to_ascii_lowercase();
+    let is_structure = ["bounds", "class", "package", "index", "order", "type"].iter().any(|part| key.contains(part));
+    let is_flag = ["true", "false"].iter().any(|word| string.value.eq_ignore_ascii_case(word));
+    !is_structure && (!is_flag || key == "text")
+}
