@@ -16,6 +16,11 @@ pub struct DumpString {
 }
 
 impl DumpString {
+    /// DroidRun's portal sends its JSON inside a JSON string.
+    pub fn holds_a_tree(&self) -> bool {
+        !self.is_xml && self.value.starts_with(['{', '[']) && self.value.contains("\"bounds")
+    }
+
     /// Another value as it has to be written in this one's place.
     pub fn written(&self, value: &str) -> String {
         if self.is_xml {

@@ -27,9 +27,9 @@ pub const SECRET: &str = "[secret]";
 /// Stands for something that was typed.
 pub const TYPED: &str = "[typed]";
 
-/// An echo up to this weight may be a name or a label; a longer one is running text.
-const SHORT_ECHO: usize = 30 * LETTER;
-const MOST_LABEL_WORDS: usize = 4;
+/// The size of a name or a label. Anything longer is running text.
+const MOST_WEIGHT: usize = 30 * LETTER;
+const MOST_WORDS: usize = 4;
 const MOST_WORDINGS: usize = 16_384;
 
 static SHIPPED_KEYWORDS: LazyLock<Phrases<Tier>> = LazyLock::new(|| Phrases::of_keywords(&SCENE));
@@ -113,8 +113,7 @@ impl Masker {
 
     /// The same for a text of this node. The short label of a control that puts something at stake stays whole.
     pub fn mask_node(&mut self, text: &str, node: Node<'_>) -> String {
-        let is_short_label = text.split_whitespace().nth(MOST_LABEL_WORDS).is_none() && is_label(text, node);
-        let echoes = if is_short_label && weight(text) <= SHORT_ECHO { self.echoes(text) } else { Vec::new() };
+        let echoes = if is_short(text) && is_label(text, node) { self.echoes(text) } else { Vec::new() };
         let is_plain =
             |echo: &Range<usize>| !text[echo.clone()].contains(|each: char| each.is_numeric() || each == '@');
         let has_stake = || self.keywords_in(text).iter().any(|(_, tier)| *tier > Tier::None);
@@ -128,7 +127,7 @@ impl Masker {
     /// whatever looks like a password are still left out.
     pub fn mask_for_person(&mut self, text: &str) -> String {
         let mut echoes = self.echoes(text);
-        echoes.retain(|echo| weight(&text[echo.clone()]) > SHORT_ECHO || looks_like_a_password(&text[echo.clone()]));
+        echoes.retain(|echo| is_private(&text[echo.clone()]));
         self.hide(text, echoes)
     }
 
@@ -158,7 +157,7 @@ impl Masker {
 
     /// The parts of a short echo that are not a policy's words. All of a long one.
     fn without_keywords(&self, text: &str, echo: Range<usize>) -> Vec<Range<usize>> {
-        if weight(&text[echo.clone()]) > SHORT_ECHO || looks_like_a_password(&text[echo.clone()]) {
+        if is_private(&text[echo.clone()]) {
             return vec![echo];
         }
         let around = surroundings(text, &echo);
@@ -210,7 +209,13 @@ fn is_label(text: &str, node: Node<'_>) -> bool {
     lineage.find(|node| node.has(Flag::Clickable)).is_some_and(|control| control.label() == text.trim())
 }
 
-fn looks_like_a_password(echo: &str) -> bool {
+/// Whether it could be a name or a label.
+fn is_short(text: &str) -> bool {
+    text.split_whitespace().nth(MOST_WORDS).is_none() && weight(text) <= MOST_WEIGHT
+}
+
+/// Running text, or something that looks like a password.
+fn is_private(echo: &str) -> bool {
     let mixes = |word: &str| word.contains(char::is_numeric) && word.contains(|each: char| each.is_ascii_alphabetic());
-    echo.split_whitespace().any(mixes)
+    !is_short(echo) || echo.split_whitespace().any(mixes)
 }

@@ -12,17 +12,21 @@ use crate::dumps::strings::{self, DumpString};
 /// since an agent has to see what it typed.
 pub fn redact(dump: &[u8], policy: &Bundle) -> Result<String, ReadError> {
     let screen = crate::read_screen(dump)?;
-    let whole_secrets = super::secrets::on_screen(&screen);
     let mut masker = Masker::new(policy);
     masker.note_screen(&screen);
+    rewrite(dump, &super::secrets::on_screen(&screen), &mut masker)
+}
 
+fn rewrite(dump: &[u8], whole_secrets: &[&str], masker: &mut Masker) -> Result<String, ReadError> {
     let (text, strings) = strings::find(dump)?;
     let mut changes: Vec<(Range<usize>, String)> = Vec::new();
-    for string in strings.iter().filter(|string| !string.value.is_empty()) {
-        let masked = match is_prose(string) {
-            true if whole_secrets.contains(&string.value.as_str()) => SECRET.to_owned(),
-            true => masker.mask_secrets(&string.value),
-            false => continue,
+    for string in strings.iter().filter(|string| !string.value.is_empty() && is_prose(string)) {
+        let masked = if string.holds_a_tree() {
+            rewrite(string.value.as_bytes(), whole_secrets, masker)?
+        } else if whole_secrets.contains(&string.value.as_str()) {
+            SECRET.to_owned()
+        } else {
+            masker.mask_secrets(&string.value)
         };
         if masked != string.value {
             changes.push((string.range.clone(), string.written(&masked)));

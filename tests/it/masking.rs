@@ -138,7 +138,12 @@ fn redacting_changes_nothing_but_the_secret_in_any_format() {
         let Ok(screen) = policyc::read_screen(dump.as_bytes()) else { continue };
         let is_plain = |text: &&str| text.len() > 2 && text.chars().all(|each| each.is_alphabetic() || each == ' ');
         let Some(label) = screen.nodes().map(|node| node.label()).find(is_plain) else { continue };
-        let with = |text: &str| dump.replace(&format!("\"{label}\""), &format!("\"{label} {text}\""));
+        let with = |text: &str| {
+            let ends = [r#"""#, r#"\""#];
+            ends.iter().fold(dump.clone(), |dump, end| {
+                dump.replace(&format!("\"{label}{end}"), &format!("\"{label} {text}{end}"))
+            })
+        };
         let redacted = |dump: String| redact(dump.as_bytes(), &policy).unwrap();
         assert_eq!(redacted(with("4111 1111 1111 1111")), redacted(with("[secret]")));
         assert!(redacted(with("[secret]")).contains(&format!("{label} [secret]")), "{dump}");
