@@ -32,6 +32,8 @@ use self::checker::Checker;
 pub(crate) use self::lower::parameter_types;
 use self::program::Program;
 pub use self::sources::Sources;
+#[cfg(feature = "cli")]
+pub(crate) use self::{pack_file::locale_tag, packs::Coverage};
 use crate::diagnostic::{Diagnostic, FileId, Files, Lines, Severity, SourceFile, Span};
 use crate::syntax::ast;
 

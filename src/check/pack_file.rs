@@ -32,6 +32,23 @@ pub(super) struct Keywords {
     pub local_words: Words,
     pub except: Words,
     pub local_except: Words,
+    /// Why this language needs no word for the set.
+    pub not_needed: Option<Spanned<String>>,
+}
+
+impl Keywords {
+    /// The error in a `not_needed` that gives no reason, or that the table's own words contradict.
+    pub fn misplaced_reason(&self, file: FileId) -> Option<Diagnostic> {
+        let reason = self.not_needed.as_ref()?;
+        let (message, help) = if reason.get_ref().trim().is_empty() {
+            ("`not_needed` gives no reason", "say why this language needs no word, or remove the line")
+        } else if !self.words.is_empty() || !self.local_words.is_empty() {
+            ("this set has words, and says that it needs none", "remove `not_needed`")
+        } else {
+            return None;
+        };
+        Some(Diagnostic::error("bad_pack", Span::new(file, reason.span()), message, help))
+    }
 }
 
 pub(super) fn invalid(file: FileId, text: &str, error: &toml::de::Error) -> Diagnostic {
@@ -50,7 +67,7 @@ pub(super) fn invalid(file: FileId, text: &str, error: &toml::de::Error) -> Diag
 }
 
 /// The BCP 47 spelling of a pack's file stem: `pt_br` is `pt-BR`.
-pub(super) fn locale_tag(stem: &str) -> Option<String> {
+pub(crate) fn locale_tag(stem: &str) -> Option<String> {
     let mut parts = stem.split(['-', '_']);
     let language =
         parts.next().filter(|it| (2..=3).contains(&it.len()) && it.bytes().all(|b| b.is_ascii_alphabetic()))?;

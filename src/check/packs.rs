@@ -1,6 +1,10 @@
 //! Adds the words and messages of locale packs to the sets and rules that they name.
 
 mod copies;
+#[cfg(feature = "cli")]
+mod coverage;
+#[cfg(feature = "cli")]
+mod template;
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
@@ -9,6 +13,8 @@ use std::sync::LazyLock;
 
 use toml::Spanned;
 
+#[cfg(feature = "cli")]
+pub(crate) use self::coverage::Coverage;
 use super::checker::{Change, ChangeKind, Checker};
 use super::names::{Meaning, Space, Symbol};
 use super::pack_file::{self, Accents, Keywords, Pack};
@@ -127,6 +133,7 @@ impl Checker<'_> {
             Err(error) => return self.diagnostics.push(pack_file::invalid(origin.file, text, error)),
         };
         for (name, keywords) in &pack.keywords {
+            self.diagnostics.extend(keywords.misplaced_reason(origin.file));
             for (symbol, authors) in self.bind(Space::Values, name, origin) {
                 if let Meaning::Set(set) = symbol.meaning {
                     self.add_words(set, keywords, pack.accents, origin, &authors);
@@ -235,7 +242,7 @@ impl Checker<'_> {
             for word in words {
                 let span = Span::new(origin.file, word.span());
                 let entry = Entry { text: word.get_ref().clone(), except, locale, local, exact_accents, span };
-                if let Some(position) = self.add_entry(set, entry) {
+                for position in self.add_entry(set, entry) {
                     self.changes.push(Change {
                         kind: ChangeKind::Entry(set, position),
                         span,

@@ -1,5 +1,11 @@
 //! Sets, patterns and `extend`.
 
+mod alternatives;
+
+use std::ops::Range;
+
+pub(super) use self::alternatives::has_alternatives;
+use self::alternatives::{MAX_SPELLINGS, MAX_WRITTEN_BYTES, spell_out};
 use super::checker::{ChangeKind, Checker};
 use super::graph;
 use super::names::{Meaning, Space, words};
@@ -50,7 +56,7 @@ impl Checker<'_> {
         });
         let id = self.program.sets.len() - 1;
         for text in texts {
-            if self.add_entry(id, policy_entry(text, false)).is_none() && self.entry_count > MAX_ENTRIES {
+            if self.add_entry(id, policy_entry(text, false)).is_empty() && self.entry_count > MAX_ENTRIES {
                 break;
             }
         }
@@ -84,7 +90,7 @@ impl Checker<'_> {
         for entry in entries {
             match &entry.value {
                 EntryValue::Text(text) => {
-                    if let Some(position) = self.add_entry(id, policy_entry(text, entry.except)) {
+                    for position in self.add_entry(id, policy_entry(text, entry.except)) {
                         self.record_change(ChangeKind::Entry(id, position), text.span);
                     }
                 }
@@ -99,8 +105,29 @@ impl Checker<'_> {
         }
     }
 
-    /// Gives the entry's position in the set.
-    pub(super) fn add_entry(&mut self, id: SetId, entry: Entry) -> Option<usize> {
+    /// Gives the entry's positions in the set: one for each spelling, where a keyword has alternatives.
+    pub(super) fn add_entry(&mut self, id: SetId, entry: Entry) -> Range<usize> {
+        let start = self.program.sets[id].entries.len();
+        if self.program.sets[id].kind != SetKind::Keywords || !has_alternatives(&entry.text) {
+            self.add_spelling(id, entry);
+        } else if self.entry_count <= MAX_ENTRIES {
+            self.add_alternatives(id, &entry);
+        }
+        start..self.program.sets[id].entries.len()
+    }
+
+    /// Stops at the first spelling with an error, which the others are likely to share.
+    fn add_alternatives(&mut self, id: SetId, entry: &Entry) -> Option<()> {
+        let Some(spellings) = spell_out(&entry.text) else {
+            let message = format!(
+                "these alternatives are past the limit of {MAX_SPELLINGS} keywords or {MAX_WRITTEN_BYTES} bytes"
+            );
+            return self.error("limit", entry.span, message, "write them as several entries");
+        };
+        spellings.into_iter().try_for_each(|text| self.add_spelling(id, Entry { text, ..entry.clone() }))
+    }
+
+    fn add_spelling(&mut self, id: SetId, entry: Entry) -> Option<()> {
         self.entry_count += 1;
         if self.entry_count == MAX_ENTRIES + 1 {
             let message = "the policy is past the limit of 200,000 keywords and other entries";
@@ -127,9 +154,8 @@ impl Checker<'_> {
                 "remove it; `\"*\"` matches anything",
             );
         }
-        let entries = &mut self.program.sets[id].entries;
-        entries.push(entry);
-        Some(entries.len() - 1)
+        self.program.sets[id].entries.push(entry);
+        Some(())
     }
 
     fn include(&mut self, id: SetId, path: &Path) -> Option<()> {

@@ -40,6 +40,8 @@ pub enum Command {
     Build(super::build::Args),
     /// Describe a policy or a bundle
     Inspect(super::inspect::Args),
+    /// Start a locale pack, or check that packs cover every concept
+    Locales(super::locales::Args),
     /// Make a key pair for signing bundles
     Keygen(super::keygen::Args),
     /// Sign a bundle
@@ -66,6 +68,7 @@ impl Command {
             Self::Diff(args) => super::diff::run(args),
             Self::Build(args) => super::build::run(args),
             Self::Inspect(args) => super::inspect::run(args),
+            Self::Locales(args) => super::locales::run(args),
             Self::Keygen(args) => super::keygen::run(args),
             Self::Sign(args) => super::sign::run(args),
             Self::Verify(args) => super::verify::run(args),

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Exit, Failure, Format, output, policy, time};
 use crate::run::text::{self, Style, count, list, printable};
+use crate::{BuildOptions, Checked};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,8 +20,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit, Failure> {
-    let bundle = policy::load(&args.policy)?;
-    args.format.print(&describe(&bundle, output::style()), &to_json(&bundle))?;
+    let checked = policy::is_source(&args.policy).then(|| policy::compile(&args.policy)).transpose()?;
+    let bundle = match &checked {
+        Some(checked) => policy::build(checked, &BuildOptions::default())?,
+        None => policy::load(&args.policy)?,
+    };
+    let locales = by_locale(&bundle, checked.as_ref());
+    args.format.print(&describe(&bundle, &locales, output::style()), &to_json(&bundle, &locales))?;
     Ok(Exit::Success)
 }
 
@@ -33,9 +39,15 @@ struct Translated<'a> {
     /// Keyword sets that have no word in this locale.
     missing: Vec<&'a str>,
     messages: usize,
+    /// The concepts and messages that it lacks without a reason. Only a source tells, since a bundle keeps no reasons.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gaps: Option<Vec<String>>,
 }
 
-fn by_locale(bundle: &Bundle) -> BTreeMap<&str, Translated<'_>> {
+type Locales<'a> = BTreeMap<&'a str, Translated<'a>>;
+
+fn by_locale<'a>(bundle: &'a Bundle, source: Option<&Checked>) -> Locales<'a> {
+    let coverage = source.map(Checked::coverage).unwrap_or_default();
     let mut locales: BTreeMap<_, _> = bundle.locales().map(|tag| (tag, Translated::default())).collect();
     let mut sets = BTreeSet::new();
     for (set, locale, words) in bundle.word_counts().into_iter().filter(|(set, _, words)| !set.is_empty() && *words > 0)
@@ -48,6 +60,7 @@ fn by_locale(bundle: &Bundle) -> BTreeMap<&str, Translated<'_>> {
     for (tag, translated) in &mut locales {
         translated.missing = sets.iter().copied().filter(|set| !translated.sets.contains_key(set)).collect();
         translated.messages = bundle.rules().filter(|rule| rule.translations.contains(tag)).count();
+        translated.gaps = coverage.get(*tag).map(|coverage| coverage.gaps().map(str::to_owned).collect());
     }
     locales
 }
@@ -62,7 +75,7 @@ fn events(events: &[Event]) -> String {
     list(named.chain(every_action.then_some("action")))
 }
 
-fn describe(bundle: &Bundle, style: Style) -> String {
+fn describe(bundle: &Bundle, locales: &Locales, style: Style) -> String {
     let mut out = format!("{}\n", style.bold(&format!("policy {}", printable(bundle.name()))));
     let signed = if bundle.is_signed() { "signed" } else { "not signed" };
     let facts = [
@@ -93,9 +106,9 @@ fn describe(bundle: &Bundle, style: Style) -> String {
     out += &section("values", values, style);
     let tiered = bundle.sets().filter(|set| set.tier != Tier::None);
     out += &section("tiered sets", tiered.map(|set| (format!("{} {}: {}", set.kind, set.name, set.tier), "")), style);
-    let locales = by_locale(bundle).into_iter().map(|(tag, pack)| {
-        let missing =
-            if pack.missing.is_empty() { String::new() } else { format!("; none for {}", list(&pack.missing)) };
+    let locales = locales.iter().map(|(tag, pack)| {
+        let lacking = pack.gaps.as_ref().map_or_else(|| list(&pack.missing), list);
+        let missing = if lacking.is_empty() { lacking } else { format!("; none for {lacking}") };
         let (words, sets, messages) =
             (count(pack.words, "word"), pack.sets.len(), count(pack.messages, "translated message"));
         (format!("{tag:<7} {words} in {sets} of {} sets, {messages}{missing}", sets + pack.missing.len()), "")
@@ -113,7 +126,7 @@ fn section<'a>(heading: &str, entries: impl Iterator<Item = (String, &'a str)>, 
     if body.is_empty() { body } else { format!("\n{}\n{body}", style.bold(heading)) }
 }
 
-fn to_json(bundle: &Bundle) -> Value {
+fn to_json(bundle: &Bundle, locales: &Locales) -> Value {
     let rules = bundle.rules().map(|rule| {
         json!({
             "name": rule.name,
@@ -152,6 +165,6 @@ fn to_json(bundle: &Bundle) -> Value {
         "rules": Value::from_iter(rules),
         "values": Value::from_iter(values),
         "sets": Value::from_iter(sets.map(|set| json!({"name": set.name, "kind": set.kind, "tier": set.tier.name()}))),
-        "locales": by_locale(bundle),
+        "locales": locales,
     })
 }

@@ -20,6 +20,7 @@ mod init;
 mod inspect;
 mod keygen;
 mod keys;
+mod locales;
 #[cfg(feature = "lsp")]
 mod lsp;
 mod replay;

@@ -7,9 +7,14 @@ use policy_runtime::{Bundle, LoadError};
 use super::{Failure, files, output};
 use crate::{BuildOptions, Checked, Diagnostic, FileSystem, Severity, Sources, shipped};
 
+/// Whether it names a `.policy` file or a shipped policy, rather than a bundle.
+pub fn is_source(policy: &Path) -> bool {
+    shipped_name(policy).is_some() || files::has_extension(policy, &["policy"])
+}
+
 /// Loads a `.policy` file, a bundle or a shipped name.
 pub fn load(policy: &Path) -> Result<Bundle, Failure> {
-    if shipped_name(policy).is_some() || files::has_extension(policy, &["policy"]) {
+    if is_source(policy) {
         return build(&compile(policy)?, &BuildOptions::default());
     }
     Bundle::load(files::read(policy).map_err(|failure| suggest_shipped(failure, policy))?).map_err(

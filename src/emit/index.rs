@@ -1,5 +1,7 @@
 //! Lays entries out as an index: filters, hash buckets and sorted keys.
 
+use std::collections::HashSet;
+
 use policy_runtime::layout::{
     ENTRY_ACCENTS, ENTRY_OPEN_START, ENTRY_SHORTEST, ENTRY_TAIL, ENTRY_WIDE_SET, EntryHeader, INDEX_BLOCK, IndexHeader,
     filter_byte, key_hash,
@@ -36,7 +38,9 @@ fn window(bytes: &[u8]) -> u64 {
 /// The bits of every text that starts with one of the keys. It has 8 KiB at most, to stay in the fastest cache,
 /// until there are more keys than that can tell apart.
 fn filter(keys: &[&[u8]]) -> Vec<u8> {
-    let log = keys.len().next_power_of_two().ilog2() as u8;
+    // Keys that start alike set the same bit, and phrases often do.
+    let starts: HashSet<_> = keys.iter().map(|key| (window(key), key.get(filter_byte(key[0])))).collect();
+    let log = starts.len().next_power_of_two().ilog2() as u8;
     let bits = if keys.is_empty() { 0 } else { (log + 2).clamp(10, 13).max(log.saturating_sub(1)) };
     let mut filter = vec![0; 1 << bits];
     for key in keys {

@@ -195,7 +195,7 @@ fn libraries_and_packs_are_linted_but_not_what_is_shipped() {
     let checked = lint_files(&[
         (
             "test.policy",
-            "policy test fallback block\nuse std.crawler_pro\nuse words\nextend scroll_limit { unless true }\nextend destructive { \"Delete\", except \"purge\" }\nkeywords raised: critical { \"send\" }",
+            "policy test fallback block\nuse std.crawler_pro\nuse words\nextend scroll_limit { unless true }\nextend delete_item { \"Delete\", except \"purge\" }\nkeywords raised: critical { \"send\" }",
         ),
         (
             "words.policy",

@@ -1,4 +1,5 @@
 //! Every integration test, in one binary so that it links once.
+mod alternatives;
 mod built_ins;
 mod check;
 mod command;

@@ -3,6 +3,7 @@
 mod authoring;
 mod eval;
 mod files;
+mod locales;
 mod lsp;
 mod scan;
 mod signing;

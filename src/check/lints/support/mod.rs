@@ -12,6 +12,7 @@ use self::entries::Entries;
 use crate::check::Checked;
 use crate::check::analysis::solver::Solver;
 use crate::check::program::{Against, Entry, ExprKind, Program, Set, SetId, Subject};
+use crate::check::sets::has_alternatives;
 use crate::diagnostic::{Diagnostic, FileId, Span};
 use crate::syntax::ast::{self, ItemKind, Name};
 
@@ -88,7 +89,12 @@ impl<'a> Context<'a> {
     }
 
     /// Adds a warning, unless a comment allows it.
-    pub fn report(&self, warning: Diagnostic) {
+    pub fn report(&self, mut warning: Diagnostic) {
+        // A fix for one spelling would rewrite the entry, with all its other spellings.
+        let written = self.text(warning.span.file).get(warning.span.start..warning.span.end).unwrap_or_default();
+        if written.starts_with('"') && has_alternatives(written) {
+            warning.fix = None;
+        }
         let mut warnings = self.warnings.borrow_mut();
         if warnings.len() > MAX_WARNINGS || self.allowed.covers(warning.code, warning.span) {
             return;
