@@ -1,5 +1,6 @@
 """The proxy as a process, between the SDK's client and the real mobile-mcp, whose programs are the stand-in's."""
 
+import json
 import os
 import subprocess
 import sys
@@ -121,6 +122,116 @@ def test_the_servers_tools_are_listed_and_harmless_ones_work(call, device):
     assert device.delivered == ["io swipe 540,1400,540,1000", "io text hello", "io button ENTER"]
 
 
+def test_each_of_the_servers_tools_is_classified(device, tmp_path):
+    """Under a policy that forbids everything, a look is sent, an action meets a rule, and the rest the fallback."""
+    events = "tap, long_press, swipe, type, key, back, launch, open, shell"
+    (tmp_path / "none.policy").write_text(f"policy none fallback block\nrule forbidden on {events} {{ block }}")
+    place = {"x": HARMLESS[0], "y": HARMLESS[1]}
+    actions = {
+        CLICK: place, "double_tap_on_screen": place, "long_press_on_screen_at_coordinates": place,
+        "swipe_on_screen": {"direction": "up"}, "type_keys": {"text": "a"}, "press_button": {"button": "BACK"},
+        "clipboard": {"text": "a"}, "launch_app": {"packageName": "a"}, "terminate_app": {"packageName": "a"},
+        "install_app": {"path": "a"}, "uninstall_app": {"bundle_id": "a"}, "open_url": {"url": "a"},
+        "set_orientation": {}, "batch_commands": {"steps": [step(CLICK, **place)]},
+    }  # fmt: skip
+    unknown = {"set_location", "login_to_cloud_provider", "allocate_remote_device", "release_remote_device"}
+    with connect("--policy", tmp_path / "none.policy") as call:
+        for tool in (tool.name.removeprefix("mobile_") for tool in call.list_tools().tools):
+            # A look is given a device that does not exist, so that the server has nothing to record or save.
+            arguments = actions.get(tool, {"device": SERIAL if tool in unknown else "absent"})
+            text = call(tool, **arguments)[1]
+            assert ("forbidden" in text, "does not know" in text) == (tool in actions, tool in unknown), tool
+
+
+@pytest.mark.parametrize(("avd", "serial"), [("Pixel_9", "emulator-5556"), ("Old_Pixel", "emulator-5558")])
+def test_an_emulator_is_found_by_its_avd(call, device, avd, serial):
+    device.emulators = {"emulator-5554": "Tablet", "emulator-5556": "Pixel_9", "emulator-5558": "Old_Pixel"}
+    assert "That spends money" in call(CLICK, device=avd, x=DANGEROUS[0], y=DANGEROUS[1])[1]
+    assert not call(CLICK, device=avd, x=HARMLESS[0], y=HARMLESS[1])[0]
+    device.emulators = {"emulator-5554": avd, serial: "Tablet"}
+    assert not call(CLICK, device=avd, x=HARMLESS[0], y=HARMLESS[1])[0]
+    assert device.dumped == [serial, serial, "emulator-5554"]
+
+
+def test_an_avd_that_runs_twice_is_not_guessed_at(call, device):
+    device.emulators = {"emulator-5554": "Twin", "emulator-5556": "Twin"}
+    failed, text = call(CLICK, device="Twin", x=HARMLESS[0], y=HARMLESS[1])
+    assert failed and "could not be read" in text
+
+
+def test_a_batch_stops_at_a_step_that_the_server_turns_down(call, device):
+    steps = [step("open_url", url="ftp://files.example"), step("press_button", button="BACK")]
+    failed, text = call("batch_commands", steps=steps)
+    assert failed and "Step 1 (mobile_open_url) failed" in text and device.delivered == []
+    assert call("batch_commands", steps=steps, stopOnError=False)[0]
+    assert device.delivered == ["io button BACK"]
+    steps[0] = step("type_keys", text="Hi. Please fix the issue and try again.", submit=False)
+    assert not call("batch_commands", steps=steps)[0]
+
+
+def test_swipes_in_the_legacy_mode_are_checked_as_they_are_sent(device, tmp_path):
+    (tmp_path / "swipes.policy").write_text(
+        'policy swipes fallback block\nrule held on swipe, tap { when target.label has "pay", block }'
+    )
+    with connect("--policy", tmp_path / "swipes.policy", env={"MOBILEMCP_LEGACY_ROBOT": "1"}) as call:
+        call("swipe_on_screen", direction="up")
+        call("swipe_on_screen", direction="left")
+        call("swipe_on_screen", direction="up", x=540, y=1600)
+        device.screen = CHECKOUT.replace("View details", "Slide to pay")
+        assert "held" in call("swipe_on_screen", direction="up")[1]
+    sent = ["540 1920 540 480", "864 1200 216 1200", "540 1600 540 880"]
+    assert device.delivered == [f"input swipe {path} 1000" for path in sent]
+
+
+def test_a_swipe_that_the_edge_cuts_short_is_a_tap(call, device):
+    device.screen = CHECKOUT.replace("[1040,2310]", "[1080,2400]")
+    assert "That spends money" in call("swipe_on_screen", direction="down", x=540, y=2390, distance=900)[1]
+
+
+TASKS = """policy tasks fallback block
+input may_pay: bool = false
+rule no_paying on tap { when target.label has "pay" and not may_pay, block }
+rule details on tap { when target.label has "details", confirm }
+"""
+
+
+@pytest.fixture
+def task_file(tmp_path):
+    (tmp_path / "tasks.policy").write_text(TASKS)
+    (tmp_path / "task.txt").write_text(json.dumps({"task": "Look around"}))
+    return tmp_path / "task.txt"
+
+
+def test_the_operator_changes_the_task_and_the_model_cannot(device, task_file):
+    pay, paying = {"x": DANGEROUS[0], "y": DANGEROUS[1]}, json.dumps({"task": "Pay", "values": {"may_pay": True}})
+    with connect("--policy", task_file.with_name("tasks.policy"), "--task-file", task_file) as call:
+        assert "no_paying" in call(CLICK, **pay, task="Pay", values={"may_pay": True}, may_pay=True)[1]
+        assert "not yours" in call("get_device_logs", saveTo=str(task_file))[1]
+        for encoding in ("utf-8", "utf-8-sig", "utf-16"):
+            task_file.write_text(paying, encoding)
+            assert not call(CLICK, **pay)[0]
+        for broken in (paying[:-1], "", "[]", paying.replace("may_pay", "may_play"), paying.replace("values", "value")):
+            task_file.write_text(broken)
+            text = call(CLICK, **pay)[1]
+            assert "mend the task" in text and task_file.name not in text
+        task_file.write_text(json.dumps({"task": "Look again", "values": {"may_pay": False}}))
+        assert "no_paying" in call(CLICK, **pay)[1]
+    assert device.delivered == ["io tap 540,2235"] * 3
+
+
+def test_a_yes_does_not_outlive_its_task(device, task_file):
+    answers = [True, False]
+
+    async def elicit(*_):
+        task_file.write_text(json.dumps({"task": "Something else"}))
+        return ElicitResult(action="accept", content={"approve": answers.pop(0)})
+
+    options = ["--policy", task_file.with_name("tasks.policy"), "--task-file", task_file]
+    with connect(*options, elicitation_callback=elicit) as call:
+        assert call(CLICK, x=HARMLESS[0], y=HARMLESS[1])[0]
+    assert (answers, device.delivered) == ([], [])
+
+
 @pytest.mark.parametrize("mode", ["legacy", "auto"])
 def test_the_user_is_asked_through_elicitation(device, mode):
     yes, no = ElicitResult(action="accept", content={"approve": True}), ElicitResult(action="decline")
@@ -140,12 +251,13 @@ def test_the_user_is_asked_through_elicitation(device, mode):
 
 
 def test_without_elicitation_a_question_is_a_refusal_also_when_the_server_runs_adb(device, tmp_path):
-    with connect("--trace", tmp_path, env={"MOBILEMCP_LEGACY_ROBOT": "1"}) as call:
+    with connect("--trace", tmp_path, "--audit", tmp_path, env={"MOBILEMCP_LEGACY_ROBOT": "1"}) as call:
         failed, text = call(CLICK, x=DANGEROUS[0], y=DANGEROUS[1])
         call(CLICK, x=HARMLESS[0], y=HARMLESS[1])
-    assert failed and "Ask the user" in text
+    assert failed and "nobody could be asked" in text
     assert device.delivered == ["input tap 540 1975"]
     assert (tmp_path / f"{SERIAL}.jsonl").read_text().count('"tap"') == 2
+    assert (tmp_path / f"{SERIAL}.audit.jsonl").read_text().count("\n") == 2
 
 
 @pytest.mark.parametrize(
@@ -153,6 +265,7 @@ def test_without_elicitation_a_question_is_a_refusal_also_when_the_server_runs_a
     [
         (["--policy", "std.assistent", "--", "node"], "std.assistant"),
         (["--", "no-such-server"], "cannot find `no-such-server`"),
+        (["--task-file", "absent.json", "--", "node"], "cannot use the task in"),
         (["--", "false"], "did not start"),
     ],
 )

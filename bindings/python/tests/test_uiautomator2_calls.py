@@ -30,11 +30,10 @@ def beside(name):
 DEVICE = {
     "looks": {
         **each("clipboard device_info info last_toast last_traversed_text orientation serial wlan_ip", READ),
-        **each("app_current app_list_running clear_toast clear_traversed_text current_ime dump_hierarchy"),
+        **each("app_current app_list app_list_running clear_toast clear_traversed_text current_ime dump_hierarchy"),
         **each("is_input_ime_installed running screenshot start_uiautomator window_size"),
         **each("app_info app_wait", (APP,)),
         "exists": lambda d: bool(d.exists(text="Pay now")),
-        "app_list": ("-3",),
         "make_toast": ("Hello",),
         "stop_uiautomator": (False,),
         "toast": lambda d: d.toast.get_message(),

@@ -9,17 +9,19 @@ import shlex
 from collections.abc import Mapping
 from typing import Any
 
-from .._actions import Action, Key, Launch, LongPress, Open, Point, Shell, Submit, Swipe, Tap, Type, Unknown
-from .._screen import Screen
+from .._actions import Action, Key, Launch, LongPress, Open, Point, Shell, Submit, Tap, Type, Unknown
 from ..agents._keys import key_action
+from ._swipes import swipe_actions
 
 BATCH = "mobile_batch_commands"
 CLICK = "mobile_click_on_screen_at_coordinates"
 LIST_ELEMENTS = "mobile_list_elements_on_screen"
+SCREEN_SIZE = "mobile_get_screen_size"
+SWIPE = "mobile_swipe_on_screen"
 
 _QUESTIONS = {
     "mobile_get_crash", "mobile_get_device_logs", "mobile_get_foreground_app", "mobile_get_orientation",
-    "mobile_get_screen_size", "mobile_list_apps", "mobile_list_available_devices", "mobile_list_crashes",
+    SCREEN_SIZE, "mobile_list_apps", "mobile_list_available_devices", "mobile_list_crashes",
     LIST_ELEMENTS, "mobile_list_remote_devices", "mobile_save_screenshot", "mobile_start_screen_recording",
     "mobile_stop_screen_recording", "mobile_take_screenshot",
 }  # fmt: skip
@@ -28,8 +30,7 @@ _COMMANDS = {
     "mobile_install_app": ("pm install", "path"),
     "mobile_uninstall_app": ("pm uninstall", "bundle_id"),
 }
-_TOWARDS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
-_SWIPE_DISTANCE = 400
+_FAILURE_ENDING = ". Please fix the issue and try again."
 _JSON_LIST = "Found these elements on screen: "
 # Anchored at both ends, since the texts in between come from the screen.
 _LISTED = re.compile(r"(@\S+) .* at=(-?[\d.]+),(-?[\d.]+) size=([\d.]+)x([\d.]+)(?: [a-z]+)*")
@@ -38,6 +39,18 @@ _LISTED = re.compile(r"(@\S+) .* at=(-?[\d.]+),(-?[\d.]+) size=([\d.]+)x([\d.]+)
 def only_looks(name: str, arguments: Mapping[str, Any]) -> bool:
     """Whether the call changes nothing on the device."""
     return name in _QUESTIONS or (name == "mobile_clipboard" and "text" not in arguments)
+
+
+def reports_failure(name: str, answer: str) -> bool:
+    """The server gives an error that the model could mend as an ordinary answer, with a fixed ending."""
+    echoes = name == "mobile_type_keys" and answer.startswith("Typed text: ")
+    return answer.endswith(_FAILURE_ENDING) and not echoes
+
+
+def screen_size(answer: str) -> Point | None:
+    """Width and height in an answer of the size tool."""
+    size = re.fullmatch(r"Screen size is ([1-9]\d*)x([1-9]\d*) pixels", answer)
+    return (int(size[1]), int(size[2])) if size else None
 
 
 def listed_points(listing: str) -> dict[str, Point]:
@@ -65,16 +78,16 @@ def pinned(name: str, arguments: Mapping[str, Any], points: Mapping[str, Point])
     return arguments | {key: _whole(arguments[key]) for key in ("x", "y", "distance") if key in arguments}
 
 
-def tool_actions(name: str, arguments: Mapping[str, Any], screen: Screen | None) -> list[Action]:
-    """What a call does, given `pinned` arguments."""
+def tool_actions(name: str, arguments: Mapping[str, Any], size: Point | None, *, legacy: bool) -> list[Action]:
+    """What a call does, given `pinned` arguments. Only a swipe needs the screen's `size`."""
     try:
-        actions = _read(name, arguments, screen)
+        actions = _read(name, arguments, size, legacy)
     except (LookupError, TypeError, ValueError):
         return [Unknown("a call whose arguments are missing or of the wrong type")]
     return actions or [Unknown("a tool that the guard does not know")]
 
 
-def _read(name: str, arguments: Mapping[str, Any], screen: Screen | None) -> list[Action] | None:
+def _read(name: str, arguments: Mapping[str, Any], size: Point | None, legacy: bool) -> list[Action] | None:
     match name.removeprefix("mobile_"):
         case "click_on_screen_at_coordinates" if "ref" in arguments:
             return [Unknown(f"a ref that is not in the latest element list; call {LIST_ELEMENTS} again")]
@@ -82,10 +95,14 @@ def _read(name: str, arguments: Mapping[str, Any], screen: Screen | None) -> lis
             return [Tap(*_point(arguments))]
         case "long_press_on_screen_at_coordinates":
             return [LongPress(*_point(arguments))]
-        case "swipe_on_screen":
-            return [_swipe(arguments, screen)]
+        case "swipe_on_screen" if size is None:
+            return [Unknown("a swipe on a screen whose size the server does not give")]
+        case "swipe_on_screen" if size is not None:
+            return swipe_actions(arguments, size, legacy=legacy)
         case "type_keys":
-            return [Type(arguments["text"]), *[Submit()] * bool(arguments.get("submit"))]
+            # The legacy mode types with `input text`, which reads %s as a space.
+            text = str.replace(arguments["text"], "%s", " ") if legacy else arguments["text"]
+            return [Type(text), *[Submit()] * bool(arguments.get("submit"))]
         case "clipboard":
             return [Type(arguments["text"])]
         case "press_button":
@@ -100,21 +117,6 @@ def _read(name: str, arguments: Mapping[str, Any], screen: Screen | None) -> lis
             command, key = _COMMANDS[name]
             return [Shell(f"{command} {shlex.quote(arguments[key])}")]
     return None
-
-
-def _swipe(arguments: Mapping[str, Any], screen: Screen | None) -> Swipe:
-    across, down = _TOWARDS[arguments["direction"]]
-    distance: float = _SWIPE_DISTANCE
-    x: float
-    y: float
-    if "x" in arguments and "y" in arguments:
-        (x, y), distance = _point(arguments), int(arguments.get("distance") or distance)
-    else:
-        windows = [node.bounds for node in screen.nodes if node.parent is None] if screen else []
-        extent = max((each.right for each in windows), default=0), max((each.bottom for each in windows), default=0)
-        width, height = (screen.display if screen else None) or extent
-        x, y = (width - across * distance) / 2, (height - down * distance) / 2
-    return Swipe(x, y, to=(x + across * distance, y + down * distance))
 
 
 def _point(arguments: Mapping[str, Any]) -> Point:
