@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from .._actions import Action, Unknown
+from .._actions import Action, Placed, Unknown
 from .._compile import Policy
 from .._guard import Guard
 from .._screen import Screen
@@ -44,6 +44,7 @@ _QUESTION_SCRIPTS = {
     "startMediaProjectionRecording", "stopLogsBroadcast", "stopMediaProjectionRecording", "stopScreenStreaming",
     "viewportElementRect", "viewportRect", "viewportScreenshot",
 }  # fmt: skip
+_DISPLAY = "currentDisplayId"
 _SCRIPT = re.compile(r"mobile:\s*(\w+)\s*")
 
 
@@ -53,10 +54,13 @@ def guard(driver: _Driver, policy: Policy | Guard, **options: Unpack[Options]) -
     if hasattr(target, "gate"):
         raise ValueError("this driver is guarded already")
     gate = Gate(policy, lambda: target.page_source, target.get_screenshot_as_png, **options)
+    display = _Display(target.capabilities)
 
     def checked(execute: Callable[..., Any]) -> Callable[..., Any]:
         def execute_checked(driver_command: Any, params: dict[str, Any] | None = None) -> Any:
-            with gate.allow(_actions(target, driver_command, params or {})):
+            with gate.allow(_actions(target, driver_command, params or {}, display)):
+                if driver_command == "updateSettings":
+                    return display.update((params or {}).get("settings") or {}, lambda: execute(driver_command, params))
                 return execute(driver_command, params)
 
         return execute_checked
@@ -68,7 +72,29 @@ def guard(driver: _Driver, policy: Policy | Guard, **options: Unpack[Options]) -
     return driver
 
 
-def _actions(driver: Any, command: Any, params: dict[str, Any]) -> Actions:
+class _Display:
+    """The server's setting for the display that its touches go to. The page source does not follow it."""
+
+    def __init__(self, capabilities: Mapping[str, Any]) -> None:
+        plain = {name.removeprefix("appium:"): value for name, value in capabilities.items()}
+        self._current = plain.get(f"settings[{_DISPLAY}]", (plain.get("settings") or {}).get(_DISPLAY, 0))
+
+    def update(self, settings: Any, send: Callable[[], Any]) -> Any:
+        """Sends new settings, and takes note if the server accepts them."""
+        response = send()
+        self._current = settings.get(_DISPLAY, self._current)
+        return response
+
+    def place(self, actions: list[Action], options: Mapping[str, Any]) -> list[Action]:
+        """The actions on each display that they may reach: a driver may heed a call's `displayId`, or drop it."""
+        # The setting is reset with -1.
+        displays = {max(0, int(each)) for each in (self._current, options.get("displayId")) if each is not None}
+        placed = [action for action in actions if isinstance(action, Placed)]
+        elsewhere = [action.on_display(display) for display in sorted(displays - {0}) for action in placed]
+        return elsewhere + [action for action in actions if 0 in displays or action not in placed]
+
+
+def _actions(driver: Any, command: Any, params: dict[str, Any], display: _Display) -> Actions:
     script = _SCRIPT.fullmatch(str(params.get("script"))) if command == "w3cExecuteScript" else None
     options = _script_options(params) if script else params
     if _only_looks(script[1] in _QUESTION_SCRIPTS if script else command in _QUESTIONS, options):
@@ -78,6 +104,7 @@ def _actions(driver: Any, command: Any, params: dict[str, Any]) -> Actions:
         reader = Commands(driver, screen)
         try:
             actions = reader.script(script[1], options) if script else reader.command(command, options)
+            actions = actions and display.place(actions, options)
         except (LookupError, TypeError, ValueError, OverflowError, AttributeError):
             actions = None
         return [Unknown("an Appium command that the guard does not know")] if actions is None else actions
