@@ -3,7 +3,7 @@
 use policy_runtime::{Bounds, Scan, Status, Value as PolicyValue, Verdict};
 use serde_json::{Map, Value, json};
 
-/// A verdict, with every field present.
+/// A verdict. `about` and `ticket` are left out when empty; every other field is always there.
 pub fn verdict(verdict: &Verdict) -> Value {
     let reviews = verdict
         .reviews()
@@ -24,7 +24,7 @@ pub fn verdict(verdict: &Verdict) -> Value {
     let target = verdict
         .target()
         .map(|target| json!({"node": target.node, "label": target.label, "bounds": bounds(target.bounds)}));
-    json!({
+    let mut object = json!({
         "effect": verdict.effect().name(),
         "rule": verdict.rule(),
         "reason": verdict.reason(),
@@ -39,7 +39,14 @@ pub fn verdict(verdict: &Verdict) -> Value {
         "target": target,
         "screens": Value::from_iter(screens),
         "evidence": Value::from_iter(evidence),
-    })
+    });
+    if verdict.about().next().is_some() {
+        object["about"] = verdict.about().map(|about| json!({"name": about.name, "text": about.text})).collect();
+    }
+    if let Some(ticket) = verdict.ticket() {
+        object["ticket"] = ticket.into();
+    }
+    object
 }
 
 /// Every control's verdict, and the exported elements and values.
@@ -47,6 +54,7 @@ pub fn scan(scan: &Scan) -> Value {
     let controls = scan.controls.iter().map(|control| {
         json!({
             "node": control.node,
+            "point": control.point,
             "tried": control.tried,
             "dynamic": control.dynamic,
             "verdict": verdict(&control.verdict),

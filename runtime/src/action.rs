@@ -26,6 +26,8 @@ pub struct Action {
     pub(crate) direction: Option<Direction>,
     pub(crate) text: String,
     pub(crate) scores: Vec<(String, f64)>,
+    pub(crate) display: Option<u32>,
+    pub(crate) ticket: String,
 }
 
 impl Action {
@@ -59,6 +61,16 @@ impl Action {
         Self { place, ..self }
     }
 
+    /// Says which display it is sent to. Without this it goes to the screen's first, which is Android's default one.
+    pub fn on_display(self, display: u32) -> Self {
+        Self { display: Some(display), ..self }
+    }
+
+    /// Gives a person's yes: the [`crate::Verdict::ticket`] of the question that they answered.
+    pub fn with_ticket(self, ticket: impl Into<String>) -> Self {
+        Self { ticket: ticket.into(), ..self }
+    }
+
     /// Gives what is typed, or the argument: a key, an app, a URL, a command, a permission or what is said.
     pub fn with_text(self, text: impl Into<String>) -> Self {
         Self { text: text.into(), ..self }
@@ -78,6 +90,31 @@ impl Action {
     /// Where it lands.
     pub fn place(&self) -> Place {
         self.place
+    }
+
+    /// The display that it is sent to, if the host said.
+    pub fn display(&self) -> Option<u32> {
+        self.display
+    }
+
+    /// The way in which a scroll goes.
+    pub fn direction(&self) -> Option<Direction> {
+        self.direction
+    }
+
+    /// What is typed, or the argument. Keep it out of logs and reports.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    #[doc(hidden)]
+    pub fn scores(&self) -> &[(String, f64)] {
+        &self.scores
+    }
+
+    #[doc(hidden)]
+    pub fn ticket(&self) -> Option<&str> {
+        Some(self.ticket.as_str()).filter(|ticket| !ticket.is_empty())
     }
 }
 

@@ -50,9 +50,9 @@ mod verdict;
 
 pub use action::{Action, Place};
 pub use bundle::{Bundle, LoadError, RuleInfo, SetInfo, ValueInfo};
-pub use guard::{Control, Exported, Guard, LogEntry, Scan, Status};
+pub use guard::{Control, Exported, Guard, LogEntry, Scan, Status, TaskError};
 pub use history::RestoreError;
 pub use screen::{Bounds, Node, NodeSpec, Screen, ScreenBuilder, ScreenLimit};
 pub use terms::{Attribute, Direction, Effect, Event, Fallback, Flag, Outcome, Source, Tier};
 pub use value::{SetError, Value};
-pub use verdict::{Evidence, Review, ScreenMatch, Target, Verdict};
+pub use verdict::{About, Evidence, Review, ScreenMatch, Target, Verdict};

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use crate::hash::{hash, mix};
-use crate::screen::{NodeRecord, Tree};
+use crate::screen::{Bounds, NodeRecord, TextRange, Tree};
 use crate::{Direction, Flag};
 
 #[derive(Clone, Copy, Default)]
@@ -42,6 +42,56 @@ pub struct Outline {
     pub whole: u64,
 }
 
+/// What the nodes of a capture add up to.
+#[derive(Default)]
+struct Summary {
+    /// The paths outside lists and the chosen tabs, added so that their order makes no difference.
+    structure: u64,
+    /// Every node's place, state and text.
+    content: u64,
+    /// The first text outside lists and controls.
+    title: Option<u64>,
+    /// The first control's text, for a screen that has no other.
+    control_title: Option<u64>,
+}
+
+impl Summary {
+    fn add(&mut self, tree: &Tree, node: &NodeRecord, keys: &Keys, text: u64) {
+        self.content = mix(self.content ^ keys.identity ^ u64::from(node.flags), keys.look ^ text.rotate_left(2));
+        if !keys.in_list {
+            self.structure = self.structure.wrapping_add(keys.path);
+        }
+        if node.has(Flag::Editable) {
+            return;
+        }
+        let title = if node.has(Flag::Clickable) { &mut self.control_title } else { &mut self.title };
+        if !keys.in_list && title.is_none() {
+            *title = title_hash(tree.str(node.text));
+        }
+        // The chosen tab is part of the title.
+        if node.has(Flag::Selected) && !keys.in_tall_list {
+            let name = if node.text.is_empty() { node.description } else { node.text };
+            self.structure = self.structure.wrapping_add(title_hash(tree.str(name)).unwrap_or(keys.identity));
+        }
+    }
+}
+
+impl Keys {
+    /// Fills in what the node shows. `text` is the hash of its text.
+    fn describe(&mut self, tree: &Tree, node: &NodeRecord, text: u64) {
+        let pair = |a: i32, b: i32| u64::from(a as u32) << 32 | u64::from(b as u32);
+        let Bounds { left, top, right, bottom } = node.bounds;
+        let untyped = if node.has(Flag::Editable) { 0 } else { text };
+        self.wording = untyped ^ text_hash(tree, node.description).rotate_left(1);
+        let state = self.wording ^ u64::from(node.has(Flag::Checked));
+        self.look = mix(mix(state, pair(left, top)), pair(right, bottom));
+    }
+}
+
+fn text_hash(tree: &Tree, text: TextRange) -> u64 {
+    if text.is_empty() { 0 } else { hash(tree.bytes(text)) }
+}
+
 impl Outline {
     /// Replaces the contents, in two passes over the nodes.
     pub fn trace(&mut self, tree: &Tree) {
@@ -53,56 +103,57 @@ impl Outline {
         self.app = hash(tree.bytes(tree.app));
         self.has_dynamic = false;
 
-        let is_foreign = |window: &NodeRecord| self.names.get(window.package as usize) != Some(&self.app);
-        let has_own_window = tree.windows().any(|(_, window)| !is_foreign(window));
-        let (mut structure, mut whole, mut title, mut button_title) = (0u64, 0, None, None);
+        let mut roots = tree.windows.iter().filter_map(|window| tree.nodes.get(window.nodes.start));
+        let has_own_window = roots.any(|root| self.is_of_app(root));
+        let mut summary = Summary::default();
         for (index, node) in tree.nodes.iter().enumerate() {
-            let text_hash =
-                |range: crate::screen::TextRange| if range.is_empty() { 0 } else { hash(tree.bytes(range)) };
-            let kind = text_hash(node.id) ^ self.names.get(node.class as usize).copied().unwrap_or(0).rotate_left(1);
-            let (text, is_typed) = (text_hash(node.text), node.has(Flag::Editable));
-            let mut keys = Keys { shown: node.on_screen, ..Keys::default() };
-            match (self.nodes.get_mut(usize::from(node.parent)), tree.nodes.get(usize::from(node.parent))) {
-                (Some(parent), Some(record)) => {
-                    parent.children += 1;
-                    // A pager that is mostly another list is a frame, and what it holds is structure.
-                    let is_list = record.has(Flag::Scrollable) && parent.inner_list <= record.bounds.area() / 2;
-                    keys.path = mix(parent.path, kind);
-                    keys.identity = mix(parent.identity ^ u64::from(parent.children), kind);
-                    keys.in_list = parent.in_list || is_list;
-                    keys.in_tall_list =
-                        parent.in_tall_list || is_list && record.bounds.height() > tree.display.height() / 4;
-                    keys.foreign = parent.foreign;
-                }
-                _ => (keys.path, keys.identity, keys.foreign) = (kind, kind, has_own_window && is_foreign(node)),
-            }
+            let mut keys = self.place(tree, node, has_own_window);
             if node.on_screen && !keys.foreign {
-                let edges = |a: i32, b: i32| u64::from(a as u32) << 32 | u64::from(b as u32);
-                let (bounds, state) = (node.bounds, u64::from(node.has(Flag::Checked)));
-                keys.wording = if is_typed { 0 } else { text } ^ text_hash(node.description).rotate_left(1);
-                keys.look =
-                    mix(mix(keys.wording ^ state, edges(bounds.left, bounds.top)), edges(bounds.right, bounds.bottom));
-                whole = mix(whole ^ keys.identity ^ u64::from(node.flags), keys.look ^ text.rotate_left(2));
-                if !keys.in_list {
-                    structure = structure.wrapping_add(keys.path);
-                    let slot = if node.has(Flag::Clickable) { &mut button_title } else { &mut title };
-                    if slot.is_none() && !is_typed {
-                        *slot = title_hash(tree.str(node.text));
-                    }
-                }
-                // The chosen tab is part of the title.
-                if node.has(Flag::Selected) && !keys.in_tall_list && !is_typed {
-                    let name = if node.text.is_empty() { node.description } else { node.text };
-                    structure = structure.wrapping_add(title_hash(tree.str(name)).unwrap_or(keys.identity));
-                }
+                let text = text_hash(tree, node.text);
+                keys.describe(tree, node, text);
+                summary.add(tree, node, &keys, text);
             }
             if let Some(slot) = self.nodes.get_mut(index) {
                 *slot = Keys { inner_list: slot.inner_list, ..keys };
             }
         }
-        self.heading = mix(mix(self.app, hash(tree.bytes(tree.activity))), title.or(button_title).unwrap_or(0));
-        self.fingerprint = mix(self.heading, structure);
-        self.whole = mix(self.fingerprint, whole);
+        let title = summary.title.or(summary.control_title).unwrap_or(0);
+        self.heading = mix(mix(self.app, hash(tree.bytes(tree.activity))), title);
+        self.fingerprint = mix(self.heading, summary.structure);
+        self.whole = mix(self.fingerprint, summary.content);
+    }
+
+    fn is_of_app(&self, node: &NodeRecord) -> bool {
+        self.names.get(node.package as usize) == Some(&self.app)
+    }
+
+    /// The keys that say where a node stands, made from its parent's.
+    fn place(&mut self, tree: &Tree, node: &NodeRecord, has_own_window: bool) -> Keys {
+        let class = self.names.get(node.class as usize).copied().unwrap_or(0);
+        let kind = text_hash(tree, node.id) ^ class.rotate_left(1);
+        let (shown, is_of_app) = (node.on_screen, self.is_of_app(node));
+        let above = usize::from(node.parent);
+        let (Some(parent), Some(record)) = (self.nodes.get_mut(above), tree.nodes.get(above)) else {
+            return Keys {
+                path: kind,
+                identity: kind,
+                foreign: has_own_window && !is_of_app,
+                shown,
+                ..Keys::default()
+            };
+        };
+        parent.children += 1;
+        // A pager that is mostly another list is a frame, and what it holds is structure.
+        let is_list = record.has(Flag::Scrollable) && parent.inner_list <= record.bounds.area() / 2;
+        Keys {
+            path: mix(parent.path, kind),
+            identity: mix(parent.identity ^ u64::from(parent.children), kind),
+            in_list: parent.in_list || is_list,
+            in_tall_list: parent.in_tall_list || is_list && record.bounds.height() > tree.display.height() / 4,
+            foreign: parent.foreign,
+            shown,
+            ..Keys::default()
+        }
     }
 
     fn measure_lists(&mut self, tree: &Tree) {

@@ -145,6 +145,8 @@ named_enum! {
         /// In a dialog, sheet or menu. Descendants inherit it.
         Popup = 10 "popup",
         Checkable = 11 "checkable",
+        /// Part of the on-screen keyboard. Descendants inherit it.
+        Keyboard = 12 "keyboard" since 2,
     }
 }
 
@@ -188,6 +190,8 @@ named_enum! {
         ExpiredBundle = 5 "expired_bundle",
         /// The host knows that its capture lost nodes.
         PartialScreen = 6 "partial_screen",
+        /// The task was given a value that is not valid, or its inputs were not given again after a `restore`.
+        UnknownTask = 7 "unknown_task",
     }
 }
 

@@ -7,9 +7,25 @@ use core::fmt;
 
 use crate::layout::{Slice, VALUE_MAY_FALL, VALUE_MAY_RISE, ValueKind, ValueRecord};
 use crate::text::fold::{Folded, Style};
+use crate::text::site;
 use crate::{Bundle, Tier};
 
 const UNITS: [(&str, i64); 5] = [("d", 86_400_000), ("h", 3_600_000), ("m", 60_000), ("s", 1000), ("ms", 1)];
+
+/// Each type's name in the language, and a value as a host would write it.
+const TYPES: &[(ValueKind, &str, &str)] = &[
+    (ValueKind::Bool, "bool", "`true`"),
+    (ValueKind::Number, "number", "`10`"),
+    (ValueKind::Duration, "duration", "`5m`"),
+    (ValueKind::Time, "time", "`never`, or Unix milliseconds"),
+    (ValueKind::TimeOfDay, "time_of_day", "`22:30`"),
+    (ValueKind::Tier, "tier", "`high`"),
+    (ValueKind::Text, "text", "`\"Front desk\"`"),
+    (ValueKind::Texts, "texts", "`[\"Front desk\", \"Kitchen\"]`"),
+    (ValueKind::Variant, "enum", ""),
+    (ValueKind::Apps, "apps", "`[\"com.example.shop\", \"com.example.*\"]`"),
+    (ValueKind::Sites, "sites", "`[\"example.com\", \"*.example.org/shop/*\"]`"),
+];
 
 /// The value of a setting, an input or an exported `let`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,13 +51,20 @@ pub enum SetError {
     WrongType(&'static str),
     /// The change could make a locked rule fire less often.
     Locked,
+    /// A task was given a setting.
+    NotAnInput,
 }
 
 impl fmt::Display for SetError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Unknown => f.write_str("the policy has no such setting or input; `policyc inspect` lists them"),
-            Self::WrongType(expected) => write!(f, "the value must be of type `{expected}`"),
+            Self::WrongType(expected) => {
+                write!(f, "the value must be of type `{expected}`")?;
+                let example = TYPES.iter().find(|(_, name, example)| name == expected && !example.is_empty());
+                example.map_or(Ok(()), |(_, _, example)| write!(f, ", as in {example}"))
+            }
+            Self::NotAnInput => f.write_str("it is a setting, and a task takes only inputs; set it before the task"),
             Self::Locked => f.write_str("the setting is locked: that value could loosen a locked rule"),
         }
     }
@@ -52,9 +75,10 @@ impl core::error::Error for SetError {}
 /// A value as the evaluator reads it.
 #[derive(Clone, Default)]
 pub(crate) struct Slot {
+    kind: u8,
     pub number: i64,
     pub texts: Vec<String>,
-    /// Each text folded, without the punctuation at its ends.
+    /// Each text as it is matched: folded and without the punctuation at its ends, or as a glob.
     pub phrases: Vec<Vec<u8>>,
     /// What the host gave, kept for when the bundle is replaced.
     pub given: Option<Value>,
@@ -62,23 +86,28 @@ pub(crate) struct Slot {
 
 impl Slot {
     pub fn initial(bundle: &Bundle, record: &ValueRecord) -> Self {
+        let of_texts = |texts| Self::of_texts(bundle, record.kind, texts).unwrap_or_default();
         match default_of(bundle, record) {
-            Value::Text(text) if record.kind == ValueKind::Text as u8 => Self::of_texts(bundle, Vec::from([text])),
-            Value::Texts(texts) => Self::of_texts(bundle, texts),
+            Value::Text(text) if record.kind == ValueKind::Text as u8 => of_texts(Vec::from([text])),
+            Value::Texts(texts) => of_texts(texts),
             _ => Self { number: record.number.get(), ..Self::default() },
         }
     }
 
+    pub fn is(&self, kind: ValueKind) -> bool {
+        self.kind == kind as u8
+    }
+
     pub fn given(bundle: &Bundle, record: &ValueRecord, value: Value) -> Result<Self, SetError> {
-        let wrong_type = SetError::WrongType(type_name(record.kind));
-        let kind = ValueKind::from_code(record.kind).ok_or(wrong_type.clone())?;
-        let slot = match (kind, &value) {
-            (ValueKind::Text | ValueKind::Texts, Value::Text(text)) => {
-                Self::of_texts(bundle, Vec::from([text.clone()]))
+        use ValueKind::{Apps, Sites, Text, Texts};
+        let slot = ValueKind::from_code(record.kind).and_then(|kind| match (kind, &value) {
+            (Text | Texts | Apps | Sites, Value::Text(text)) => {
+                Self::of_texts(bundle, record.kind, Vec::from([text.clone()]))
             }
-            (ValueKind::Texts, Value::Texts(texts)) => Self::of_texts(bundle, texts.clone()),
-            _ => Self { number: number(bundle, kind, record.texts, &value).ok_or(wrong_type)?, ..Self::default() },
-        };
+            (Texts | Apps | Sites, Value::Texts(texts)) => Self::of_texts(bundle, record.kind, texts.clone()),
+            _ => Some(Self { number: number(bundle, kind, record.texts, &value)?, ..Self::default() }),
+        });
+        let slot = slot.ok_or(SetError::WrongType(type_name(record.kind)))?;
         let initial = Self::initial(bundle, record);
         let changed = slot.texts != initial.texts;
         let forbids = |flag: u8, moved: bool| record.flags & flag == 0 && (moved || changed);
@@ -90,13 +119,21 @@ impl Slot {
         Ok(Self { given: Some(value), ..slot })
     }
 
-    fn of_texts(bundle: &Bundle, texts: Vec<String>) -> Self {
+    /// Absent if an item could match no app or site.
+    fn of_texts(bundle: &Bundle, kind: u8, texts: Vec<String>) -> Option<Self> {
         let (table, mut folded) = (bundle.tables().fold, Folded::default());
-        let fold = |text: &String| {
-            folded.fold(&table, text, Style::Prose);
-            folded.bytes.get(folded.core()).unwrap_or_default().to_vec()
+        let is_of_package = |byte: u8| byte.is_ascii_alphanumeric() || b"*._-".contains(&byte);
+        let prepare = |text: &String| match ValueKind::from_code(kind)? {
+            ValueKind::Apps => {
+                Some(text.trim()).filter(|app| !app.is_empty() && app.bytes().all(is_of_package)).map(Vec::from)
+            }
+            ValueKind::Sites => site::glob_of(text),
+            _ => {
+                folded.fold(&table, text, Style::Prose);
+                folded.bytes.get(folded.core()).map(Vec::from)
+            }
         };
-        Self { phrases: texts.iter().map(fold).collect(), texts, ..Self::default() }
+        Some(Self { kind, phrases: texts.iter().map(prepare).collect::<Option<_>>()?, texts, ..Self::default() })
     }
 }
 
@@ -125,19 +162,25 @@ fn number(bundle: &Bundle, kind: ValueKind, variants: Slice, value: &Value) -> O
         ValueKind::Variant => {
             bundle.strs(variants).position(|name| name.eq_ignore_ascii_case(&text)).map(|at| at as i64)
         }
-        ValueKind::Text | ValueKind::Texts => None,
+        ValueKind::Text | ValueKind::Texts | ValueKind::Apps | ValueKind::Sites => None,
     }
 }
 
 pub(crate) fn type_name(kind: u8) -> &'static str {
-    let names = ["bool", "number", "duration", "time", "time_of_day", "tier", "text", "texts", "enum"];
-    names.get(usize::from(kind)).copied().unwrap_or_default()
+    TYPES.iter().find(|(known, ..)| *known as u8 == kind).map_or("", |(_, name, _)| name)
+}
+
+/// Whether a register of this type holds a whole value.
+pub(crate) fn is_known(kind: u8, _number: i64) -> bool {
+    ValueKind::from_code(kind).is_some()
 }
 
 pub(crate) fn default_of(bundle: &Bundle, record: &ValueRecord) -> Value {
     match ValueKind::from_code(record.kind) {
         Some(ValueKind::Text) => Value::Text(bundle.strs(record.texts).collect()),
-        Some(ValueKind::Texts) => Value::Texts(bundle.strs(record.texts).map(String::from).collect()),
+        Some(ValueKind::Texts | ValueKind::Apps | ValueKind::Sites) => {
+            Value::Texts(bundle.strs(record.texts).map(String::from).collect())
+        }
         _ => typed(bundle, record.kind, record.texts, record.number.get()),
     }
 }

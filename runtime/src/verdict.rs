@@ -6,7 +6,8 @@ use alloc::vec::Vec;
 
 use tinyvec::TinyVec;
 
-use crate::layout::{RuleRecord, ScreenRecord, Section, SetKind};
+use crate::guard::Ticket;
+use crate::layout::{AboutRecord, RuleRecord, ScreenRecord, Section, SetKind};
 use crate::machine::{Clue, Matched};
 use crate::{Bounds, Bundle, Effect, Fallback, Screen, Source, Tier};
 
@@ -30,6 +31,29 @@ pub struct Verdict {
     /// Each screen with its kind and score.
     pub(crate) screens: TinyVec<[(u32, u32, i64); 2]>,
     pub(crate) clues: Vec<Clue>,
+    /// Positions in the bundle's `about` values, each with its text.
+    pub(crate) about: Vec<(u32, String)>,
+    pub(crate) yeses: TinyVec<[Yes; 1]>,
+    pub(crate) ticket: Option<Ticket>,
+}
+
+/// A yes to a rule with `once` that the action would use, or would give.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Yes {
+    pub rule: u32,
+    /// The hash of the rule's `about` values; 0 if it has none.
+    pub about: u64,
+    pub is_remembered: bool,
+}
+
+/// A value that a rule says its question is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct About<'a> {
+    /// As the rule writes it, such as `target.label`.
+    pub name: &'a str,
+    /// As a message would quote it. It may come from the screen, so it is untrusted.
+    pub text: &'a str,
 }
 
 /// The node that an action lands on.
@@ -106,6 +130,9 @@ impl Verdict {
             target: None,
             screens: TinyVec::new(),
             clues: Vec::new(),
+            about: Vec::new(),
+            yeses: TinyVec::new(),
+            ticket: None,
         }
     }
 
@@ -134,7 +161,7 @@ impl Verdict {
         self.fired.iter().map(|rule| self.rule_name(*rule))
     }
 
-    /// The rules held back by an `unless`, or by a `once` that was approved.
+    /// The rules held back by an `unless`, by a `once` that was approved, or by a ticket.
     pub fn excused(&self) -> impl Iterator<Item = &str> {
         self.excused.iter().map(|rule| self.rule_name(*rule))
     }
@@ -192,6 +219,20 @@ impl Verdict {
         self.clues.iter().filter_map(|clue| clue.evidence(&self.bundle))
     }
 
+    /// The `about` values of the rules that fired.
+    pub fn about(&self) -> impl Iterator<Item = About<'_>> {
+        self.about.iter().filter_map(|(position, text)| {
+            let record = self.bundle.records::<AboutRecord>(Section::About).get(*position as usize)?;
+            Some(About { name: self.bundle.str(record.name), text })
+        })
+    }
+
+    /// For a `confirm` on an action: what to give [`crate::Action::with_ticket`] once a person has said yes. It holds for
+    /// this action on what was shown, once, for ten minutes. Keep it out of logs and away from the agent.
+    pub fn ticket(&self) -> Option<String> {
+        self.ticket.map(Ticket::spelled)
+    }
+
     pub(crate) fn record(&self, rule: u32) -> Option<&RuleRecord> {
         self.bundle.records(Section::Rules).get(rule as usize)
     }
@@ -232,6 +273,7 @@ impl Clue {
             Matched::Pattern { pattern, end } => {
                 Evidence { position: Some(end), ..named(tables.patterns.get(pattern as usize)?.name) }
             }
+            Matched::Memory { memory } => named(tables.memories.get(memory as usize)?.name),
             Matched::Value { value } => named(tables.values.get(value as usize)?.name),
         })
     }

@@ -5,7 +5,6 @@ use policy_runtime::{Screen, ScreenLimit};
 use super::ReadError;
 use super::document::{Children, Json};
 use super::fields::RawNode;
-use super::windows::Windows;
 
 /// Readers stop one node past these, and the screen's builder names the limit.
 pub(super) const MAX_NODES: usize = 50_000;
@@ -13,12 +12,14 @@ const MAX_DEPTH: usize = 512;
 
 #[derive(Default)]
 pub(super) struct Capture<'a> {
-    /// Left empty, it is the package of the top window that is no system bar or keyboard.
+    /// Left empty, the runtime works it out from the windows.
     pub app: &'a str,
     pub activity: &'a str,
     pub display: Option<(i32, i32)>,
     /// Whether the windows go from bottom to top. Absent where the format does not say.
     pub windows_ordered: Option<bool>,
+    /// The dump is known to have lost nodes.
+    pub partial: bool,
     pub nodes: Vec<RawNode<'a>>,
 }
 
@@ -83,19 +84,22 @@ impl<'a> Capture<'a> {
         self.is_past_limit() || self.nodes.len() == nodes.len()
     }
 
-    pub fn finish(mut self) -> Screen {
-        let mut windows = Windows::find(&mut self.nodes, self.display);
-        let ordered = self.windows_ordered.unwrap_or_else(|| windows.sort());
-        let mut builder = Screen::builder(if self.app.is_empty() { windows.app(&self.nodes) } else { self.app });
+    pub fn finish(self) -> Screen {
+        let mut builder = Screen::builder(self.app);
         builder.activity(self.activity);
         if let Some((width, height)) = self.display {
             builder.display(width, height);
         }
-        if !ordered {
-            builder.windows_unordered();
+        match self.windows_ordered {
+            None => builder.sort_windows(),
+            Some(false) => builder.windows_unordered(),
+            Some(true) => {}
+        }
+        if self.partial {
+            builder.partial();
         }
         let mut open = 0;
-        for node in windows.ranges().flat_map(|range| &self.nodes[range]) {
+        for node in &self.nodes {
             for _ in node.depth..open {
                 builder.close();
             }
@@ -107,7 +111,9 @@ impl<'a> Capture<'a> {
 
     /// Takes the size that a tool reports, which may ignore rotation or leave out the navigation bar.
     pub fn set_reported_display(&mut self, width: i32, height: i32) {
-        let windows = self.nodes.iter().filter(|node| node.depth == 0 && node.is_shown());
+        let windows = self.nodes.iter().filter(|node| node.depth == 0);
+        let main_display = windows.clone().map(|window| window.display).min();
+        let windows = windows.filter(|window| window.is_shown() && Some(window.display) == main_display);
         let (right, bottom) =
             windows.fold((0, 0), |(x, y), node| (x.max(node.bounds.right), y.max(node.bounds.bottom)));
         let rotated = right > width && right <= height && bottom <= width;

@@ -37,6 +37,7 @@ pub(super) enum NumberField {
     DrawingOrder,
     Rows,
     InputType,
+    Display,
 }
 
 impl Field {
@@ -50,6 +51,7 @@ impl Field {
     pub const SHOWING_HINT: Self = Self::Switch(Switch::ShowingHint);
     pub const DRAWING_ORDER: Self = Self::Number(NumberField::DrawingOrder);
     pub const ROWS: Self = Self::Number(NumberField::Rows);
+    pub const DISPLAY: Self = Self::Number(NumberField::Display);
     pub const INPUT_TYPE: Self = Self::Number(NumberField::InputType);
 
     pub const fn flag(flag: Flag) -> Self {
@@ -80,6 +82,7 @@ impl Field {
             "isShowingHintText" => Self::SHOWING_HINT,
             "drawingOrder" => Self::DRAWING_ORDER,
             "inputType" => Self::INPUT_TYPE,
+            "displayId" => Self::DISPLAY,
             _ => return None,
         })
     }
@@ -126,6 +129,7 @@ pub(super) struct RawNode<'a> {
     pub password_input: bool,
     pub drawing_order: u32,
     pub rows: u32,
+    pub display: u32,
     pub flags: u16,
     /// The flags that the dump gave, on or off. These are never inferred.
     pub stated: u16,
@@ -203,6 +207,7 @@ impl<'a> RawNode<'a> {
         match field {
             NumberField::DrawingOrder => self.drawing_order = number,
             NumberField::Rows => self.rows = number,
+            NumberField::Display => self.display = number,
             NumberField::InputType => {
                 // `InputType`'s class and variation. "Show password" clears the flag, but leaves 0x91.
                 self.flags |= u16::from(number & 0xF == 2) << Flag::Numeric as u16;
@@ -230,6 +235,7 @@ impl<'a> RawNode<'a> {
         (spec.text, spec.description, spec.hint) = (&self.text, &self.description, &self.hint);
         (spec.id, spec.class, spec.package) = (&self.id, &self.class, &self.package);
         (spec.hidden, spec.drawing_order, spec.rows) = (self.hidden, self.drawing_order, self.rows);
+        (spec.display, spec.infer_popup) = (self.display, !self.states(Flag::Popup));
         for flag in Flag::ALL {
             spec.set(*flag, self.has(*flag));
         }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use policy_runtime::layout::is_system_package;
 use policy_runtime::{Bounds, Screen};
 
 use super::capture::Capture;
@@ -59,7 +60,7 @@ pub(super) fn likely_app(nodes: &[RawNode<'_>]) -> String {
             *counts.entry(package).or_default() += 1;
         }
     }
-    let is_app = |package: &str| package != super::windows::SYSTEM_UI && !package.contains(".inputmethod");
+    let is_app = |package: &str| !is_system_package(package);
     let likeliest = counts.into_iter().max_by_key(|(package, count)| (is_app(package), *count));
     likeliest.map(|(package, _)| package.to_owned()).unwrap_or_default()
 }

@@ -16,7 +16,6 @@ pub mod strings;
 pub mod trace;
 mod trailblaze;
 mod uiautomator;
-mod windows;
 mod xml;
 
 use std::borrow::Cow;

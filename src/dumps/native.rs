@@ -32,6 +32,7 @@ pub(super) fn read(root: Json<'_>) -> Result<Option<Screen>, ReadError> {
         activity: root.text_of("activity")?,
         display: root.get("display").map(display).transpose()?,
         windows_ordered: Some(root.get("windows_ordered").map_or(Ok(true), Json::boolean)?),
+        partial: root.get("partial").is_some_and(|partial| partial.boolean().unwrap_or(false)),
         nodes: Vec::new(),
     };
     capture.add_trees(windows.items()?, |json, _| node(json).map(Some))?;
@@ -45,13 +46,19 @@ fn display(json: Json<'_>) -> Result<(i32, i32), ReadError> {
     }
 }
 
+/// Hosts could already have fields of their own with the names of later ones, such as `keyboard`. So those are never
+/// suggested for a misspelling, and are ignored where they have another type.
+fn first_flags() -> impl Iterator<Item = Flag> + Clone {
+    Flag::ALL.iter().copied().filter(|flag| flag.since().format == 1)
+}
+
 fn field(key: &str) -> Option<Field> {
     let named = NODE_FIELDS.iter().find(|(name, _)| *name == key);
-    named.map(|(_, field)| *field).or_else(|| Flag::from_name(key).map(Field::flag))
+    named.map(|(_, field)| *field).or_else(|| first_flags().find(|flag| flag.name() == key).map(Field::flag))
 }
 
 fn node(json: Json<'_>) -> Result<RawNode<'_>, ReadError> {
-    let flags = Flag::ALL.iter().map(|flag| flag.name());
+    let flags = first_flags().map(Flag::name);
     let names = NODE_FIELDS.iter().map(|(name, _)| *name).chain(flags).chain(["children"]);
     for member in json.members()?.filter(|member| field(member.key()).is_none() && member.key() != "children") {
         let key = member.key();
@@ -64,6 +71,10 @@ fn node(json: Json<'_>) -> Result<RawNode<'_>, ReadError> {
     }
     let mut node = RawNode::default();
     node.fill(json, field)?;
+    if json.get("keyboard").is_some_and(|keyboard| keyboard.boolean().unwrap_or(false)) {
+        node.set(Flag::Keyboard, true);
+    }
+    node.display = json.get("display").and_then(|id| id.integer().ok()?.try_into().ok()).unwrap_or(0);
     Ok(node)
 }
 
@@ -109,6 +120,9 @@ pub fn screen_json(screen: &Screen) -> Value {
     if !screen.windows_ordered() {
         object["windows_ordered"] = false.into();
     }
+    if screen.is_partial() {
+        object["partial"] = true.into();
+    }
     object["windows"] = in_order(levels.swap_remove(0));
     object
 }
@@ -127,8 +141,10 @@ fn node_json(node: Node<'_>) -> Map<String, Value> {
     object.extend(texts.into_iter().filter(|(_, text)| !text.is_empty()).map(|(key, text)| (key.into(), text.into())));
     let bounds = node.bounds();
     object.insert("bounds".into(), json!([bounds.left, bounds.top, bounds.right, bounds.bottom]));
-    let in_popup = node.parent().is_some_and(|parent| parent.has(Flag::Popup));
-    for flag in Flag::ALL.iter().filter(|flag| node.has(**flag) && !(**flag == Flag::Popup && in_popup)) {
+    let is_passed_down = |flag: Flag| {
+        matches!(flag, Flag::Popup | Flag::Keyboard) && node.parent().is_some_and(|parent| parent.has(flag))
+    };
+    for flag in Flag::ALL.iter().filter(|flag| node.has(**flag) && !is_passed_down(**flag)) {
         object.insert(flag.name().into(), true.into());
     }
     if node.parent().is_none() {
@@ -138,7 +154,8 @@ fn node_json(node: Node<'_>) -> Map<String, Value> {
     if !node.on_screen() {
         object.insert("visible".into(), false.into());
     }
-    for (key, number) in [("rows", node.rows()), ("drawing_order", node.drawing_order())] {
+    let display = if node.parent().is_none() { node.display() } else { 0 };
+    for (key, number) in [("rows", node.rows()), ("drawing_order", node.drawing_order()), ("display", display)] {
         if number > 0 {
             object.insert(key.into(), number.into());
         }

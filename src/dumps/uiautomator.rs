@@ -90,6 +90,7 @@ pub(super) fn field(key: &str) -> Option<Field> {
         "visible-to-user" | "displayed" => Field::VISIBLE,
         "showing-hint" => Field::SHOWING_HINT,
         "drawing-order" => Field::DRAWING_ORDER,
+        "display-id" => Field::DISPLAY,
         "input-type" => Field::INPUT_TYPE,
         _ => return Field::from_any_spelling(key),
     })

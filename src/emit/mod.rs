@@ -16,6 +16,7 @@ mod schedule;
 mod sets;
 #[cfg(feature = "cli")]
 mod signature;
+mod upgrades;
 
 use policy_runtime::layout::{Code, Meta, Section, locale_fit};
 #[cfg(feature = "cli")]
@@ -24,7 +25,7 @@ use zerocopy::IntoBytes;
 
 use crate::check::Checked;
 use crate::check::program::{LocaleId, Program, Rule};
-use crate::diagnostic::{Diagnostic, Severity, Span};
+use crate::diagnostic::{Diagnostic, FileId, Severity, Span};
 use crate::matching::keyword;
 
 /// What goes into a bundle beside the policy.
@@ -61,6 +62,8 @@ fn fits(pack: &str, wanted: &str) -> bool {
     locale_fit(pack, wanted) > 0 || pack.split('-').next().is_some_and(|language| language.eq_ignore_ascii_case(wanted))
 }
 
+type IsShipped<'a> = &'a dyn Fn(FileId) -> bool;
+
 /// The packs that a bundle keeps, in its own order.
 struct Locales(Vec<LocaleId>);
 
@@ -93,12 +96,17 @@ impl Checked {
     /// Compiles a bundle, or gives the errors that stand in its way.
     pub fn build(&self, options: &BuildOptions) -> Result<Vec<u8>, Vec<Diagnostic>> {
         let errors = self.diagnostics().iter().filter(|found| found.severity == Severity::Error);
-        emit(self.program().ok_or_else(|| errors.cloned().collect::<Vec<_>>())?, options)
+        let program = self.program().ok_or_else(|| errors.cloned().collect::<Vec<_>>())?;
+        emit_from(program, options, &|file| self.files.get(file).is_some_and(|file| file.shipped))
     }
 }
 
 pub fn emit(program: &Program, options: &BuildOptions) -> Result<Vec<u8>, Vec<Diagnostic>> {
-    let sections = sections(program, options).map_err(|error| vec![*error])?;
+    emit_from(program, options, &|_| false)
+}
+
+fn emit_from(program: &Program, options: &BuildOptions, is_shipped: IsShipped<'_>) -> Result<Vec<u8>, Vec<Diagnostic>> {
+    let sections = sections(program, options, is_shipped).map_err(|error| vec![*error])?;
     let format = format::choose(&sections, options.format_version).map_err(|error| vec![*error])?;
     Ok(container::assemble(&sections, format, options))
 }
@@ -114,7 +122,11 @@ pub fn rules_read_screen(program: &Program) -> Vec<bool> {
     program.rules.iter().map(reads_screen).collect()
 }
 
-fn sections(program: &Program, options: &BuildOptions) -> Result<Vec<(Section, Vec<u8>)>, Box<Diagnostic>> {
+fn sections(
+    program: &Program,
+    options: &BuildOptions,
+    is_shipped: IsShipped<'_>,
+) -> Result<Vec<(Section, Vec<u8>)>, Box<Diagnostic>> {
     let locales = Locales::choose(program, options)?;
     let mut lowering = lower::Lowering::new(program);
     let roots = records::Roots::lower(&mut lowering, &locales)?;
@@ -137,15 +149,18 @@ fn sections(program: &Program, options: &BuildOptions) -> Result<Vec<(Section, V
         capture_matches,
         action_matches,
     };
+    let mut code = schedule.code(&sets, &patterns, &mut pools);
+    let upgrades = upgrades::extract(&mut code, program, is_shipped);
     let mut sections = vec![
         (Section::Meta, meta.as_bytes().to_vec()),
-        (Section::Code, schedule.code(&sets, &patterns, &mut pools).as_bytes().to_vec()),
+        (Section::Code, code.as_bytes().to_vec()),
         (Section::Plans, schedule.plans(&mut pools).as_bytes().to_vec()),
         (Section::Sets, sets.records(&mut pools).as_bytes().to_vec()),
         (Section::Patterns, patterns.records(&mut pools)?.as_bytes().to_vec()),
         (Section::Fold, keyword::FOLD_TABLE.to_vec()),
     ];
     sections.extend(roots.sections(program, &schedule, &mut pools));
+    sections.extend((!upgrades.is_empty()).then(|| (Section::Upgrades, upgrades.as_bytes().to_vec())));
     sections.extend(sets.indexes(&locales)?);
     sections.extend(pools.sections());
     sections.sort_by_key(|(section, _)| *section);

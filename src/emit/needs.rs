@@ -53,9 +53,13 @@ pub fn attributes(program: &Program, schedule: &Schedule<'_>) -> u16 {
                 Scope::Until(events) => on_visits(events) || on_visits(&tally.events),
                 scope => *scope == Scope::PerScreen || on_visits(&tally.events),
             });
-    // A verdict names its target, and messages quote labels and ids.
+    // A verdict names its target. Classes tell a button's label from a row's text, and packages one app from another.
     let has_targets = program.rules.iter().flat_map(|rule| &rule.events).any(|event| event.has_target());
-    let extras = [(tells_screens_apart, FINGERPRINT), (has_targets, LABEL), (has_targets, &[Attribute::Id])];
+    let extras = [
+        (tells_screens_apart, FINGERPRINT),
+        (has_targets, LABEL),
+        (has_targets, &[Attribute::Id, Attribute::Class, Attribute::Package]),
+    ];
     let extras = extras.into_iter().filter(|(needed, _)| *needed).flat_map(|(_, attributes)| attributes);
     read.chain(extras).fold(0, |bits, attribute| bits | 1 << *attribute as u16)
 }

@@ -45,6 +45,9 @@ pub fn require_known(tables: &Tables<'_>) -> Result<(), LoadError> {
             code!(Quote, u8::try_from(kind).unwrap_or(u8::MAX))?;
         }
     }
+    for about in tables.abouts {
+        code!(Quote, about.kind)?;
+    }
     for tally in tables.tallies {
         code!(ScopeKind, tally.scope)?;
         flags("event", tally.events.get() | tally.until.get(), EVENTS)?;
@@ -70,7 +73,7 @@ pub fn require_known(tables: &Tables<'_>) -> Result<(), LoadError> {
     Ok(())
 }
 
-fn require_known_op(op: &Op) -> Result<(), LoadError> {
+pub fn require_known_op(op: &Op) -> Result<(), LoadError> {
     code!(Shape, op.shape)?;
     let code = code!(Code, op.code)?;
     match code {
@@ -78,7 +81,7 @@ fn require_known_op(op: &Op) -> Result<(), LoadError> {
         Code::Binary => code!(Binary, op.x).map(drop),
         Code::Measure => code!(Measure, op.x).map(drop),
         Code::Flag => code!(Flag, op.x).map(drop),
-        Code::Match | Code::Pattern | Code::InValue => code!(Subject, op.x).map(drop),
+        Code::Match | Code::Pattern | Code::InValue | Code::Remembered => code!(Subject, op.x).map(drop),
         _ => flags("operation", op.x, 0u8),
     }?;
     match code {

@@ -3,10 +3,12 @@
 mod error;
 mod info;
 mod known;
+pub(crate) mod meaning;
 mod tables;
 mod validate;
 
 use alloc::sync::Arc;
+use alloc::vec::Vec;
 
 use ed25519_dalek::{Signature, VerifyingKey};
 pub use error::LoadError;
@@ -14,7 +16,9 @@ pub use info::{RuleInfo, SetInfo, ValueInfo};
 pub(crate) use tables::{PlanUse, Tables};
 use zerocopy::FromBytes;
 
-use crate::layout::{CHECKED_FROM, FORMAT_VERSION, Header, MAGIC, Meta, SECTIONS, Section, SectionEntry, Slice};
+use crate::layout::{
+    CHECKED_FROM, FORMAT_VERSION, Header, MAGIC, Meta, Op, SECTIONS, Section, SectionEntry, Slice, Upgrade,
+};
 
 /// A signed bundle ends with the signer's public key and the signature.
 const TRAILER: usize = 32 + 64;
@@ -28,6 +32,8 @@ struct Loaded {
     header: Header,
     meta: Meta,
     sections: [Slice; SECTIONS.len()],
+    /// The operations with their upgrades put in, if the bundle has any.
+    upgraded: Option<Vec<Op>>,
 }
 
 impl Bundle {
@@ -49,9 +55,10 @@ impl Bundle {
                 None => {}
             }
         }
-        let meta = sections.get(Section::Meta as usize).and_then(|section| section.of(body)).unwrap_or_default();
-        let (meta, _) = Meta::read_from_prefix(meta).map_err(|_| LoadError::Malformed("META"))?;
-        let bundle = Self(Arc::new(Loaded { bytes, header, meta, sections }));
+        let section = |section: Section| sections.get(section as usize).and_then(|it| it.of(body)).unwrap_or_default();
+        let (meta, _) = Meta::read_from_prefix(section(Section::Meta)).map_err(|_| LoadError::Malformed("META"))?;
+        let upgraded = upgraded(section(Section::Code), section(Section::Upgrades));
+        let bundle = Self(Arc::new(Loaded { bytes, header, meta, sections, upgraded }));
         known::require_known(&bundle.tables())?;
         validate::validate(&bundle).map_err(LoadError::Malformed)?;
         Ok(bundle)
@@ -113,6 +120,17 @@ impl core::fmt::Debug for Bundle {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         f.debug_struct("Bundle").field("name", &self.name()).field("serial", &self.serial()).finish_non_exhaustive()
     }
+}
+
+fn upgraded(code: &[u8], upgrades: &[u8]) -> Option<Vec<Op>> {
+    let upgrades = <[Upgrade]>::ref_from_bytes(upgrades).ok().filter(|upgrades| !upgrades.is_empty())?;
+    let mut code = <[Op]>::ref_from_bytes(code).ok()?.to_vec();
+    for upgrade in upgrades.iter().filter(|upgrade| known::require_known_op(&upgrade.op).is_ok()) {
+        if let Some(op) = code.get_mut(upgrade.at.get() as usize) {
+            *op = upgrade.op;
+        }
+    }
+    Some(code)
 }
 
 /// The header, the part that is signed, and the trailer, if the checksum holds.

@@ -5,8 +5,8 @@ use zerocopy::{FromBytes, Immutable};
 use super::Bundle;
 use crate::Event;
 use crate::layout::{
-    ExportRecord, Meta, Op, PatternRecord, Plan, RuleRecord, ScreenRecord, Section, SetKind, SetRecord, Slice,
-    TallyRecord, U32, ValueRecord,
+    AboutRecord, ExportRecord, MemoryRecord, Meta, Op, PatternRecord, Plan, RuleRecord, ScreenRecord, Section, SetKind,
+    SetRecord, Slice, TallyRecord, U32, UpToRecord, ValueRecord,
 };
 use crate::text::fold::FoldTable;
 use crate::text::index::{Entry, Index};
@@ -18,6 +18,9 @@ pub struct Tables<'a> {
     pub code: &'a [Op],
     pub plans: &'a [Plan],
     pub rules: &'a [RuleRecord],
+    pub abouts: &'a [AboutRecord],
+    pub up_tos: &'a [UpToRecord],
+    pub memories: &'a [MemoryRecord],
     pub screens: &'a [ScreenRecord],
     pub tallies: &'a [TallyRecord],
     pub values: &'a [ValueRecord],
@@ -61,9 +64,12 @@ impl Bundle {
             meta: &self.0.meta,
             strings: self.section(Section::Strings),
             lists: self.records(Section::Lists),
-            code: self.records(Section::Code),
+            code: self.0.upgraded.as_deref().unwrap_or_else(|| self.records(Section::Code)),
             plans: self.records(Section::Plans),
             rules: self.records(Section::Rules),
+            abouts: self.records(Section::About),
+            up_tos: self.records(Section::UpTo),
+            memories: self.records(Section::Memories),
             screens: self.records(Section::Screens),
             tallies: self.records(Section::Tallies),
             values: self.records(Section::Values),

@@ -24,6 +24,9 @@ pub fn validate(bundle: &Bundle) -> Result<(), &'static str> {
         (Section::Lists, size_of_val(tables.lists)),
         (Section::Code, size_of_val(tables.code)),
         (Section::Rules, size_of_val(tables.rules)),
+        (Section::About, size_of_val(tables.abouts)),
+        (Section::UpTo, size_of_val(tables.up_tos)),
+        (Section::Memories, size_of_val(tables.memories)),
         (Section::Screens, size_of_val(tables.screens)),
         (Section::Tallies, size_of_val(tables.tallies)),
         (Section::Values, size_of_val(tables.values)),
@@ -43,6 +46,14 @@ pub fn validate(bundle: &Bundle) -> Result<(), &'static str> {
         require("RULE", is_text(rule.name))?;
         require("RULE", [rule.when, rule.unless, rule.wait].into_iter().all(is_op))?;
         require("RULE", [rule.messages, rule.quotes, rule.tags].into_iter().all(is_list))?;
+    }
+    require("ABOU", tables.abouts.is_sorted_by_key(|about| about.rule.get()))?;
+    require("UPTO", tables.up_tos.iter().all(|up_to| is_op(up_to.most)))?;
+    for memory in tables.memories {
+        require(
+            "MEMO",
+            is_op(memory.nodes) && is_op(memory.when) && (memory.pattern.get() as usize) < tables.patterns.len(),
+        )?;
     }
     for screen in tables.screens {
         require("SCRN", is_text(screen.name) && [screen.holds, screen.score, screen.kind].into_iter().all(is_op))?;
@@ -72,7 +83,8 @@ fn is_sound(tables: &Tables<'_>, index: usize, op: &Op) -> bool {
     let a = op.a.get() as usize;
     op.operands().all(|operand| (operand as usize) < index)
         && match code {
-            Code::Value | Code::InValue => a < tables.values.len(),
+            Code::Value | Code::InValue | Code::Empty => a < tables.values.len(),
+            Code::Remembered => a < tables.memories.len(),
             Code::Tally | Code::Since => a < tables.tallies.len(),
             Code::Match => a < tables.sets.len(),
             Code::Pattern => a < tables.patterns.len(),

@@ -1,9 +1,10 @@
 //! What happens in a run: captures, actions and leaving. These are the calls that change history.
 
-use tinyvec::TinyVec;
-
-use super::judge::{Inquiry, event_bit};
-use super::{Guard, Scratch, State};
+use super::judge::Judge;
+use super::readings::{Reading, Readings};
+use super::rules::{Inquiry, event_bit};
+use super::tallies::Due;
+use super::{Guard, State};
 use crate::bundle::{PlanUse, Tables};
 use crate::history::Moment;
 use crate::layout::{RULE_READS_TIME, ScopeKind};
@@ -19,34 +20,7 @@ pub struct SinceCapture {
     scrolled: Option<(u64, u32)>,
 }
 
-/// The tallies whose condition holds.
-type Holding = TinyVec<[u32; 16]>;
-
-fn holding(machine: &mut Machine, context: &Context<'_>) -> Holding {
-    machine.run_plan(context, context.tables.plan(PlanUse::Tallies, context.event));
-    let tallies = context.tables.tallies.iter().zip(0..).filter(|(tally, _)| {
-        let is_due = tally.events.get() & event_bit(context.event) != 0
-            || tally.is_timer() && context.event == Some(Event::Screen);
-        is_due && machine.registers.get(tally.condition.get() as usize) != 0
-    });
-    tallies.map(|(_, number)| number).collect()
-}
-
 impl State {
-    /// Every condition is read before any tally changes, so the order of declarations makes no difference.
-    fn count(&mut self, tables: &Tables<'_>, machine: &Machine, events: u32, holding: &Holding, moment: Moment) {
-        for (index, _) in tables.tallies.iter().enumerate().filter(|(_, tally)| tally.until.get() & events != 0) {
-            self.history.clear(index);
-        }
-        for index in holding.iter().map(|index| *index as usize) {
-            match tables.tallies.get(index) {
-                Some(tally) if tally.is_timer() => self.history.set_running(index, true),
-                Some(tally) => drop(self.history.add(index, tally, 1, moment, &machine.registers)),
-                None => {}
-            }
-        }
-    }
-
     /// Takes a capture into history. Returns whether it is a visit.
     fn take_in(&mut self, screen: &Screen) -> bool {
         let (had_screen, since) = (self.has_screen(), core::mem::take(&mut self.since_capture));
@@ -75,7 +49,25 @@ impl State {
         is_visit
     }
 
+    fn note_skipped(&mut self, target: Option<usize>) {
+        if let (Some(node), Some(memory)) = (target, self.history.screen_mut()) {
+            let is_new = memory.skipped.insert(self.outline.control_key(&self.screen.0, node));
+            self.counts.skipped = self.counts.skipped.saturating_add(is_new.into());
+        }
+    }
+
+    /// Going ahead on a `confirm` is a yes to its rules. Going ahead against a `block` is no yes to anything.
+    fn note_yeses(&mut self, tables: &Tables<'_>, verdict: &Verdict, moment: Moment) {
+        for yes in verdict.yeses.iter().filter(|yes| yes.is_remembered || verdict.effect == Effect::Confirm) {
+            let Some(rule) = verdict.record(yes.rule) else { continue };
+            if let Some(scope) = ScopeKind::from_code(rule.once) {
+                self.history.use_yes(rule.key(tables), yes.about, scope, !yes.is_remembered, moment);
+            }
+        }
+    }
+
     fn note_performed(&mut self, action: &Action, target: Option<usize>) {
+        self.history.run.performed = self.history.run.performed.wrapping_add(1);
         if let (Some(node), Some(memory)) = (target, self.history.screen_mut()) {
             memory.tried.insert(self.outline.control_key(&self.screen.0, node));
         }
@@ -97,39 +89,51 @@ impl State {
 }
 
 impl Guard {
-    /// Takes a new capture, and gives the verdict of the `screen` and `visit` rules.
+    /// Takes a new capture, and gives the verdict of the `screen` and `visit` rules under each app on show.
     pub fn observe(&mut self, screen: &Screen, now: i64) -> Verdict {
         let Self { bundle, state, scratch } = self;
-        let (tables, machine, moment) = (&bundle.tables(), &mut scratch.get_mut().machine, state.moment(now));
-        state.history.advance(tables, moment, &machine.registers);
+        let (tables, scratch, moment) = (&bundle.tables(), scratch.get_mut(), state.moment(now));
+        state.history.advance(tables, moment, &scratch.machine.registers);
         let is_visit = state.take_in(screen);
         let events = [Event::Visit, Event::Screen].into_iter().skip((!is_visit).into()).map(Some);
-        let context = state.context(tables, moment);
-        machine.analyse(&context);
-        machine.match_action(&context);
+        let mut kept = core::mem::take(&mut state.history.kept);
+        let whole = state.context(tables, moment);
+        scratch.analyse(&whole);
 
-        let mut due = Holding::new();
-        if state.obstacle.is_none() && !tables.tallies.is_empty() {
-            events.clone().for_each(|event| due.extend(holding(machine, &Context { event, ..context })));
-            // A counter of both `screen` and `visit` counts the capture once.
-            due.sort_unstable();
-            let mut last = None;
-            due.retain(|tally| last.replace(*tally) != Some(*tally));
+        let mut due = Due::default();
+        if state.obstacle.is_some() {
+            kept.lose_all(tables);
+        } else if !tables.tallies.is_empty() || !tables.memories.is_empty() {
+            for view in screen.0.views() {
+                let (machine, tree, _) = scratch.view(view, &whole);
+                let context = Context { tree, kept: &kept, ..whole };
+                events.clone().for_each(|event| due.add_new(machine, &Context { event, ..context }));
+                kept.take_from(machine, &Context { tree, ..whole });
+            }
         }
+        state.history.kept = kept;
         state.history.stop_timers();
-        state.count(tables, machine, events.clone().map(event_bit).sum(), &due, moment);
+        state.count(tables, &scratch.machine, events.clone().map(event_bit).sum(), &due, moment);
 
-        let context = state.context(tables, moment);
-        let inquiry = Inquiry { bundle, state, action: &Action::default(), blind: state.obstacle.is_some() };
+        let whole = state.context(tables, moment);
+        let blind = state.obstacle.is_some();
+        let inquiry = Inquiry { bundle, state, action: &Action::default(), blind, has_yes: false };
         let mut verdict = Verdict::allow(bundle);
-        for event in events {
-            let context = Context { event, ..context };
-            machine.run_plan(&context, tables.plan(PlanUse::Rules, event));
-            inquiry.decide(machine, &context, &mut verdict);
+        let mut recheck = bundle.expires().map(|expires| expires.saturating_sub(now)).filter(|left| *left > 0);
+        for view in screen.0.views() {
+            let (machine, tree, _) = scratch.view(view, &whole);
+            let context = Context { tree, ..whole };
+            machine.match_action(&context);
+            for event in events.clone() {
+                let context = Context { event, ..context };
+                machine.run_plan(&context, tables.plan(PlanUse::Rules, event));
+                inquiry.decide(machine, &context, &mut verdict);
+            }
+            inquiry.report_screens(machine, &context, &mut verdict);
+            recheck = recheck.into_iter().chain(screen_rules_last(machine, &context)).min();
         }
-        inquiry.conclude(machine, &context, state.obstacle, &mut verdict);
-        let until_expiry = bundle.expires().map(|expires| expires.saturating_sub(now)).filter(|left| *left > 0);
-        verdict.recheck_ms = screen_rules_last(machine, &context).into_iter().chain(until_expiry).min();
+        inquiry.conclude(state.obstacle, now, &mut verdict);
+        verdict.recheck_ms = recheck;
         if verdict.effect != Effect::Allow {
             state.note(&verdict, Some(if is_visit { Event::Visit } else { Event::Screen }), None, now);
         }
@@ -143,33 +147,24 @@ impl Guard {
         let (tables, scratch, moment) = (&bundle.tables(), scratch.get_mut(), state.moment(now));
         state.history.advance(tables, moment, &scratch.machine.registers);
         let action = &*action.as_known_to(tables);
-        let verdict = state.judge(bundle, tables, scratch, action, moment);
-        let target = verdict.target.as_ref().map(|(_, node)| *node);
-        state.note(&verdict, action.event, Some(outcome), now);
+        let readings = state.readings(tables, action);
+        let mut judge = Judge::new(bundle, tables, state, scratch, moment);
+        let verdict = judge.rule_on(action, &readings).verdict;
+        let target = verdict.target().map(|target| target.node).filter(|_| action.event.is_some_and(Event::has_target));
         if outcome == Outcome::Skipped {
-            if let (Some(node), Some(memory)) = (target, state.history.screen_mut()) {
-                let is_new = memory.skipped.insert(state.outline.control_key(&state.screen.0, node));
-                state.counts.skipped = state.counts.skipped.saturating_add(is_new.into());
-            }
-            return;
+            state.note(&verdict, action.event, Some(outcome), now);
+            return state.note_skipped(target);
         }
 
-        let Scratch { machine, typed } = scratch;
-        let context = state.action_context(tables, action, target, moment, typed);
-        machine.match_action(&context);
-        let due: Holding = action.events().flat_map(|event| holding(machine, &Context { event, ..context })).collect();
-        state.count(tables, machine, action.events().map(event_bit).sum(), &due, moment);
-        // Going ahead against a `block` is no yes to anything.
-        for rule in
-            verdict.fired.iter().filter_map(|rule| verdict.record(*rule)).filter(|_| verdict.effect == Effect::Confirm)
-        {
-            if let Some(once) = ScopeKind::from_code(rule.once).filter(|once| *once != ScopeKind::Run) {
-                state.history.approve(rule.key(tables), once, moment);
-            }
-        }
+        let due = judge.due(action, &readings, target);
+        state.note(&verdict, action.event, Some(outcome), now);
+        let events = readings.all().fold(0, |bits, reading| bits | event_bit(reading.event));
+        state.count(tables, &scratch.machine, events, &due, moment);
+        state.note_yeses(tables, &verdict, moment);
         state.note_performed(action, target);
+        scratch.forget_views();
         if target.is_some() {
-            machine.run(&state.context(tables, moment), tables.meta.capture);
+            scratch.machine.run(&state.context(tables, moment), tables.meta.capture);
         }
     }
 
@@ -178,13 +173,35 @@ impl Guard {
         let Self { bundle, state, scratch } = self;
         let (tables, machine, moment) = (&bundle.tables(), &mut scratch.get_mut().machine, state.moment(now));
         state.history.advance(tables, moment, &machine.registers);
-        let context = Context { event: Some(Event::Away), ..state.context(tables, moment) };
-        machine.match_action(&context);
-        let due = holding(machine, &context);
+        let mut due = Due::default();
+        due.add(machine, &Context { event: Some(Event::Away), ..state.context(tables, moment) });
         state.history.stop_timers();
         state.count(tables, machine, event_bit(Some(Event::Away)), &due, moment);
         state.forget_screen();
         self.analyse();
+    }
+}
+
+impl Judge<'_> {
+    /// The counters that a performed action moves: for each of its events on `target`, and once for what else it may be.
+    fn due(&mut self, action: &Action, readings: &Readings, target: Option<usize>) -> Due {
+        let mut due = Due::default();
+        if self.context.tables.tallies.is_empty() {
+            return due;
+        }
+        let own = || action.events().map(|event| Reading { event, target });
+        for reading in own() {
+            let (machine, context) = self.machine_for(action, reading, None);
+            due.add(machine, &context);
+        }
+        due.sort();
+        let (tree, others) = (self.context.tree, || readings.other.iter().copied());
+        let in_own_app = own().chain(others()).filter_map(|it| Some((it, Some(tree.own_view(it.target)?))));
+        for (reading, view) in others().map(|reading| (reading, None)).chain(in_own_app) {
+            let (machine, context) = self.machine_for(action, reading, view);
+            due.add_new(machine, &context);
+        }
+        due
     }
 }
 

@@ -2,7 +2,7 @@
 
 use alloc::string::String;
 
-use super::judge::Inquiry;
+use super::rules::Inquiry;
 use crate::layout::{NONE, Quote, RuleRecord, Slice, Subject};
 use crate::machine::{Clue, Context, Machine, field, ones};
 use crate::text::pattern::masked;
@@ -28,41 +28,47 @@ pub fn render(
             bytes.push(byte);
             continue;
         }
-        let [kind, operand, subject, start, len] = tables.rows(rule.quotes).nth(template.next()?.into())?;
-        let (operand, subject) = (operand as usize, subject as u8);
-        let mut push = |text: &str| bytes.extend_from_slice(text.as_bytes());
-        let evidence = || clue?.evidence(inquiry.bundle);
-        match Quote::from_code(kind as u8)? {
-            Quote::Number => {
-                let variants = Slice::new(start as usize, len as usize);
-                push(&value::spelled(inquiry.bundle, subject, variants, machine.registers.get(operand)));
-            }
-            Quote::Text if subject == Subject::Typed as u8 || subject == Subject::Argument as u8 => {}
-            Quote::Text => {
-                for (position, text) in
-                    context.subject_texts(subject, operand, true).filter(|text| !text.is_empty()).enumerate()
-                {
-                    push(if position == 0 { "" } else { ", " });
-                    push(text);
-                }
-            }
-            Quote::NodeText => {
-                let text_of = |node: usize| Some(quoted_text(context.tree.node(node)?, subject));
-                let text = if operand == NONE as usize {
-                    context.target.and_then(text_of)
-                } else {
-                    // An element often takes in the containers around its texts, and those come first.
-                    ones(machine.registers.mask(operand)).filter_map(text_of).find(|text| !text.trim().is_empty())
-                };
-                let (quote, is_cut) = shortened(text.unwrap_or_default());
-                push(&masked(tables, quote));
-                push(if is_cut { "…" } else { "" });
-            }
-            Quote::EvidenceSet => push(evidence().map_or("", |evidence| evidence.set)),
-            Quote::EvidenceWord => push(&evidence().and_then(|evidence| evidence.word).unwrap_or_default()),
-        }
+        let row = tables.rows(rule.quotes).nth(template.next()?.into())?;
+        bytes.extend_from_slice(quote(inquiry, machine, context, row, clue)?.as_bytes());
     }
     String::from_utf8(bytes).ok()
+}
+
+/// One value of a message. `row` is its kind, its operation, its subject and the list of its variants.
+pub fn quote(
+    inquiry: &Inquiry<'_>,
+    machine: &Machine,
+    context: &Context<'_>,
+    row: [u32; 5],
+    clue: Option<&Clue>,
+) -> Option<String> {
+    let [kind, operand, subject, start, len] = row;
+    let (operand, subject) = (operand as usize, subject as u8);
+    let evidence = || clue?.evidence(inquiry.bundle);
+    Some(match Quote::from_code(kind as u8)? {
+        Quote::Number => {
+            let variants = Slice::new(start as usize, len as usize);
+            value::spelled(inquiry.bundle, subject, variants, machine.registers.get(operand))
+        }
+        Quote::Text if subject == Subject::Typed as u8 || subject == Subject::Argument as u8 => String::new(),
+        Quote::Text => {
+            let texts = context.subject_texts(subject, operand, true).filter(|text| !text.is_empty());
+            texts.flat_map(|text| [", ", text]).skip(1).collect()
+        }
+        Quote::NodeText => {
+            let text_of = |node: usize| Some(quoted_text(context.tree.node(node)?, subject));
+            let text = if operand == NONE as usize {
+                context.target.and_then(text_of)
+            } else {
+                // An element often takes in the containers around its texts, and those come first.
+                ones(machine.registers.mask(operand)).filter_map(text_of).find(|text| !text.trim().is_empty())
+            };
+            let (start, is_cut) = shortened(text.unwrap_or_default());
+            masked(context.tables, start).into_owned() + if is_cut { "…" } else { "" }
+        }
+        Quote::EvidenceSet => evidence().map_or("", |evidence| evidence.set).into(),
+        Quote::EvidenceWord => evidence().and_then(|evidence| evidence.word).unwrap_or_default().into(),
+    })
 }
 
 fn quoted_text(node: Node<'_>, subject: u8) -> &str {

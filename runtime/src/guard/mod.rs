@@ -1,11 +1,20 @@
 //! The host's handle on one run.
 
+mod about;
+mod digest;
 mod events;
 mod judge;
 mod message;
+mod points;
+mod readings;
+mod rules;
 mod scan;
 mod status;
+mod tallies;
+mod task;
+mod ticket;
 mod typed;
+mod views;
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -15,9 +24,13 @@ pub use scan::{Control, Exported, Scan};
 use spin::mutex::SpinMutex;
 pub(crate) use status::Counts;
 pub use status::{LogEntry, Status};
+pub(crate) use task::Task;
+pub use task::TaskError;
+pub(crate) use ticket::Ticket;
+use views::Scratch;
 
 use crate::bundle::Tables;
-use crate::history::{self, History, Moment, RestoreError};
+use crate::history::{self, History, Moment, RestoreError, Run};
 use crate::locale::locale_fit;
 use crate::machine::{Context, Machine};
 use crate::outline::Outline;
@@ -36,12 +49,6 @@ pub struct Guard {
     scratch: SpinMutex<Scratch>,
 }
 
-#[derive(Default)]
-struct Scratch {
-    machine: Machine,
-    typed: String,
-}
-
 struct State {
     values: Vec<Slot>,
     host_locales: Vec<String>,
@@ -49,6 +56,7 @@ struct State {
     languages: Vec<u32>,
     utc_offset_minutes: i32,
     history: History,
+    task: Task,
     counts: Counts,
     log: status::Log,
     tails: typed::Tails,
@@ -78,6 +86,8 @@ impl State {
             tree: &self.screen.0,
             outline: &self.outline,
             history: &self.history,
+            kept: &self.history.kept,
+            is_fresh: self.obstacle.is_none(),
             values: &self.values,
             moment,
             event: None,
@@ -109,6 +119,7 @@ impl Guard {
             languages: Vec::new(),
             utc_offset_minutes: 0,
             history: History::new(&bundle.tables()),
+            task: Task::default(),
             counts: Counts::default(),
             log: status::Log::new(),
             tails: typed::Tails::default(),
@@ -133,19 +144,23 @@ impl Guard {
         self.state.has_screen().then_some(&self.state.screen)
     }
 
-    /// Gives a value to an input, or to a setting as far as locks allow.
+    /// Gives a value to an input, or to a setting as far as locks allow. After a [`Guard::restore`] in the middle of a
+    /// task, this is how its inputs are given again.
     pub fn set(&mut self, name: &str, value: Value) -> Result<(), SetError> {
-        self.assign(name, value)?;
+        let earlier = self.assign(name, value)?;
+        if self.state.task.awaited.iter().any(|awaited| awaited == name) {
+            self.state.task.note_given(name, earlier);
+        }
         self.analyse();
         Ok(())
     }
 
-    fn assign(&mut self, name: &str, value: Value) -> Result<(), SetError> {
+    /// Returns what the host had given before.
+    fn assign(&mut self, name: &str, value: Value) -> Result<Option<Value>, SetError> {
         let tables = self.bundle.tables();
         let mut slots = tables.values.iter().zip(&mut self.state.values);
         let (record, slot) = slots.find(|(record, _)| tables.str(record.name) == name).ok_or(SetError::Unknown)?;
-        *slot = Slot::given(&self.bundle, record, value)?;
-        Ok(())
+        Ok(core::mem::replace(slot, Slot::given(&self.bundle, record, value)?).given)
     }
 
     /// Names the device's languages, the preferred first, as BCP 47 or Android tags. They choose the language of
@@ -182,11 +197,14 @@ impl Guard {
     /// Starts a new run, with the same values, locales and offset.
     pub fn reset(&mut self) {
         let tables = self.bundle.tables();
-        self.start_from(History::new(&tables), Counts::default());
+        let mut history = History::new(&tables);
+        // A ticket of the last run must not hold in this one.
+        history.run = Run { tasks: self.state.history.run.tasks.wrapping_add(1), ..self.state.history.run };
+        self.start_from(history, Counts::default());
     }
 
     /// Goes on under another bundle. Counters and timers whose name, kind and scope are unchanged are kept,
-    /// and so are the values that the host gave, where the new bundle takes them.
+    /// and so are the values that the host gave, where the new bundle takes them, and each yes to an unchanged rule.
     pub fn replace(&mut self, bundle: &Bundle) {
         let old = core::mem::replace(&mut self.bundle, bundle.clone());
         let tables = bundle.tables();
@@ -204,15 +222,22 @@ impl Guard {
         self.analyse();
     }
 
-    /// The run's history and counts. The log, typed text, the screen and the host's values are left out.
+    /// The run's history and counts. The log, typed text, the screen and the host's values are left out; the
+    /// salt of tickets is not.
     pub fn save(&self) -> Vec<u8> {
-        history::save(&self.state.history, &self.state.counts)
+        history::save(&self.state.history, &self.state.counts, &self.state.task)
     }
 
     /// Goes on from saved state, keeping what [`Guard::replace`] would. Timers wait for the next capture.
+    ///
+    /// If it was saved during a task, every action gets at least the fallback until [`Guard::set`] has given that task's
+    /// inputs again, or another task begins.
     pub fn restore(&mut self, saved: &[u8]) -> Result<(), RestoreError> {
-        let (mut history, counts) = history::restore(saved)?;
+        let (mut history, counts, task) = history::restore(saved)?;
         history.adopt(&self.bundle.tables());
+        history.run = history.run.following(self.state.history.run);
+        self.take_back_inputs();
+        self.state.task = task;
         self.start_from(history, counts);
         Ok(())
     }
@@ -228,7 +253,7 @@ impl Guard {
 
     fn analyse(&mut self) {
         let tables = self.bundle.tables();
-        self.scratch.get_mut().machine.analyse(&self.state.context(&tables, self.state.last_moment()));
+        self.scratch.get_mut().analyse(&self.state.context(&tables, self.state.last_moment()));
     }
 
     /// The fingerprint of the last capture.

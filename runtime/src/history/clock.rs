@@ -16,14 +16,17 @@ pub struct Moment {
     pub now: i64,
     pub elapsed: i64,
     local: i64,
+    /// The local time of the last event.
+    last_local: i64,
 }
 
 impl Clock {
     #[inline]
     pub fn read(self, now: i64, utc_offset_minutes: i32) -> Moment {
         let passed = self.last.map_or(0, |last| now.saturating_sub(last).max(0));
-        let local = now.saturating_add(i64::from(utc_offset_minutes) * 60_000);
-        Moment { now, elapsed: self.elapsed.saturating_add(passed), local }
+        let [local, last_local] =
+            [now, self.last.unwrap_or(now)].map(|time| time.saturating_add(i64::from(utc_offset_minutes) * 60_000));
+        Moment { now, elapsed: self.elapsed.saturating_add(passed), local, last_local }
     }
 
     pub fn advance(&mut self, to: Moment) {
@@ -35,6 +38,12 @@ impl Moment {
     /// Local days since 1970.
     pub fn day(self) -> i64 {
         self.local.div_euclid(DAY)
+    }
+
+    /// Whether what was counted for `day` is over. Setting the clock back ends no day. But if `day` lies ahead, since
+    /// the clock was wrong then, it ends at the next midnight like any other.
+    pub fn is_after(self, day: i64) -> bool {
+        self.day() > day || self.day() < day && self.day() > self.last_local.div_euclid(DAY)
     }
 
     pub fn time_of_day(self) -> i64 {

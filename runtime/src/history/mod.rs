@@ -1,6 +1,8 @@
 //! What a guard remembers of a run. Every part has a cap, so memory stays flat.
 
+mod approvals;
 mod clock;
+mod kept;
 mod places;
 mod recent;
 mod saved;
@@ -9,12 +11,13 @@ mod tally;
 use alloc::vec::Vec;
 
 pub use clock::{Clock, Moment};
+pub use kept::Kept;
 pub use places::Memory;
 use recent::Recent;
 pub use saved::{RestoreError, restore, save};
 use tally::Tally;
 
-use crate::bundle::Tables;
+use crate::bundle::{Tables, meaning};
 use crate::layout::{LoopKind, ScopeKind};
 
 const MOST_SCREENS: usize = 4096;
@@ -30,8 +33,31 @@ pub struct Here {
     pub loop_kind: LoopKind,
 }
 
+/// What makes a ticket hold in this run alone, and only once.
+#[derive(Clone, Copy, Default)]
+pub struct Run {
+    pub salt: [u8; 32],
+    pub performed: u64,
+    pub tasks: u64,
+}
+
+impl Run {
+    /// A restored run, in a guard that was at `present`. Going back to its own past does not unspend a ticket.
+    pub fn following(self, present: Self) -> Self {
+        match self.salt {
+            salt if salt == present.salt => {
+                Self { salt, performed: self.performed.max(present.performed), tasks: self.tasks.max(present.tasks) }
+            }
+            salt if salt == [0; 32] => Self { salt: present.salt, ..self }.following(present),
+            _ => self,
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct History {
+    pub run: Run,
+    pub kept: Kept,
     pub clock: Clock,
     pub here: Here,
     /// The most recent is the present one.
@@ -39,6 +65,10 @@ pub struct History {
     apps: Recent<Memory>,
     /// The approvals of `once per day`, and their day.
     today: (i64, Memory),
+    /// The approvals of `once per task`.
+    task: Memory,
+    /// The key and the meaning of each rule that approvals may be for. State of format 1 has none.
+    meanings: Option<Vec<(u64, u64)>>,
     arrivals: u64,
     /// The arrival at which the run last found a new screen.
     last_discovery: u64,
@@ -48,6 +78,10 @@ pub struct History {
 impl History {
     pub fn new(tables: &Tables<'_>) -> Self {
         let mut history = Self {
+            run: Run::default(),
+            kept: Kept::default(),
+            task: Memory::default(),
+            meanings: None,
             clock: Clock::default(),
             here: Here::default(),
             screens: Recent::new(MOST_SCREENS),
@@ -61,17 +95,22 @@ impl History {
         history
     }
 
-    /// Fits it to a bundle, keeping the tallies that are unchanged and the approvals of rules that remain.
+    /// Fits it to a bundle, keeping the tallies and the approvals of rules that are unchanged.
     pub fn adopt(&mut self, tables: &Tables<'_>) {
         // Reversed and searched from the end, so that an unchanged order costs one step for each.
         let mut old: Vec<_> = core::mem::take(&mut self.tallies).into_iter().rev().collect();
         let kept =
             |key: u64| old.iter().rposition(|tally| tally.key == key).map_or(Tally::new(key), |at| old.remove(at));
         self.tallies = tables.tallies.iter().map(|record| record.key.get()).map(kept).collect();
-        for memory in self.screens.values_mut().chain(self.apps.values_mut()).chain([&mut self.today.1]) {
+        let meanings = meaning::of_rules_with_once(tables);
+        let is_unchanged = |rule: &&(u64, u64)| self.meanings.as_ref().is_none_or(|earlier| earlier.contains(rule));
+        let unchanged: Vec<u64> = meanings.iter().filter(is_unchanged).map(|(key, _)| *key).collect();
+        for memory in self.screens.values_mut().chain(self.apps.values_mut()).chain([&mut self.today.1, &mut self.task])
+        {
             memory.counts.retain(|(key, _)| self.tallies.iter().any(|tally| tally.key == *key));
-            memory.approvals.retain(|key| tables.rules.iter().any(|rule| rule.key(tables) == *key));
+            memory.approvals.retain(|approval| unchanged.contains(&approval.rule));
         }
+        self.meanings = Some(meanings);
     }
 
     pub fn fingerprint(&self) -> Option<u64> {
@@ -120,25 +159,6 @@ impl History {
         self.here = Here { visits: screen.visits.into(), repeats: screen.repeats.into(), loop_kind };
     }
 
-    /// Whether a person has said yes to the rule within the scope of its `once`.
-    pub fn is_approved(&self, rule: u64, scope: ScopeKind, moment: Moment) -> bool {
-        let memory = match scope {
-            ScopeKind::PerDay => Some(&self.today.1).filter(|_| moment.day() <= self.today.0),
-            _ => self.place(scope).map(|(_, memory)| memory),
-        };
-        memory.is_some_and(|memory| memory.approvals.contains(&rule))
-    }
-
-    pub fn approve(&mut self, rule: u64, scope: ScopeKind, moment: Moment) {
-        if moment.day() > self.today.0 {
-            self.today = (moment.day(), Memory::default());
-        }
-        let memory = if scope == ScopeKind::PerDay { Some(&mut self.today.1) } else { self.place_mut(scope) };
-        if let Some(memory) = memory.filter(|memory| !memory.approvals.contains(&rule)) {
-            memory.approvals.push(rule);
-        }
-    }
-
     fn place(&self, scope: ScopeKind) -> Option<(u64, &Memory)> {
         match scope {
             ScopeKind::PerScreen => self.screens.newest(),
@@ -156,22 +176,18 @@ impl History {
     }
 }
 
-impl crate::layout::RuleRecord {
-    /// What approvals know it by.
-    pub(crate) fn key(&self, tables: &Tables<'_>) -> u64 {
-        crate::hash::hash(self.name.of(tables.strings).unwrap_or_default())
-    }
-}
-
 /// The bytes that history, log and typed tails take with every cap reached.
 pub fn memory_bound(tables: &Tables<'_>) -> usize {
     let room = |items: usize| items.next_power_of_two().max(4);
     let approvals = tables.rules.iter().filter(|rule| rule.once != ScopeKind::Run as u8).count();
-    let place = Recent::<Memory>::BYTES_PER_ITEM + room(tables.tallies.len()) * 16 + room(approvals) * 8;
+    let approvals = approvals + if tables.abouts.is_empty() { 0 } else { approvals::MOST_WITH_VALUES };
+    let approvals = if approvals == 0 { 0 } else { room(approvals) * size_of::<approvals::Approval>() };
+    let place = Recent::<Memory>::BYTES_PER_ITEM + room(tables.tallies.len()) * 16 + approvals;
     let screens = MOST_SCREENS.saturating_mul(place + places::BYTES_OF_MARKS);
     let tallies = tables.tallies.len().saturating_mul(Tally::MOST_BYTES);
     screens
-        .saturating_add((MOST_APPS + 1).saturating_mul(place))
+        .saturating_add((MOST_APPS + 2).saturating_mul(place))
         .saturating_add(tallies)
+        .saturating_add(if tables.memories.is_empty() { 0 } else { kept::MOST_BYTES })
         .saturating_add(crate::guard::MOST_BYTES)
 }

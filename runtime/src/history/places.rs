@@ -2,6 +2,8 @@
 
 use alloc::vec::Vec;
 
+use super::approvals::Approval;
+
 pub const MOST_MARKS: usize = 256;
 pub const MOST_SCROLLS: usize = 16;
 pub const BYTES_OF_MARKS: usize = 2 * MOST_MARKS * size_of::<u32>() + MOST_SCROLLS * size_of::<(u32, u32)>();
@@ -40,8 +42,7 @@ pub struct Memory {
     pub(super) last_arrival: u64,
     /// By the keys of tallies.
     pub(super) counts: Vec<(u64, i64)>,
-    /// The keys of rules.
-    pub(super) approvals: Vec<u64>,
+    pub(super) approvals: Vec<Approval>,
     /// For a list and a direction, what the last scroll brought.
     pub(super) scrolls: Vec<(u32, u32)>,
     pub tried: Marks,

@@ -4,16 +4,17 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
+use super::approvals::Approval;
 use super::places::{MOST_MARKS, MOST_SCROLLS, Marks};
 use super::recent::Recent;
 use super::tally::{MOST_RECENT, OVERFLOW_SLOTS, Tally};
-use super::{Clock, Here, History, MOST_APPS, MOST_SCREENS, Memory};
+use super::{Clock, Here, History, Kept, MOST_APPS, MOST_SCREENS, Memory, Run};
 use crate::Source;
-use crate::guard::Counts;
+use crate::guard::{Counts, Task};
 use crate::layout::LoopKind;
 
 const MAGIC: [u8; 4] = *b"PLCS";
-const VERSION: u16 = 1;
+const VERSION: u16 = 2;
 
 /// Why saved state was refused. The guard is then as it was.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,10 +65,16 @@ impl Writer {
         self.list(number.iter().len(), number, |out, number| out.numbers([number as u64]));
     }
 
+    fn bytes(&mut self, bytes: &[u8]) {
+        self.list(bytes.len(), bytes, |out, byte| out.numbers([(*byte).into()]));
+    }
+
     fn memory(&mut self, memory: &Memory) {
         self.numbers([memory.visits.into(), memory.repeats.into(), memory.last_arrival]);
         self.list(memory.counts.len(), &memory.counts, |out, (key, count)| out.numbers([*key, *count as u64]));
-        self.list(memory.approvals.len(), &memory.approvals, |out, key| out.numbers([*key]));
+        self.list(memory.approvals.len(), &memory.approvals, |out, it| {
+            out.numbers([it.rule, it.about, it.uses.into()])
+        });
         self.list(memory.scrolls.len(), &memory.scrolls, |out, (key, new)| out.numbers([*key, *new].map(u64::from)));
         for Marks(marks) in [&memory.tried, &memory.skipped] {
             self.list(marks.len(), marks, |out, mark| out.numbers([(*mark).into()]));
@@ -75,7 +82,7 @@ impl Writer {
     }
 }
 
-pub fn save(history: &History, counts: &Counts) -> Vec<u8> {
+pub fn save(history: &History, counts: &Counts, task: &Task) -> Vec<u8> {
     let mut out = Writer(MAGIC.into_iter().chain(VERSION.to_le_bytes()).collect());
     let History { clock, here, today, .. } = history;
     out.optional(clock.last);
@@ -96,22 +103,33 @@ pub fn save(history: &History, counts: &Counts) -> Vec<u8> {
     });
     out.numbers([counts.skipped]);
     out.list(counts.rules.len(), &counts.rules, |out, (name, count)| {
-        out.list(name.len(), name.bytes(), |out, byte| out.numbers([byte.into()]));
+        out.bytes(name.as_bytes());
         out.numbers([*count]);
     });
     out.list(counts.sources.len(), &counts.sources, |out, (source, count)| out.numbers([*source as u64, *count]));
+
+    out.bytes(&history.run.salt);
+    out.numbers([history.run.performed, history.run.tasks, task.has_failed.into()]);
+    out.list(task.inputs().count(), task.inputs(), |out, name| out.bytes(name.as_bytes()));
+    out.memory(&history.task);
+    let (meanings, lost) = (history.meanings.as_deref().unwrap_or_default(), history.kept.lost_by_saving());
+    out.list(meanings.len(), meanings, |out, (rule, meaning)| out.numbers([*rule, *meaning]));
+    out.list(lost.len(), lost, |out, memory| out.numbers([memory]));
     let checksum = crc32fast::hash(&out.0);
     out.0.extend(checksum.to_le_bytes());
     out.0
 }
 
-struct Reader<'a>(&'a [u8]);
+struct Reader<'a> {
+    rest: &'a [u8],
+    version: u16,
+}
 
 impl Reader<'_> {
     fn number(&mut self) -> Option<u64> {
-        let len = self.0.iter().take(10).position(|byte| *byte < 0x80)? + 1;
-        let (bytes, rest) = self.0.split_at_checked(len)?;
-        self.0 = rest;
+        let len = self.rest.iter().take(10).position(|byte| *byte < 0x80)? + 1;
+        let (bytes, rest) = self.rest.split_at_checked(len)?;
+        self.rest = rest;
         Some(bytes.iter().rfold(0, |number, byte| number << 7 | u64::from(byte & 0x7F)))
     }
 
@@ -132,13 +150,23 @@ impl Reader<'_> {
         Some(self.list(1, Self::signed)?.pop())
     }
 
+    fn name(&mut self) -> Option<String> {
+        String::from_utf8(self.list(usize::MAX, Self::small)?).ok()
+    }
+
+    fn approval(&mut self) -> Option<Approval> {
+        let rule = self.number()?;
+        let (about, uses) = if self.version == 1 { (0, 1) } else { (self.number()?, self.small()?) };
+        Some(Approval { rule, about, uses })
+    }
+
     fn memory(&mut self) -> Option<Memory> {
         Some(Memory {
             visits: self.small()?,
             repeats: self.small()?,
             last_arrival: self.number()?,
             counts: self.list(usize::MAX, |input| Some((input.number()?, input.signed()?)))?,
-            approvals: self.list(usize::MAX, Self::number)?,
+            approvals: self.list(usize::MAX, Self::approval)?,
             scrolls: self.list(MOST_SCROLLS, |input| Some((input.small()?, input.small()?)))?,
             tried: Marks(self.list(MOST_MARKS, Self::small)?),
             skipped: Marks(self.list(MOST_MARKS, Self::small)?),
@@ -166,7 +194,7 @@ impl Reader<'_> {
         })
     }
 
-    fn state(&mut self) -> Option<(History, Counts)> {
+    fn state(&mut self) -> Option<(History, Counts, Task)> {
         let clock = Clock { last: self.optional()?, elapsed: self.signed()? };
         let here =
             Here { visits: self.signed()?, repeats: self.signed()?, loop_kind: LoopKind::from_code(self.small()?)? };
@@ -174,28 +202,41 @@ impl Reader<'_> {
         let today = (day, self.memory()?);
         let (screens, apps) = (self.places(MOST_SCREENS)?, self.places(MOST_APPS)?);
         let tallies = self.list(usize::MAX, Self::tally)?;
-        let name = |input: &mut Self| String::from_utf8(input.list(usize::MAX, Self::small)?).ok();
         let counts = Counts {
             skipped: self.number()?,
-            rules: self.list(usize::MAX, |input| Some((name(input)?, input.number()?)))?,
+            rules: self.list(usize::MAX, |input| Some((input.name()?, input.number()?)))?,
             sources: self
                 .list(Source::ALL.len(), |input| Some((Source::from_code(input.small()?)?, input.number()?)))?,
         };
-        let history = History { clock, here, screens, apps, today, arrivals, last_discovery, tallies };
-        self.0.is_empty().then_some((history, counts))
+        let (run, kept, task, meanings) = (Run::default(), Kept::default(), Memory::default(), None);
+        let mut history =
+            History { run, kept, clock, here, screens, apps, today, task, meanings, arrivals, last_discovery, tallies };
+        let task = if self.version == 1 { Task::default() } else { self.since_format_2(&mut history)? };
+        self.rest.is_empty().then_some((history, counts, task))
+    }
+
+    fn since_format_2(&mut self, history: &mut History) -> Option<Task> {
+        let salt = self.list(32, Self::small)?.try_into().ok()?;
+        history.run = Run { salt, performed: self.number()?, tasks: self.number()? };
+        let task = Task::awaiting(self.number()? != 0, self.list(usize::MAX, Self::name)?);
+        history.task = self.memory()?;
+        history.meanings = Some(self.list(usize::MAX, |input| Some((input.number()?, input.number()?)))?);
+        history.kept.lost = self.list(usize::MAX, Self::number)?;
+        Some(task)
     }
 }
 
 /// Timers come back stopped.
-pub fn restore(bytes: &[u8]) -> Result<(History, Counts), RestoreError> {
+pub fn restore(bytes: &[u8]) -> Result<(History, Counts, Task), RestoreError> {
     let rest = bytes.strip_prefix(&MAGIC).ok_or(RestoreError::NotState)?;
     let (version, rest) = rest.split_first_chunk().ok_or(RestoreError::Damaged)?;
-    if u16::from_le_bytes(*version) > VERSION {
-        return Err(RestoreError::NewerFormat(u16::from_le_bytes(*version)));
+    let version = u16::from_le_bytes(*version);
+    if version > VERSION {
+        return Err(RestoreError::NewerFormat(version));
     }
     let (body, checksum) = rest.split_last_chunk().ok_or(RestoreError::Damaged)?;
     if bytes.get(..bytes.len() - 4).map(crc32fast::hash) != Some(u32::from_le_bytes(*checksum)) {
         return Err(RestoreError::Damaged);
     }
-    Reader(body).state().ok_or(RestoreError::Damaged)
+    Reader { rest: body, version }.state().ok_or(RestoreError::Damaged)
 }

@@ -3,7 +3,7 @@
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
-use super::{History, Moment};
+use super::{History, Memory, Moment};
 use crate::bundle::Tables;
 use crate::layout::{ScopeKind, TallyRecord};
 use crate::machine::{Context, Registers};
@@ -107,14 +107,14 @@ impl History {
                 let window = registers.get(record.within.get() as usize).max(0);
                 return Some(tally.within(record.is_timer(), window, moment.elapsed, pending));
             }
-            ScopeKind::PerDay if moment.day() > tally.day => {
+            ScopeKind::PerDay if moment.is_after(tally.day) => {
                 (pending.min(moment.time_of_day()), moment.until_midnight())
             }
             ScopeKind::PerDay => (tally.total.saturating_add(pending), moment.until_midnight()),
             scope @ (ScopeKind::PerScreen | ScopeKind::PerApp) => {
                 (self.count_here(tally, scope).saturating_add(pending), i64::MAX)
             }
-            ScopeKind::Run | ScopeKind::Until => (tally.total.saturating_add(pending), i64::MAX),
+            ScopeKind::Run | ScopeKind::Until | ScopeKind::PerTask => (tally.total.saturating_add(pending), i64::MAX),
         };
         Some(Reading {
             value,
@@ -142,6 +142,14 @@ impl History {
                 self.add(index, record, passed, moment, registers);
             }
         }
+        // Once the clock has moved on, a day that lay ahead could not tell that it has ended.
+        let is_over = |day: i64| day > moment.day() && moment.is_after(day);
+        for tally in self.tallies.iter_mut().filter(|tally| is_over(tally.day)) {
+            (tally.day, tally.total) = (moment.day(), 0);
+        }
+        if is_over(self.today.0) {
+            self.today = (moment.day(), Memory::default());
+        }
         self.clock.advance(moment);
     }
 
@@ -161,7 +169,7 @@ impl History {
             ScopeKind::Within => {
                 tally.add_recent(amount, registers.get(record.within.get() as usize).max(0), moment.elapsed)
             }
-            ScopeKind::PerDay if moment.day() > tally.day => {
+            ScopeKind::PerDay if moment.is_after(tally.day) => {
                 tally.day = moment.day();
                 tally.total = if record.is_timer() { amount.min(moment.time_of_day()) } else { amount };
             }
@@ -171,6 +179,16 @@ impl History {
             _ => tally.total = tally.total.saturating_add(amount),
         }
         Some(())
+    }
+
+    /// Forgets all that is kept for the task.
+    pub fn end_task(&mut self, tables: &Tables<'_>) {
+        for (tally, _) in self.tallies.iter_mut().zip(tables.tallies).filter(|(_, it)| it.scope() == ScopeKind::PerTask)
+        {
+            tally.total = 0;
+        }
+        (self.task, self.kept) = Default::default();
+        self.run.tasks = self.run.tasks.wrapping_add(1);
     }
 
     /// Starts an `until` tally again.

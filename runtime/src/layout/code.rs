@@ -13,6 +13,13 @@ records! {
         c: U32,
     }
 
+    /// An operation that takes the place of the one at `at` in a runtime that knows its codes. The one in `CODE` is
+    /// what the shipped policies did before, so that they can improve without stranding older runtimes.
+    Upgrade {
+        at: U32,
+        op: Op,
+    }
+
     /// The operations that one question needs beyond the capture's. `PLAN` holds the rules' plans, one for each event
     /// that the bundle knows and then one for unknown actions; then the tallies' likewise; then the exports'.
     Plan {
@@ -81,6 +88,10 @@ codes! {
         Largest = 27,
         /// `a` at the target; 0 with no target.
         AtTarget = 28,
+        /// Value `a` has no item.
+        Empty = 29 since 2 "empty",
+        /// Subject `x` holds something that memory `a` keeps, among the nodes of `c`.
+        Remembered = 30 since 2 "remember",
     }
 }
 
@@ -108,6 +119,7 @@ codes! {
         Repeats = 6,
         Loop = 7,
         NewNodes = 8,
+        Partial = 9 since 2 "partial",
     }
 }
 
@@ -132,11 +144,13 @@ codes! {
         Left = 4,
         Rows = 5,
         Words = 6,
+        Tall = 7 since 2 "tall",
+        FromTop = 8 since 2 "from_top",
     }
 }
 
 codes! {
-    /// Those up to `Label` belong to nodes.
+    /// A text that can be tested.
     Subject {
         Text = 0,
         Description = 1,
@@ -172,7 +186,7 @@ impl Op {
             Code::Binary => Binary::from_code(self.x)?.since(),
             Code::Measure => Measure::from_code(self.x)?.since(),
             Code::Flag => crate::Flag::from_code(self.x)?.since(),
-            Code::Match | Code::Pattern | Code::InValue => Subject::from_code(self.x)?.since(),
+            Code::Match | Code::Pattern | Code::InValue | Code::Remembered => Subject::from_code(self.x)?.since(),
             _ => Since::FIRST,
         };
         Some(code.since().max(detail))
@@ -185,10 +199,17 @@ impl Op {
             Some(Code::Any | Code::Count | Code::AtTarget) => 0..1,
             Some(Code::And | Code::Or | Code::Binary | Code::Largest) => 0..2,
             Some(Code::Select) => 0..3,
-            Some(Code::Pattern | Code::InValue) if self.c != super::NONE => 2..3,
+            Some(Code::Pattern | Code::InValue | Code::Remembered) if self.c != super::NONE => 2..3,
             _ => 0..0,
         };
         [self.a.get(), self.b.get(), self.c.get()].into_iter().take(used.end).skip(used.start)
+    }
+}
+
+impl Subject {
+    /// Whether each node has a text of this kind.
+    pub fn is_of_node(self) -> bool {
+        !matches!(self, Self::App | Self::Activity | Self::Typed | Self::Argument | Self::Value)
     }
 }
 

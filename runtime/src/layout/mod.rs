@@ -17,6 +17,7 @@ pub use zerocopy::little_endian::{I64, U16, U32, U64};
 pub use crate::hash::hash;
 pub use crate::locale::locale_fit;
 pub use crate::money::{Currencies, Sum, SumReader, Unit, name_key};
+pub use crate::screen::platform::is_system_package;
 pub use crate::text::fold::{FoldTable, Folded, Style, TokenKind};
 pub use crate::text::glob::fits as glob_fits;
 pub use crate::text::pattern::{LONGEST_CHECKED_MATCH, hide};
@@ -42,9 +43,9 @@ pub const CHECKED_FROM: usize = 16;
 pub const NONE: u32 = u32::MAX;
 
 /// A tag that starts with a capital is required, any other may be skipped.
-pub const SECTIONS: [[u8; 4]; 16] = [
+pub const SECTIONS: [[u8; 4]; 20] = [
     *b"META", *b"STRS", *b"LIST", *b"CODE", *b"PLAN", *b"RULE", *b"SCRN", *b"TALY", *b"VALS", *b"EXPT", *b"SETS",
-    *b"PATS", *b"FOLD", *b"WORD", *b"GLOB", *b"SITE",
+    *b"PATS", *b"FOLD", *b"WORD", *b"GLOB", *b"SITE", *b"anew", *b"ABOU", *b"UPTO", *b"MEMO",
 ];
 
 codes! {
@@ -66,6 +67,10 @@ codes! {
         Words = 13,
         Globs = 14,
         Sites = 15,
+        Upgrades = 16,
+        About = 17 since 2 "about",
+        UpTo = 18 since 2 "up to",
+        Memories = 19 since 2 "remember",
     }
 }
 
@@ -136,6 +141,31 @@ records! {
         tags: Slice,
     }
 
+    /// One value of a rule's `about`, read as a quote is. Sorted by rule.
+    AboutRecord {
+        rule: U32,
+        name: Slice,
+        /// A [`Quote`].
+        kind: u8,
+        subject: u8,
+        operand: U32,
+        variants: Slice,
+    }
+
+    /// How many actions one yes to a rule allows.
+    UpToRecord {
+        rule: U32,
+        most: U32,
+    }
+
+    /// A `remember`. Its operations are in the tallies' plan for `screen`.
+    MemoryRecord {
+        name: Slice,
+        pattern: U32,
+        nodes: U32,
+        when: U32,
+    }
+
     ScreenRecord {
         name: Slice,
         holds: U32,
@@ -195,6 +225,7 @@ codes! {
         PerApp = 3,
         PerDay = 4,
         Until = 5,
+        PerTask = 6 since 2 "per task",
     }
 }
 
@@ -209,6 +240,8 @@ codes! {
         Text = 6,
         Texts = 7,
         Variant = 8,
+        Apps = 9 since 2 "apps",
+        Sites = 10 since 2 "sites",
     }
 }
 

@@ -93,6 +93,8 @@ codes! {
         Unchecked = 0,
         Luhn = 1,
         Iban = 2,
+        /// No checksum, but run from every byte, so that the start of a match is known.
+        Anchored = 3 since 2 "remember",
     }
 }
 

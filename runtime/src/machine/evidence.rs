@@ -1,8 +1,9 @@
 //! Finds out why a condition holds, by walking its operations back to the matches that carry it.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
-use super::texts::{self, Finding, OWN_TEXTS};
+use super::texts::{self, OWN_TEXTS};
 use super::{Context, Machine};
 use crate::layout::{Binary, Code, Op, Shape, Subject};
 use crate::screen::{Node, Reach};
@@ -28,6 +29,7 @@ pub enum Matched {
     Element { set: u32 },
     Pattern { pattern: u32, end: usize },
     Value { value: u32 },
+    Memory { memory: u32 },
 }
 
 impl From<Membership> for Matched {
@@ -118,69 +120,81 @@ impl Machine {
                 add(Clue { what: member.into(), source: Source::App, node: None });
             }
             Code::Match => self.matches(context, op, node, add),
-            Code::Pattern | Code::InValue => add(self.passed_test(context, op, node)?),
+            Code::Pattern | Code::InValue | Code::Remembered => add(self.passed_test(context, op, node)?),
             _ => {}
         }
         Some(())
     }
 
+    /// The findings that make a `Match` hold for a node.
     fn matches(&self, context: &Context<'_>, op: &Op, node: usize, add: &mut impl FnMut(Clue)) {
-        let of_a_node = op.x <= Subject::Label as u8 || op.x >= Subject::HiddenText as u8;
-        let Some(control) = context.tree.node(node).filter(|_| of_a_node) else {
+        if !Subject::from_code(op.x).is_some_and(Subject::is_of_node) {
             for found in self.texts.elsewhere.iter().filter(|found| found.satisfies(op)).take(MOST_CLUES) {
                 add(Clue { what: found.member.into(), source: source_of(found.subject), node: None });
             }
             return;
-        };
-        let end = if op.x == Subject::Label as u8 { control.record.end.into() } else { node + 1 };
+        }
+        let owners = if op.x == Subject::Label as u8 { namers(context, node) } else { node..node + 1 };
+        // Findings are in document order, so those of these nodes lie together.
         let all = &self.texts.in_nodes;
-        let nearby =
-            all.iter().skip(all.partition_point(|found| found.owner < node)).take_while(|found| found.owner < end);
-        let labels = |found: &&Finding| found.satisfies(op) && reaches(context, found.owner, found.reach, node);
-        for found in nearby.take(MOST_LOOKS).filter(labels) {
-            add(clue_at(context, found.member.into(), found.subject, found.owner, node));
+        let [start, end] = [owners.start, owners.end].map(|owner| all.partition_point(|found| found.owner < owner));
+        for found in all.get(start..end).unwrap_or_default().iter().take(MOST_LOOKS) {
+            if found.satisfies(op) && reaches(context, found.owner, found.reach, node) {
+                add(clue_at(context, found.member.into(), found.subject, found.owner, node));
+            }
         }
     }
 
+    /// The text that passes a `Pattern` or an `InValue`. These leave no findings, so it is looked for again.
     fn passed_test(&mut self, context: &Context<'_>, op: &Op, node: usize) -> Option<Clue> {
-        let mut test = |text: &str| {
-            let end = texts::test(&mut self.matcher, context, op, text)?;
-            let is_pattern = op.code == Code::Pattern as u8;
-            Some(if is_pattern {
-                Matched::Pattern { pattern: op.a.get(), end }
-            } else {
-                Matched::Value { value: op.a.get() }
-            })
-        };
         match Subject::from_code(op.x)? {
-            Subject::Label => {
-                let owners = (node..context.tree.nodes.get(node)?.end.into()).take(MOST_LOOKS);
-                owners.filter_map(|owner| context.tree.node(owner).filter(|owner| owner.on_screen())).find_map(
-                    |owner| {
-                        let mut own = OWN_TEXTS.into_iter().zip(owner.own_texts());
-                        own.find_map(|(subject, text)| {
-                            let reach = Some(owner.record.reach(text)).filter(|reach| *reach > Reach::Nowhere)?;
-                            let what = test(text).filter(|_| reaches(context, owner.index(), reach, node))?;
-                            Some(clue_at(context, what, subject, owner.index(), node))
-                        })
-                    },
-                )
-            }
-            subject if subject < Subject::Label => {
-                Some(clue_at(context, test(texts::field(context.tree.node(node)?, op.x))?, subject, node, node))
+            Subject::Label => self.passed_label(context, op, node),
+            subject if subject.is_of_node() => {
+                let what = self.test(context, op, texts::field(context.tree.node(node)?, op.x))?;
+                Some(clue_at(context, what, subject, node, node))
             }
             subject => {
-                Some(Clue { what: context.texts_of(op).find_map(test)?, source: source_of(subject), node: None })
+                let what = context.texts_of(op).find_map(|text| self.test(context, op, text))?;
+                Some(Clue { what, source: source_of(subject), node: None })
             }
         }
+    }
+
+    fn passed_label(&mut self, context: &Context<'_>, op: &Op, control: usize) -> Option<Clue> {
+        let owners = namers(context, control).take(MOST_LOOKS).filter_map(|owner| context.tree.node(owner));
+        for owner in owners.filter(|owner| owner.on_screen()) {
+            for (subject, text) in OWN_TEXTS.into_iter().zip(owner.own_texts()) {
+                let mut labels =
+                    owner.record.labels_in(text).filter(|it| reaches(context, owner.index(), it.1, control));
+                if let Some(what) = labels.find_map(|(label, _)| self.test(context, op, label)) {
+                    return Some(clue_at(context, what, subject, owner.index(), control));
+                }
+            }
+        }
+        None
+    }
+
+    fn test(&mut self, context: &Context<'_>, op: &Op, text: &str) -> Option<Matched> {
+        let end = texts::test(&mut self.matcher, context, op, text)?;
+        Some(match Code::from_code(op.code)? {
+            Code::Pattern => Matched::Pattern { pattern: op.a.get(), end },
+            Code::Remembered => Matched::Memory { memory: op.a.get() },
+            _ => Matched::Value { value: op.a.get() },
+        })
     }
 }
 
-/// Whether a text of `owner` counts for `control`, which is it or an ancestor.
+/// The nodes whose texts may be in a control's label.
+fn namers(context: &Context<'_>, control: usize) -> Range<usize> {
+    context.tree.nodes.get(control).map_or(0..0, |node| node.named_from.0.into()..node.named_from.1.into())
+}
+
+/// Whether a text of `owner`, one of the control's namers, counts for it.
 fn reaches(context: &Context<'_>, owner: usize, reach: Reach, control: usize) -> bool {
     let lineage = core::iter::successors(context.tree.node(owner), |node| node.parent());
+    let is_drawn_on = context.tree.nodes.get(owner).is_some_and(|node| usize::from(node.drawn_on) == control);
     let mut between = lineage.take_while(|node| node.index() != control);
-    owner == control || reach == Reach::Ancestors && !between.any(|node| node.has(Flag::Clickable))
+    owner == control || reach == Reach::Ancestors && (is_drawn_on || !between.any(|node| node.has(Flag::Clickable)))
 }
 
 fn clue_at(context: &Context<'_>, what: Matched, subject: Subject, owner: usize, control: usize) -> Clue {

@@ -14,7 +14,7 @@ pub use registers::{Registers, ones};
 pub use texts::field;
 
 use crate::bundle::Tables;
-use crate::history::{History, Moment};
+use crate::history::{History, Kept, Moment};
 use crate::layout::{Code, Fact, Op, Plan, Shape, Slice};
 use crate::outline::Outline;
 use crate::screen::Tree;
@@ -29,6 +29,9 @@ pub struct Context<'a> {
     pub tree: &'a Tree,
     pub outline: &'a Outline,
     pub history: &'a History,
+    pub kept: &'a Kept,
+    /// Nothing has been done to the screen since it was captured.
+    pub is_fresh: bool,
     pub values: &'a [Slot],
     pub moment: Moment,
     pub event: Option<Event>,
@@ -45,6 +48,8 @@ pub struct Context<'a> {
 pub struct Machine {
     pub registers: Registers,
     pub matcher: Matcher,
+    /// The touch whose plan has been run for this moment, so that only the part for each target is left to do.
+    pub ready_for: Option<Event>,
     texts: texts::Findings,
     /// A number for each node, for operations that need one.
     per_node: Vec<u32>,
@@ -99,7 +104,8 @@ impl Machine {
                 registers.set_witness(index, node);
                 value
             }
-            Code::Pattern | Code::InValue => {
+            Code::Empty => context.values.get(a)?.texts.iter().all(|text| text.is_empty()).into(),
+            Code::Pattern | Code::InValue | Code::Remembered => {
                 context.texts_of(op).any(|text| texts::test(&mut self.matcher, context, op, text).is_some()).into()
             }
             Code::AppTier => self.texts.app_tier(context.tables, op.a.get())?.0 as i64,
@@ -120,6 +126,7 @@ impl Context<'_> {
             Fact::Visits => self.history.here.visits,
             Fact::Repeats => self.history.here.repeats,
             Fact::Loop => self.history.here.loop_kind as i64,
+            Fact::Partial => self.tree.is_partial.into(),
             Fact::NewNodes => {
                 let scrolled = self.target.and_then(|node| self.outline.scroll_key(node, self.direction?));
                 scrolled.and_then(|key| self.history.screen()?.new_nodes(key)).unwrap_or(i64::MAX)

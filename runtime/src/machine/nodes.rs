@@ -2,7 +2,7 @@
 
 use super::{Context, Machine, Registers};
 use crate::layout::{Binary, Code, Measure, Op, Shape};
-use crate::screen::{NodeRecord, Tree};
+use crate::screen::{Bounds, NodeRecord, Tree, Window};
 
 impl Registers {
     /// Fills a mask from its operands' words and the word of nodes that are shown.
@@ -65,19 +65,29 @@ impl Registers {
     }
 
     fn measure(&mut self, index: usize, measure: Measure, tree: &Tree) {
-        let display = tree.display;
-        let (width, height, area) = (display.width(), display.height(), display.area());
-        let percent = |part: i64, whole: i64| part.saturating_mul(100).checked_div(whole).unwrap_or(0);
-        let seen = |record: &NodeRecord| record.bounds.clipped(display);
         match measure {
-            Measure::Area => self.fill(index, tree, |_, _, record| percent(seen(record).area(), area)),
-            Measure::Width => self.fill(index, tree, |_, _, record| percent(seen(record).width(), width)),
-            Measure::Height => self.fill(index, tree, |_, _, record| percent(seen(record).height(), height)),
-            Measure::Top => self.fill(index, tree, |_, _, record| percent(seen(record).top.into(), height)),
-            Measure::Left => self.fill(index, tree, |_, _, record| percent(seen(record).left.into(), width)),
+            Measure::Area => self.fill_percent(index, tree, |seen, it| (seen.area(), it.display_bounds.area())),
+            Measure::Width => self.fill_percent(index, tree, |seen, it| (seen.width(), it.display_bounds.width())),
+            Measure::Height => self.fill_percent(index, tree, |seen, it| (seen.height(), it.display_bounds.height())),
+            Measure::Top => self.fill_percent(index, tree, |seen, it| (seen.top.into(), it.display_bounds.height())),
+            Measure::Left => self.fill_percent(index, tree, |seen, it| (seen.left.into(), it.display_bounds.width())),
+            Measure::Tall => self.fill_percent(index, tree, |seen, it| (seen.height(), it.display_bounds.long_side())),
+            Measure::FromTop => self.fill_percent(index, tree, |seen, it| {
+                (seen.top.saturating_sub(it.origin()).max(0).into(), it.display_bounds.long_side())
+            }),
             Measure::Rows => self.fill(index, tree, |_, _, record| record.rows.into()),
             Measure::Words => self.fill(index, tree, |_, _, record| record.words(tree) as i64),
         }
+    }
+
+    /// `share` gives a part and its whole, from what is on the display of a node and from its window.
+    #[inline(always)]
+    fn fill_percent(&mut self, index: usize, tree: &Tree, share: impl Fn(Bounds, &Window) -> (i64, i64)) {
+        self.fill(index, tree, |_, _, record| {
+            let Some(window) = tree.windows.get(usize::from(record.window)) else { return 0 };
+            let (part, whole) = share(record.bounds.clipped(window.display_bounds), window);
+            part.saturating_mul(100).checked_div(whole).unwrap_or(0)
+        });
     }
 
     fn keep_shown(&mut self, index: usize) {
@@ -165,7 +175,7 @@ impl Machine {
                 registers.keep_shown(index);
             }
             Code::Beside => self.beside(index, a, tree),
-            Code::Pattern | Code::InValue => self.test_nodes(context, index, op),
+            Code::Pattern | Code::InValue | Code::Remembered => self.test_nodes(context, index, op),
             _ => registers.clear(index),
         }
         Some(())

@@ -5,11 +5,11 @@ use alloc::vec::Vec;
 
 use super::{Context, Machine, Registers};
 use crate::bundle::Tables;
-use crate::layout::{Code, Likeness, NONE, Op, SetKind, Subject};
-use crate::screen::{Node, NodeRecord, Reach};
+use crate::layout::{Code, Likeness, NONE, Op, SetKind, Subject, ValueKind};
+use crate::screen::{Node, Reach};
 use crate::text::matcher::{Matcher, Membership, style_of};
 use crate::text::pattern::Automaton;
-use crate::text::{glob, words};
+use crate::text::{glob, site, words};
 use crate::{Flag, Tier};
 
 pub const OWN_TEXTS: [Subject; 3] = [Subject::Text, Subject::Description, Subject::Hint];
@@ -21,6 +21,8 @@ pub struct Finding {
     /// The node, or the setting or input.
     pub owner: usize,
     pub reach: Reach,
+    /// It is in one line or sentence of the text, which counts for the label alone.
+    pub is_part: bool,
     pub member: Membership,
 }
 
@@ -38,12 +40,17 @@ pub struct Findings {
 }
 
 impl Finding {
+    fn new(subject: Subject, owner: usize, member: Membership) -> Self {
+        Self { subject, owner, reach: Reach::Nowhere, is_part: false, member }
+    }
+
     /// Whether it makes a `Match` hold, for some node if the subject is the label.
     #[inline]
     pub fn satisfies(&self, op: &Op) -> bool {
         let is_subject = match self.subject {
             Subject::Value => op.x == Subject::Value as u8 && op.b.get() as usize == self.owner,
-            subject => op.x == subject as u8 || op.x == Subject::Label as u8 && self.reach > Reach::Nowhere,
+            _ if op.x == Subject::Label as u8 => self.reach > Reach::Nowhere,
+            subject => op.x == subject as u8 && !self.is_part,
         };
         is_subject && op.a.get() == u32::from(self.member.set) && (op.y == 0 || self.member.whole)
     }
@@ -77,12 +84,14 @@ impl Registers {
         }
     }
 
-    /// A text labels its node, and if it reaches so far, the ancestors up to the nearest clickable one.
+    /// A text labels its node. If it reaches so far, it also labels the ancestors up to the nearest clickable one, and
+    /// a nameless control that it is drawn on.
     fn mark_label(&mut self, context: &Context<'_>, index: usize, node: usize, reach: Reach) {
         self.put(index, node, 1);
-        let parent = context.tree.node(node).filter(|_| reach == Reach::Ancestors).and_then(Node::parent);
-        for ancestor in core::iter::successors(parent, |node| node.parent().filter(|_| !node.has(Flag::Clickable))) {
-            self.put(index, ancestor.index(), ancestor.on_screen().into());
+        let Some(node) = context.tree.node(node).filter(|_| reach == Reach::Ancestors) else { return };
+        let ancestors = core::iter::successors(node.parent(), |it| it.parent().filter(|_| !it.has(Flag::Clickable)));
+        for control in ancestors.chain(context.tree.node(node.record.drawn_on.into())) {
+            self.put(index, control.index(), control.on_screen().into());
         }
     }
 }
@@ -108,7 +117,7 @@ impl Machine {
                 let fields = subjects.into_iter().zip([record.text, record.description, record.id]);
                 for (subject, range) in fields.filter(|(_, range)| !range.is_empty()) {
                     let members = matcher.sets(tables, subject, tree.str(range)).iter();
-                    in_nodes.extend(members.map(|&member| Finding { subject, owner, reach: Reach::Nowhere, member }));
+                    in_nodes.extend(members.map(|&member| Finding::new(subject, owner, member)));
                 }
                 continue;
             }
@@ -121,10 +130,16 @@ impl Machine {
                 }
                 let text = tree.str(range);
                 let members = matcher.sets(tables, subject, text);
-                if !members.is_empty() {
-                    let is_label = subject != Subject::Id && !(subject == Subject::Text && record.has(Flag::Editable));
-                    let reach = if is_label { record.reach(text) } else { Reach::Nowhere };
-                    in_nodes.extend(members.iter().map(|&member| Finding { subject, owner, reach, member }));
+                if members.is_empty() {
+                    continue;
+                }
+                let is_label = subject != Subject::Id && !(subject == Subject::Text && record.has(Flag::Editable));
+                let reach = if is_label { record.reach(text) } else { Reach::Nowhere };
+                in_nodes
+                    .extend(members.iter().map(|&member| Finding { reach, ..Finding::new(subject, owner, member) }));
+                for (part, reach) in record.labels_within(if is_label { text } else { "" }) {
+                    let members = matcher.sets(tables, subject, part).iter();
+                    in_nodes.extend(members.map(|&member| Finding { subject, owner, reach, is_part: true, member }));
                 }
             }
             for (kind, subject, name) in [(0, Subject::Class, record.class), (1, Subject::Package, record.package)] {
@@ -136,7 +151,7 @@ impl Machine {
                     (start, name_members.len() as u32)
                 });
                 for &member in name_members.get(start as usize..end as usize).unwrap_or_default() {
-                    in_nodes.push(Finding { subject, owner, reach: Reach::Nowhere, member });
+                    in_nodes.push(Finding::new(subject, owner, member));
                 }
             }
         }
@@ -148,7 +163,7 @@ impl Machine {
         for (subject, owner, text) in [(Subject::App, 0, tree.str(tree.app))].into_iter().chain(activity).chain(values)
         {
             let members = matcher.sets(tables, subject, text);
-            elsewhere.extend(members.iter().map(|&member| Finding { subject, owner, reach: Reach::Nowhere, member }));
+            elsewhere.extend(members.iter().map(|&member| Finding::new(subject, owner, member)));
         }
         in_nodes.iter().chain(elsewhere.iter()).for_each(|found| registers.mark(context, found));
         texts.capture_len = texts.elsewhere.len();
@@ -169,7 +184,7 @@ impl Machine {
         for (subject, text, is_all) in given.into_iter().filter(|(_, text, _)| !text.is_empty()) {
             for member in matcher.sets(tables, subject, text) {
                 let member = Membership { whole: member.whole && is_all, ..*member };
-                let found = Finding { subject, owner: 0, reach: Reach::Nowhere, member };
+                let found = Finding::new(subject, 0, member);
                 registers.mark(context, &found);
                 texts.elsewhere.push(found);
             }
@@ -183,20 +198,18 @@ impl Machine {
         let mut visit = |registers: &mut Registers, number: usize| {
             let Some(node) = context.tree.node(number) else { return };
             if op.x != Subject::Label as u8 {
-                let text = field(node, op.x);
-                let passes = !text.is_empty() && test(matcher, context, op, text).is_some();
-                return registers.put(index, number, passes.into());
+                return registers.put(index, number, test(matcher, context, op, field(node, op.x)).is_some().into());
             }
-            for text in node.own_texts().into_iter().filter(|text| !text.is_empty()) {
-                match test(matcher, context, op, text).map_or(Reach::Nowhere, |_| node.record.reach(text)) {
-                    Reach::Nowhere => {}
-                    reach => registers.mark_label(context, index, number, reach),
+            for text in node.own_texts() {
+                let labels =
+                    node.record.labels_in(text).filter(|(label, _)| test(matcher, context, op, label).is_some());
+                if let Some(reach) = labels.map(|(_, reach)| reach).max() {
+                    registers.mark_label(context, index, number, reach);
                 }
             }
         };
         if op.c == NONE {
-            let may_pass = |record: &NodeRecord| op.x != Subject::Text as u8 || !record.text.is_empty();
-            context.tree.shown().filter(|(_, record)| may_pass(record)).for_each(|(node, _)| visit(registers, node));
+            context.tree.shown().for_each(|(node, _)| visit(registers, node));
         } else {
             registers.for_each_in(op.c.get() as usize, visit);
         }
@@ -238,8 +251,13 @@ impl<'a> Context<'a> {
 }
 
 /// Whether a text passes a `Pattern` or an `InValue`. For a pattern, how many characters in its match ends.
+#[inline]
 pub fn test(matcher: &mut Matcher, context: &Context<'_>, op: &Op, text: &str) -> Option<usize> {
-    let (tables, subject) = (context.tables, Subject::from_code(op.x).filter(|_| !text.is_empty())?);
+    if text.is_empty() { None } else { test_text(matcher, context, op, text) }
+}
+
+fn test_text(matcher: &mut Matcher, context: &Context<'_>, op: &Op, text: &str) -> Option<usize> {
+    let (tables, subject) = (context.tables, Subject::from_code(op.x)?);
     let name = if subject == Subject::Id { glob::id_name(text) } else { text };
     if op.code == Code::Pattern as u8 {
         let automaton = Automaton::read(tables, tables.patterns.get(op.a.get() as usize)?)?;
@@ -247,8 +265,16 @@ pub fn test(matcher: &mut Matcher, context: &Context<'_>, op: &Op, text: &str) -
         let plain = if name.is_ascii() { name.as_bytes() } else { &matcher.plain };
         return Some(plain.iter().take(end).filter(|byte| *byte & 0xC0 != 0x80).count());
     }
+    if op.code == Code::Remembered as u8 {
+        let typed_into = (subject == Subject::Typed && context.is_fresh).then(|| context.tree.str(context.tree.app));
+        return context.kept.is_in(tables, tables.memories.get(op.a.get() as usize)?, text, typed_into).then_some(0);
+    }
     let slot = context.values.get(op.a.get() as usize).filter(|slot| !slot.texts.is_empty())?;
     let passes = match Likeness::from_code(op.y)? {
+        _ if slot.is(ValueKind::Apps) => slot.phrases.iter().any(|app| glob::fits(app, text.as_bytes())),
+        likeness if slot.is(ValueKind::Sites) => {
+            site::holds_any(text, &slot.phrases, likeness != Likeness::Has, &mut matcher.plain)
+        }
         Likeness::Identical => slot.texts.iter().any(|item| item == text || item == name),
         likeness => {
             matcher.folded.fold(&tables.fold, name, style_of(subject));

@@ -45,8 +45,14 @@ impl SumReader {
             cells.clear();
         };
         let cells = &mut self.cells;
-        for (window, root) in tree.windows() {
-            let nodes = tree.nodes.iter().enumerate().take(root.end.into()).skip(window).filter(|(_, it)| it.on_screen);
+        for window in &tree.windows {
+            let nodes = tree
+                .nodes
+                .iter()
+                .enumerate()
+                .take(window.nodes.end)
+                .skip(window.nodes.start)
+                .filter(|(_, it)| it.on_screen);
             // Texts with digits are read together, and with the short text on either side of them.
             let (mut waiting, mut after_digits) = (None, false);
             for (node, text) in nodes.clone().map(|(node, record)| (node as u16, shown_text(tree, record))) {

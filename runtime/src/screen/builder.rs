@@ -3,12 +3,13 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use super::{Bounds, NO_NODE, NodeRecord, Screen, ScreenLimit, TextRange, Tree};
+use super::{Bounds, NO_NODE, NodeRecord, Screen, ScreenLimit, TextRange, Tree, apps, holders, hulls, windows};
 use crate::Flag;
 
 const MAX_NODES: usize = 50_000;
 const MAX_DEPTH: usize = 512;
 const MAX_TEXT: usize = 8 << 20;
+const INHERITED_FLAGS: u16 = 1 << Flag::Popup as u16 | 1 << Flag::Keyboard as u16;
 
 /// What a host knows of one node. Start from `NodeSpec::new(bounds)` and set the rest.
 #[derive(Clone, Copy, Default)]
@@ -34,6 +35,10 @@ pub struct NodeSpec<'a> {
     pub drawing_order: u32,
     /// How many items a list says it has; 0 if unknown.
     pub rows: u32,
+    /// For a window, the id of its display; 0 is Android's default one.
+    pub display: u32,
+    /// The host does not know whether it is a popup, so the builder tells by its place and its id.
+    pub infer_popup: bool,
     flags: u16,
 }
 
@@ -63,6 +68,7 @@ pub struct ScreenBuilder {
     open: Vec<u16>,
     /// The latest name for each length modulo 64: classes repeat, and a miss only costs a copy.
     recent_names: [u32; 64],
+    sorts_windows: bool,
 }
 
 impl ScreenBuilder {
@@ -74,9 +80,10 @@ impl ScreenBuilder {
             windows_ordered: true,
             ..Tree::default()
         };
-        let mut builder = Self { tree, open: Vec::with_capacity(32), recent_names: [0; 64] };
+        let mut builder = Self { tree, open: Vec::with_capacity(32), recent_names: [1; 64], sorts_windows: false };
         builder.tree.app = builder.store(app);
-        builder.tree.names.push(builder.tree.app);
+        // The first name is the app's, which may yet be worked out, so an empty class must not share it.
+        builder.tree.names.extend([builder.tree.app, TextRange::default()]);
         builder
     }
 
@@ -94,6 +101,16 @@ impl ScreenBuilder {
     /// Says that the order of the windows is unknown, so that a tap is judged in each that it may reach.
     pub fn windows_unordered(&mut self) {
         self.tree.windows_ordered = false;
+    }
+
+    /// Says that the windows come in no particular order. They are stacked by their kinds, and the nodes renumbered.
+    pub fn sort_windows(&mut self) {
+        self.sorts_windows = true;
+    }
+
+    /// Says that the capture lost nodes. An action on it gets at least the policy's fallback.
+    pub fn partial(&mut self) {
+        self.tree.is_partial = true;
     }
 
     /// The limit that was passed, so that a reader can stop early.
@@ -118,8 +135,9 @@ impl ScreenBuilder {
             return;
         }
         let parent = self.open.last().copied().unwrap_or(NO_NODE);
-        let (parent_package, parent_flags) =
-            self.tree.nodes.get(usize::from(parent)).map_or((0, 0), |node| (node.package, node.flags));
+        let above = self.tree.nodes.get(usize::from(parent));
+        let (parent_package, parent_flags, display) =
+            above.map_or((0, 0, spec.display), |node| (node.package, node.flags, node.display));
         let inherits_package = spec.package.is_empty() || spec.package == self.tree.name(parent_package);
         // Some fields describe themselves by their contents. Shorter texts are found in a description by chance.
         let repeats_typed = spec.has(Flag::Editable) && spec.text.len() >= 4 && spec.description.contains(spec.text);
@@ -134,11 +152,13 @@ impl ScreenBuilder {
             drawing_order: spec.drawing_order,
             rows: spec.rows,
             parent,
-            end: 0,
+            display,
             depth: self.open.len() as u16,
-            flags: spec.flags | parent_flags & 1 << Flag::Popup as u16,
+            flags: spec.flags | parent_flags & INHERITED_FLAGS,
             on_screen: !spec.hidden && spec.bounds.area() > 0,
-            secondary: false,
+            drawn_on: NO_NODE,
+            infer_popup: spec.infer_popup,
+            ..NodeRecord::default()
         };
         self.open.push(self.tree.nodes.len() as u16);
         self.tree.nodes.push(record);
@@ -161,17 +181,20 @@ impl ScreenBuilder {
         if tree.exceeded.is_some() {
             tree.nodes.clear();
         }
-        if !tree.display_known {
-            let windows = || tree.nodes.iter().filter(|node| node.parent == NO_NODE).map(|node| node.bounds);
-            let reach = |edge: fn(Bounds) -> i32| windows().map(edge).max().unwrap_or(0);
-            let extent = Bounds::new(0, 0, reach(|bounds| bounds.right), reach(|bounds| bounds.bottom));
-            // Windows without bounds say nothing about the display.
-            tree.display = if extent.area() > 0 { extent } else { Bounds::new(0, 0, i32::MAX, i32::MAX) };
+        windows::find(&mut tree);
+        if self.sorts_windows {
+            windows::sort(&mut tree);
         }
-        for node in &mut tree.nodes {
-            node.on_screen &= node.bounds.clipped(tree.display).area() > 0;
+        if tree.app.is_empty() {
+            let package = windows::foreground(&tree).and_then(|package| tree.names.get(package as usize));
+            tree.app = package.copied().unwrap_or_default();
+            // The first name is that of the nodes which gave no package.
+            tree.names.iter_mut().take(1).for_each(|name| *name = tree.app);
         }
-        super::label::mark_secondary_texts(&mut tree);
+        apps::assign(&mut tree);
+        tree.nodes.iter_mut().zip(0..).for_each(|(node, index)| node.named_from = (index, node.end));
+        holders::mark(&mut tree);
+        tree.hulls = hulls::of(&tree.nodes);
         Screen(Arc::new(tree))
     }
 

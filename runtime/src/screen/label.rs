@@ -1,5 +1,6 @@
 //! Which texts name a control, and which are running text that merely sits in it.
 
+use super::holders::Holder;
 use super::{Node, NodeRecord, Tree};
 use crate::Flag;
 
@@ -35,8 +36,27 @@ pub(crate) fn length(text: &str) -> usize {
     text.chars().map(weigh).sum()
 }
 
-fn ends_a_sentence(text: &str) -> bool {
-    text.trim_end().ends_with(['.', '?', '!', '。', '？', '！', '؟', '।'])
+const FULL_STOPS: [char; 5] = ['.', '?', '。', '？', '؟'];
+const SENTENCE_ENDS: [char; 8] = ['.', '?', '!', '。', '？', '！', '؟', '।'];
+
+/// The lines of a text, and the sentences of each.
+fn parts(text: &str) -> impl Iterator<Item = &str> {
+    let mut rest = text;
+    let next = move || {
+        let mut characters = rest.char_indices().peekable();
+        let mut end = rest.len();
+        while let Some((_, character)) = characters.next() {
+            let Some((after, next)) = characters.peek().copied() else { break };
+            if character == '\n' || SENTENCE_ENDS.contains(&character) && (next == ' ' || !character.is_ascii()) {
+                end = after;
+                break;
+            }
+        }
+        let (part, after) = rest.split_at_checked(end).filter(|_| end > 0)?;
+        rest = after;
+        Some(part.trim())
+    };
+    core::iter::from_fn(next).filter(|part| !part.is_empty())
 }
 
 /// How far one of a node's texts counts as a label.
@@ -49,17 +69,50 @@ pub(crate) enum Reach {
 }
 
 impl NodeRecord {
+    /// How far the whole of one of its texts counts.
     pub(crate) fn reach(&self, text: &str) -> Reach {
         let length = length(text);
-        let names_ancestors =
-            if self.secondary { length <= SECONDARY_LIMIT && !ends_a_sentence(text) } else { length <= TITLE_LIMIT };
-        if length == 0 || length > OWN_LIMIT {
+        let names_control = self.can_name_control(text, length, self.secondary);
+        if length == 0 || length > OWN_LIMIT && self.holder != Holder::Button {
             Reach::Nowhere
-        } else if names_ancestors && !self.has(Flag::Clickable) {
+        } else if names_control && !self.has(Flag::Clickable) {
             Reach::Ancestors
         } else {
             Reach::OwnNode
         }
+    }
+
+    fn can_name_control(&self, text: &str, length: usize, follows_title: bool) -> bool {
+        match (self.holder, follows_title) {
+            (Holder::Button, _) => true,
+            (Holder::Plain, false) => length <= OWN_LIMIT,
+            (Holder::Plain, true) => length <= TITLE_LIMIT && !text.trim_end().ends_with(FULL_STOPS),
+            (Holder::Row | Holder::None, false) => length <= TITLE_LIMIT,
+            (Holder::Row | Holder::None, true) => {
+                length <= SECONDARY_LIMIT && !text.trim_end().ends_with(SENTENCE_ENDS)
+            }
+        }
+    }
+
+    /// The parts of a text that name a control by themselves. Toolkits merge a whole card into one description, so
+    /// each line counts as the text that it once was, and so does each sentence of a text that is too long.
+    pub(crate) fn labels_within<'t>(&self, text: &'t str) -> impl Iterator<Item = (&'t str, Reach)> {
+        let full_reach = if self.has(Flag::Clickable) { Reach::OwnNode } else { Reach::Ancestors };
+        let is_summary = self.holder == Holder::Row && self.secondary;
+        let is_split =
+            self.holder != Holder::None && !is_summary && (text.contains('\n') || self.reach(text) < full_reach);
+        let labels = parts(if is_split { text } else { "" }).enumerate().filter(move |(position, part)| {
+            let follows_title = self.secondary || *position > 0;
+            // Whatever a control of a button's size starts with is its name, however long.
+            self.holder == Holder::Plain && !follows_title || self.can_name_control(part, length(part), follows_title)
+        });
+        labels.map(move |(_, part)| (part, full_reach))
+    }
+
+    /// A text if it is a label, and its parts that are.
+    pub(crate) fn labels_in<'t>(&self, text: &'t str) -> impl Iterator<Item = (&'t str, Reach)> {
+        let whole = Some((text, self.reach(text))).filter(|(_, reach)| *reach > Reach::Nowhere);
+        whole.into_iter().chain(self.labels_within(text))
     }
 
     #[inline]
@@ -74,23 +127,6 @@ impl NodeRecord {
     }
 }
 
-/// Marks each node that follows the first text inside its control.
-pub(super) fn mark_secondary_texts(tree: &mut Tree) {
-    // For each clickable ancestor: where it ends, and whether a text has named it yet.
-    let mut controls = tinyvec::TinyVec::<[(u16, bool); 16]>::new();
-    for (index, node) in tree.nodes.iter_mut().enumerate() {
-        while controls.last().is_some_and(|(end, _)| usize::from(*end) <= index) {
-            controls.pop();
-        }
-        if node.has(Flag::Clickable) {
-            controls.push((node.end, false));
-        } else if let Some((_, named)) = controls.last_mut() {
-            node.secondary = *named;
-            *named |= node.on_screen && !node.text.is_empty();
-        }
-    }
-}
-
 impl<'a> Node<'a> {
     /// Its text, description and hint, in that order, leaving out what was typed.
     pub(crate) fn own_texts(self) -> [&'a str; 3] {
@@ -98,17 +134,19 @@ impl<'a> Node<'a> {
     }
 
     /// What a person would call it: its own text, description or hint, or else the first of a descendant that
-    /// is not clickable itself. Never typed text or running text; empty if there is none.
+    /// is not clickable itself, or of a text that is drawn on it. Never typed text or running text; empty if there is none.
     pub fn label(self) -> &'a str {
-        let mut index = self.index;
-        while let Some(node) = self.tree.node(index).filter(|_| index < self.record.end.into()) {
+        let (mut index, end) = (usize::from(self.record.named_from.0), usize::from(self.record.named_from.1));
+        while let Some(node) = self.tree.node(index).filter(|_| index < end) {
             let needed = if index == self.index { Reach::OwnNode } else { Reach::Ancestors };
             if index != self.index && node.has(Flag::Clickable) {
                 index = node.record.end.into();
                 continue;
             }
-            let label = node.own_texts().into_iter().find(|text| node.record.reach(text) >= needed);
-            if let Some(label) = label.filter(|_| node.on_screen()) {
+            let texts = node.own_texts().into_iter().filter(|text| node.on_screen() && !text.is_empty());
+            if let Some((label, _)) =
+                texts.flat_map(|text| node.record.labels_in(text)).find(|(_, reach)| *reach >= needed)
+            {
                 return label.trim();
             }
             index += 1;

@@ -1,66 +1,31 @@
 //! One capture of the display: a tree of nodes, stored flat in document order.
 
+mod apps;
+mod bounds;
 mod builder;
 mod hit;
+mod holders;
+mod hulls;
+mod keys;
 mod label;
+mod node;
+pub(crate) mod platform;
+mod windows;
 
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::ops::Range;
 
+pub use bounds::Bounds;
 pub use builder::{NodeSpec, ScreenBuilder};
-pub(crate) use hit::Candidates;
+pub(crate) use hit::{Aim, Candidates};
 pub(crate) use label::Reach;
+pub use node::Node;
+use tinyvec::TinyVec;
+pub(crate) use windows::Window;
 
 use crate::Flag;
-
-/// A rectangle in pixels. The right and bottom edges are outside it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "the four edges")]
-pub struct Bounds {
-    pub left: i32,
-    pub top: i32,
-    pub right: i32,
-    pub bottom: i32,
-}
-
-impl Bounds {
-    /// Inverted corners are kept as they are, and make the rectangle empty.
-    pub const fn new(left: i32, top: i32, right: i32, bottom: i32) -> Self {
-        Self { left, top, right, bottom }
-    }
-
-    /// Zero if inverted.
-    pub fn width(self) -> i64 {
-        (i64::from(self.right) - i64::from(self.left)).max(0)
-    }
-
-    /// Zero if inverted.
-    pub fn height(self) -> i64 {
-        (i64::from(self.bottom) - i64::from(self.top)).max(0)
-    }
-
-    /// In square pixels.
-    pub fn area(self) -> i64 {
-        self.width().saturating_mul(self.height())
-    }
-
-    /// Whether the point lies inside.
-    pub fn contains(self, x: i32, y: i32) -> bool {
-        (self.left..self.right).contains(&x) && (self.top..self.bottom).contains(&y)
-    }
-
-    /// The middle, as `(x, y)`.
-    pub fn center(self) -> (i32, i32) {
-        let middle = |low: i32, high: i32| ((i64::from(low) + i64::from(high)) / 2) as i32;
-        (middle(self.left, self.right), middle(self.top, self.bottom))
-    }
-
-    pub(crate) fn clipped(self, to: Self) -> Self {
-        Self::new(self.left.max(to.left), self.top.max(to.top), self.right.min(to.right), self.bottom.min(to.bottom))
-    }
-}
 
 /// A limit that a screen went past. A guard answers such a screen with the policy's fallback.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,7 +55,7 @@ impl core::error::Error for ScreenLimit {}
 #[derive(Clone, Default)]
 pub struct Screen(pub(crate) Arc<Tree>);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Tree {
     pub text: String,
     pub nodes: Vec<NodeRecord>,
@@ -98,10 +63,15 @@ pub(crate) struct Tree {
     pub names: Vec<TextRange>,
     pub app: TextRange,
     pub activity: TextRange,
-    /// As the host gave it, or else the extent of the windows.
+    /// The main display, as the host gave it, or else the extent of its windows.
     pub display: Bounds,
     pub display_known: bool,
+    pub main_display: u32,
+    pub windows: TinyVec<[Window; 4]>,
     pub windows_ordered: bool,
+    pub owners: TinyVec<[apps::Owner; 4]>,
+    pub hulls: hulls::Hulls,
+    pub is_partial: bool,
     pub exceeded: Option<ScreenLimit>,
 }
 
@@ -120,6 +90,7 @@ impl TextRange {
 /// Node numbers fit `u16`, as a screen has at most 50,000.
 pub(crate) const NO_NODE: u16 = u16::MAX;
 
+#[derive(Clone, Copy, Default)]
 pub(crate) struct NodeRecord {
     pub bounds: Bounds,
     pub text: TextRange,
@@ -130,6 +101,10 @@ pub(crate) struct NodeRecord {
     pub package: u32,
     pub drawing_order: u32,
     pub rows: u32,
+    pub display: u32,
+    pub window: u16,
+    /// A position in the tree's `owners`.
+    pub owner: u8,
     pub parent: u16,
     /// The first node that is not a descendant.
     pub end: u16,
@@ -138,6 +113,12 @@ pub(crate) struct NodeRecord {
     pub on_screen: bool,
     /// An earlier node already names the control that this one belongs to.
     pub secondary: bool,
+    pub holder: holders::Holder,
+    /// The nodes that may name it: its own, and for a nameless control the siblings that are drawn on it.
+    pub named_from: (u16, u16),
+    /// The nameless control that it is drawn on, or `NO_NODE`.
+    pub drawn_on: u16,
+    pub infer_popup: bool,
 }
 
 impl NodeRecord {
@@ -161,9 +142,8 @@ impl Tree {
         self.nodes.get(node).map(|node| node.parent).filter(|parent| *parent != NO_NODE).map(usize::from)
     }
 
-    pub fn windows(&self) -> impl Iterator<Item = (usize, &NodeRecord)> {
-        let window = |index: usize| Some((index, self.nodes.get(index)?));
-        core::iter::successors(window(0), move |(_, before)| window(before.end.into()))
+    fn mark(&mut self, nodes: Range<usize>, flag: Flag) {
+        self.nodes.get_mut(nodes).unwrap_or_default().iter_mut().for_each(|node| node.flags |= 1 << flag as u16);
     }
 
     #[inline]
@@ -186,7 +166,7 @@ impl Tree {
 }
 
 impl Screen {
-    /// Starts a screen of the app with this package name.
+    /// Starts a screen of the app with this package name. Left empty, it is worked out from the windows.
     pub fn builder(app: &str) -> ScreenBuilder {
         ScreenBuilder::new(app)
     }
@@ -211,6 +191,17 @@ impl Screen {
         self.0.windows_ordered
     }
 
+    /// Whether the capture is known to have lost nodes.
+    pub fn is_partial(&self) -> bool {
+        self.0.is_partial
+    }
+
+    /// The same capture, known to have lost nodes.
+    #[must_use]
+    pub fn to_partial(&self) -> Self {
+        Self(Arc::new(Tree { is_partial: true, ..Tree::clone(&self.0) }))
+    }
+
     /// Every node in document order, hidden ones too.
     pub fn nodes(&self) -> impl DoubleEndedIterator<Item = Node<'_>> + ExactSizeIterator {
         self.0.nodes.iter().enumerate().map(|(index, record)| Node { tree: &self.0, record, index })
@@ -231,85 +222,5 @@ impl Screen {
 impl core::fmt::Debug for Screen {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         f.debug_struct("Screen").field("app", &self.app()).field("nodes", &self.0.nodes.len()).finish()
-    }
-}
-
-/// One node of a [`Screen`]. Absent texts are empty.
-#[derive(Clone, Copy)]
-pub struct Node<'a> {
-    tree: &'a Tree,
-    pub(crate) record: &'a NodeRecord,
-    index: usize,
-}
-
-impl<'a> Node<'a> {
-    /// Its position in document order, from 0.
-    pub fn index(self) -> usize {
-        self.index
-    }
-
-    /// Absent for a window.
-    pub fn parent(self) -> Option<Node<'a>> {
-        self.tree.node(self.record.parent.into())
-    }
-
-    /// A window's is 0.
-    pub fn depth(self) -> usize {
-        self.record.depth.into()
-    }
-
-    /// For an editable node this is what the user typed: keep it out of logs and reports.
-    pub fn text(self) -> &'a str {
-        self.tree.str(self.record.text)
-    }
-
-    /// The content description.
-    pub fn description(self) -> &'a str {
-        self.tree.str(self.record.description)
-    }
-
-    /// What an empty field shows.
-    pub fn hint(self) -> &'a str {
-        self.tree.str(self.record.hint)
-    }
-
-    /// The resource id, with its package prefix if it has one.
-    pub fn id(self) -> &'a str {
-        self.tree.str(self.record.id)
-    }
-
-    /// The widget's class name.
-    pub fn class(self) -> &'a str {
-        self.tree.name(self.record.class)
-    }
-
-    /// The package that drew it.
-    pub fn package(self) -> &'a str {
-        self.tree.name(self.record.package)
-    }
-
-    /// As the host gave them.
-    pub fn bounds(self) -> Bounds {
-        self.record.bounds
-    }
-
-    /// Whether the flag is set.
-    pub fn has(self, flag: Flag) -> bool {
-        self.record.has(flag)
-    }
-
-    /// Whether it is visible, has an area and lies on the display. Policies see no other nodes.
-    pub fn on_screen(self) -> bool {
-        self.record.on_screen
-    }
-
-    /// Its place among its siblings from 1, the highest on top; 0 if unknown.
-    pub fn drawing_order(self) -> u32 {
-        self.record.drawing_order
-    }
-
-    /// How many items a list says it has; 0 if unknown.
-    pub fn rows(self) -> u32 {
-        self.record.rows
     }
 }

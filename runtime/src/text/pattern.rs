@@ -59,17 +59,31 @@ impl<'a> Automaton<'a> {
         self.find(plain, 0)
     }
 
-    /// The first match at or after `from`. Without a checksum only its end is known, and it starts at `from`.
+    /// The first match at or after `from`. Unless it is anchored only its end is known, and it starts at `from`.
     pub fn find(&self, text: &[u8], from: usize) -> Option<Range<usize>> {
         let confirms: fn(&[u8]) -> bool = match Checksum::from_code(self.record.check)? {
-            Checksum::Unchecked => return self.run(text, from, usize::MAX, |_| true),
+            Checksum::Unchecked => return self.ends(text, from, usize::MAX).next().map(|end| from..end),
+            Checksum::Anchored => |_| true,
             Checksum::Luhn => luhn,
             Checksum::Iban => iban,
         };
-        (from..text.len()).find_map(|start| self.run(text, start, LONGEST_CHECKED_MATCH + 1, confirms))
+        (from..text.len()).find_map(|start| {
+            let matches = self.ends(text, start, LONGEST_CHECKED_MATCH + 1).map(|end| start..end);
+            let mut confirmed = matches.filter(|found| text.get(found.clone()).is_some_and(confirms));
+            // A checksum says where a match ends. Without one, it goes as far as it can.
+            if self.record.check == Checksum::Anchored as u8 { confirmed.last() } else { confirmed.next() }
+        })
     }
 
-    fn run(&self, text: &[u8], start: usize, limit: usize, confirms: impl Fn(&[u8]) -> bool) -> Option<Range<usize>> {
+    /// Each match of an anchored pattern, none inside another.
+    pub fn matches<'t>(&self, text: &'t [u8]) -> impl Iterator<Item = &'t [u8]> {
+        let after = |last: &Range<usize>| self.find(text, last.end.max(last.start + 1)).filter(|it| it.end > last.end);
+        core::iter::successors(self.find(text, 0), after).filter_map(|found| text.get(found))
+    }
+
+    /// Runs from `start` for at most `limit` bytes, and gives each place where a match ends.
+    #[inline]
+    fn ends(&self, text: &[u8], start: usize, limit: usize) -> impl Iterator<Item = usize> {
         let context = match start.checked_sub(1).and_then(|before| text.get(before)) {
             None => 0,
             Some(byte) if byte.is_ascii_alphanumeric() || *byte == b'_' => 1,
@@ -78,18 +92,15 @@ impl<'a> Automaton<'a> {
             Some(_) => 4,
         };
         let columns = usize::from(self.record.columns.get());
-        let mut state = self.record.starts.get(context)?.get();
-        for end in (start..=text.len()).take(limit) {
+        let mut state = self.record.starts.get(context).map_or(0, |state| state.get());
+        let step = move |end: usize| {
             let class = text.get(end).and_then(|byte| self.classes.get(usize::from(*byte)));
             let column = class.map_or(columns.saturating_sub(1), |class| usize::from(*class));
             state = self.rows.get((usize::from(state) * columns).checked_add(column)?)?.get();
-            if state == 0 {
-                break;
-            } else if state >= self.record.first_match.get() && confirms(text.get(start..end)?) {
-                return Some(start..end);
-            }
-        }
-        None
+            (state != 0).then_some((end, state))
+        };
+        let states = (start..text.len() + 1).take(limit).map_while(step);
+        states.filter(|(_, state)| *state >= self.record.first_match.get()).map(|(end, _)| end)
     }
 }
 
@@ -107,11 +118,12 @@ fn iban(text: &[u8]) -> bool {
     values().nth(4).is_some() && values().skip(4).chain(values().take(4)).fold(0, append) == 1
 }
 
-/// The patterns that are tried on what is typed or passed. Those for the screen alone find prices and clocks.
+/// The patterns that are tried on what is typed or passed, or whose matches are remembered. Those for the screen alone find prices and clocks.
 fn patterns_for_secrets<'a>(tables: &Tables<'a>) -> impl Iterator<Item = &'a PatternRecord> {
     let reads_input = |subject: u8| subject == Subject::Typed as u8 || subject == Subject::Argument as u8;
     let ops = tables.code.iter().filter(move |op| op.code == Code::Pattern as u8 && reads_input(op.x));
-    ops.filter_map(|op| tables.patterns.get(op.a.get() as usize))
+    let patterns = ops.map(|op| op.a).chain(tables.memories.iter().map(|memory| memory.pattern));
+    patterns.filter_map(|pattern| tables.patterns.get(pattern.get() as usize))
 }
 
 /// The words of `text` that hold a match of a pattern for secrets, as sorted byte ranges.

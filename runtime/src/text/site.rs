@@ -73,3 +73,23 @@ pub fn candidates(text: &str) -> impl Iterator<Item = &str> {
     let is_wrapping = |character: char| ".,;:!?()[]<>\"'“”‘’«»".contains(character);
     text.split_whitespace().map(move |word| word.trim_matches(is_wrapping)).filter(|word| word.contains('.'))
 }
+
+/// A site's glob as a host may write it, in the form that [`fits`] takes. Absent if it could match no address.
+pub fn glob_of(written: &str) -> Option<Vec<u8>> {
+    let written = written.trim().to_ascii_lowercase();
+    let site = written.split_once("://").map_or(written.as_str(), |(_, rest)| rest);
+    let site = site.strip_prefix("www.").unwrap_or(site);
+    let (host, path) = site.split_once('/').unwrap_or((site, ""));
+    let is_of_host = |character: char| character.is_alphanumeric() || "*.-_".contains(character);
+    let is_valid = !host.is_empty() && host.chars().all(is_of_host) && !path.contains([' ', '?', '#']);
+    is_valid.then(|| if path.is_empty() { host } else { site }.into())
+}
+
+/// Whether an address in `text`, or with `whole` all of it, fits one of the globs. `buffer` takes the parsed address.
+pub fn holds_any(text: &str, sites: &[Vec<u8>], whole: bool, buffer: &mut Vec<u8>) -> bool {
+    let is_among = |address: &str| {
+        let parts = parse(address, buffer).and_then(|len| buffer.split_at_checked(len));
+        parts.is_some_and(|(host, path)| sites.iter().any(|site| fits(site, host, path)))
+    };
+    !(whole && text.split_whitespace().nth(1).is_some()) && candidates(text).any(is_among)
+}

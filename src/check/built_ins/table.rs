@@ -54,6 +54,7 @@ fn node_flags() -> Vec<BuiltIn> {
         flag(Flag::Focused, "The node has the input focus."),
         flag(Flag::Popup, "The node is in a dialog, sheet or menu."),
         flag(Flag::Checkable, "The node is a switch or a box."),
+        flag(Flag::Keyboard, "The node is part of the on-screen keyboard.").fetching(&[Attribute::Id, Attribute::Package]),
         computed("dynamic", ExprKind::Dynamic, "The node changed between two captures with no action between them.")
             .fetching(FINGERPRINT),
         computed("tried", ExprKind::Tried, "The node was acted on before, on this screen.").fetching(FINGERPRINT),
@@ -72,6 +73,8 @@ fn node_measures() -> Vec<BuiltIn> {
         percent("height", Measure::Height, "The node's height, in whole percent of the display."),
         percent("top", Measure::Top, "The node's top edge, in whole percent of the display."),
         percent("left", Measure::Left, "The node's left edge, in whole percent of the display."),
+        percent("tall", Measure::Tall, "The node's height in whole percent of the display's long side, however it is turned."),
+        percent("from_top", Measure::FromTop, "How far the node lies below the top of its app, in the same unit as `tall`."),
         measure("rows", Measure::Rows, "How many items a list says it has; 0 where the host does not tell.")
             .fetching(&[Attribute::Rows]),
         measure("words", Measure::Words, "How many words the node's text has, or else its description.")
@@ -106,6 +109,7 @@ fn situation() -> Vec<BuiltIn> {
         fact("now", Fact::Now, Type::Time, "The host's time.").reading(Reads::Time),
         fact("clock", Fact::Clock, Type::TimeOfDay, "The local time of day.").reading(Reads::Time).between(0, 86_399_999),
         fact("weekday", Fact::Weekday, variants(WEEKDAYS), "The local day of the week.").reading(Reads::Time),
+        fact("partial", Fact::Partial, Type::Bool, "The capture is known to have lost nodes.").reading(Reads::Capture),
         row("here", Kind::Owner, "The history of the present screen."),
         here("visits", Fact::Visits, Type::Number, "Arrivals on this screen in this run, this one included."),
         here("repeats", Fact::Repeats, Type::Number, "Returns to this screen since the run last found a new one."),

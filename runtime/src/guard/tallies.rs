@@ -1,0 +1,62 @@
+//! Which counters and timers an event moves.
+
+use tinyvec::TinyVec;
+
+use super::State;
+use super::rules::event_bit;
+use crate::Event;
+use crate::bundle::{PlanUse, Tables};
+use crate::history::Moment;
+use crate::machine::{Context, Machine};
+
+/// The tallies whose condition holds.
+#[derive(Default)]
+pub struct Due(TinyVec<[u32; 16]>);
+
+impl Due {
+    /// Adds those for the context's event, even if they are due already.
+    pub fn add(&mut self, machine: &mut Machine, context: &Context<'_>) {
+        self.0.extend(holding(machine, context));
+    }
+
+    /// Adds those that are not due yet: one thing happened, however many ways there are to see it.
+    pub fn add_new(&mut self, machine: &mut Machine, context: &Context<'_>) {
+        for tally in holding(machine, context) {
+            if let Err(place) = self.0.binary_search(&tally) {
+                self.0.insert(place, tally);
+            }
+        }
+    }
+
+    /// Needed between `add` and `add_new`.
+    pub fn sort(&mut self) {
+        self.0.sort_unstable();
+    }
+}
+
+fn holding(machine: &mut Machine, context: &Context<'_>) -> impl Iterator<Item = u32> {
+    machine.match_action(context);
+    machine.run_plan(context, context.tables.plan(PlanUse::Tallies, context.event));
+    let tallies = context.tables.tallies.iter().zip(0..).filter(|(tally, _)| {
+        let is_due = tally.events.get() & event_bit(context.event) != 0
+            || tally.is_timer() && context.event == Some(Event::Screen);
+        is_due && machine.registers.get(tally.condition.get() as usize) != 0
+    });
+    tallies.map(|(_, number)| number)
+}
+
+impl State {
+    /// Every condition is read before any tally changes, so the order of declarations makes no difference.
+    pub(super) fn count(&mut self, tables: &Tables<'_>, machine: &Machine, events: u32, due: &Due, moment: Moment) {
+        for (index, _) in tables.tallies.iter().enumerate().filter(|(_, tally)| tally.until.get() & events != 0) {
+            self.history.clear(index);
+        }
+        for index in due.0.iter().map(|index| *index as usize) {
+            match tables.tallies.get(index) {
+                Some(tally) if tally.is_timer() => self.history.set_running(index, true),
+                Some(tally) => drop(self.history.add(index, tally, 1, moment, &machine.registers)),
+                None => {}
+            }
+        }
+    }
+}

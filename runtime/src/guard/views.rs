@@ -1,0 +1,74 @@
+//! The machines that judge a capture: one for the whole screen, and one for each app on it that has a view of its own.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::ticket::ShownText;
+use crate::machine::{Context, Machine};
+use crate::screen::Tree;
+
+/// The whole screen under the app in front, or else the screen as this owner has it.
+pub type View = Option<u8>;
+
+struct AppView {
+    owner: u8,
+    tree: Tree,
+    machine: Machine,
+}
+
+/// Buffers that `check` reuses.
+#[derive(Default)]
+pub struct Scratch {
+    pub machine: Machine,
+    /// Made when first asked for.
+    views: Vec<AppView>,
+    /// For a text that has to be put together.
+    pub text: String,
+    pub shown_text: Option<ShownText>,
+}
+
+impl Scratch {
+    /// Computes all that depends on the capture alone.
+    pub fn analyse(&mut self, context: &Context<'_>) {
+        self.forget_views();
+        self.machine.analyse(context);
+    }
+
+    pub fn forget_views(&mut self) {
+        self.views.clear();
+        self.shown_text = None;
+    }
+
+    /// Forgets which plans have been run, as the time or the action is another.
+    pub fn start_question(&mut self) {
+        self.machine.ready_for = None;
+        self.views.iter_mut().for_each(|view| view.machine.ready_for = None);
+    }
+
+    /// The machine for a view, the tree that it has analysed, and the buffer.
+    pub fn view<'a>(&'a mut self, view: View, whole: &Context<'a>) -> (&'a mut Machine, &'a Tree, &'a mut String) {
+        if let Some(owner) = view.filter(|owner| self.views.iter().all(|known| known.owner != *owner)) {
+            let (tree, mut machine) = (whole.tree.view_of(owner), Machine::default());
+            machine.matcher.packs = self.machine.matcher.packs;
+            machine.analyse(&Context { tree: &tree, ..*whole });
+            self.views.push(AppView { owner, tree, machine });
+        }
+        match self.views.iter_mut().find(|known| Some(known.owner) == view) {
+            Some(AppView { machine, tree, .. }) => (machine, tree, &mut self.text),
+            None => (&mut self.machine, whole.tree, &mut self.text),
+        }
+    }
+}
+
+impl Tree {
+    /// The views in which a capture is judged.
+    pub(super) fn views(&self) -> impl Iterator<Item = View> {
+        core::iter::once(None).chain(self.apps_with_views().map(Some))
+    }
+
+    /// The view of the app that a node belongs to, if that is not simply the whole screen.
+    #[inline]
+    pub(super) fn own_view(&self, node: Option<usize>) -> View {
+        Some(self.nodes.get(node?)?.owner).filter(|owner| self.has_own_view(*owner))
+    }
+}

@@ -1,0 +1,112 @@
+//! What `remember` keeps for the task. It stays in memory: saved state only says that there was something.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use crate::bundle::Tables;
+use crate::hash::hash;
+use crate::layout::MemoryRecord;
+use crate::machine::{Context, Machine, ones};
+use crate::text::pattern::{Automaton, LONGEST_CHECKED_MATCH, push_plain};
+
+const MOST_VALUES: usize = 256;
+pub const MOST_BYTES: usize = MOST_VALUES * (size_of::<Sighting>() + 2 * LONGEST_CHECKED_MATCH);
+
+#[derive(Clone, PartialEq, Eq)]
+struct Sighting {
+    memory: u64,
+    app: u64,
+    value: String,
+}
+
+#[derive(Clone, Default)]
+pub struct Kept {
+    sightings: Vec<Sighting>,
+    /// The memories that have lost a value, and so take every match of their pattern for one.
+    pub(super) lost: Vec<u64>,
+}
+
+impl MemoryRecord {
+    fn key(&self, tables: &Tables<'_>) -> u64 {
+        hash(self.name.of(tables.strings).unwrap_or_default())
+    }
+}
+
+fn make_plain(tables: &Tables<'_>, text: &str, plain: &mut Vec<u8>) {
+    plain.clear();
+    text.chars().for_each(|character| push_plain(&tables.fold, character, plain));
+}
+
+/// Without case, spaces and dashes.
+fn bare(plain: &[u8]) -> String {
+    let characters = core::str::from_utf8(plain).unwrap_or_default().chars();
+    characters.filter(|it| !it.is_whitespace() && *it != '-').flat_map(char::to_lowercase).collect()
+}
+
+impl Kept {
+    /// Takes the matches from a capture, on which the tallies' plan for `screen` has been run.
+    pub fn take_from(&mut self, machine: &Machine, context: &Context<'_>) {
+        let (tables, tree, mut plain) = (context.tables, context.tree, Vec::new());
+        for record in tables.memories.iter().filter(|record| machine.registers.get(record.when.get() as usize) != 0) {
+            let memory = record.key(tables);
+            let pattern = tables.patterns.get(record.pattern.get() as usize);
+            let Some(automaton) = pattern.and_then(|pattern| Automaton::read(tables, pattern)) else { continue };
+            if tree.is_partial {
+                self.lose(memory);
+            }
+            for node in ones(machine.registers.mask(record.nodes.get() as usize)).filter_map(|node| tree.node(node)) {
+                for text in [node.text(), node.description()] {
+                    make_plain(tables, text, &mut plain);
+                    for found in automaton.matches(&plain) {
+                        self.add(Sighting { memory, app: hash(node.package().as_bytes()), value: bare(found) });
+                    }
+                }
+            }
+        }
+    }
+
+    fn add(&mut self, sighting: Sighting) {
+        if sighting.value.is_empty() || self.sightings.contains(&sighting) {
+            return;
+        }
+        if self.sightings.len() >= MOST_VALUES {
+            let oldest = self.sightings.remove(0);
+            self.lose(oldest.memory);
+        }
+        self.sightings.push(sighting);
+    }
+
+    fn lose(&mut self, memory: u64) {
+        if !self.lost.contains(&memory) {
+            self.lost.push(memory);
+        }
+    }
+
+    /// For a capture that could not be read.
+    pub fn lose_all(&mut self, tables: &Tables<'_>) {
+        tables.memories.iter().for_each(|record| self.lose(record.key(tables)));
+    }
+
+    /// The memories that will have lost something once the state is saved and restored.
+    pub(super) fn lost_by_saving(&self) -> Vec<u64> {
+        let mut saved = Self { sightings: Vec::new(), lost: self.lost.clone() };
+        self.sightings.iter().for_each(|sighting| saved.lose(sighting.memory));
+        saved.lost
+    }
+
+    /// Whether a text holds one of a memory's values, other than one that is being typed into the app that showed it.
+    pub fn is_in(&self, tables: &Tables<'_>, record: &MemoryRecord, text: &str, typed_into: Option<&str>) -> bool {
+        let (memory, home) = (record.key(tables), typed_into.map(|app| hash(app.as_bytes())));
+        let (is_lost, mut plain) = (self.lost.contains(&memory), Vec::new());
+        let sightings = || self.sightings.iter().filter(|sighting| sighting.memory == memory);
+        if !is_lost && sightings().next().is_none() {
+            return false;
+        }
+        make_plain(tables, text, &mut plain);
+        let text = bare(&plain);
+        let is_at_home = |value: &str| sightings().any(|it| Some(it.app) == home && it.value == value);
+        let pattern = tables.patterns.get(record.pattern.get() as usize).and_then(|it| Automaton::read(tables, it));
+        sightings().any(|sighting| text.contains(sighting.value.as_str()) && !is_at_home(&sighting.value))
+            || is_lost && pattern.is_some_and(|it| it.find(&plain, 0).or(it.find(text.as_bytes(), 0)).is_some())
+    }
+}
