@@ -80,7 +80,7 @@ pub fn status(status: &Status) -> Value {
             "label": entry.label,
         })
     });
-    json!({
+    let mut object = json!({
         "rules": Value::from_iter(status.rules.iter().cloned()),
         "sources": Value::from_iter(status.sources.iter().map(|(source, count)| (source.name(), *count))),
         "counters": Value::from_iter(status.counters.iter().cloned()),
@@ -88,7 +88,11 @@ pub fn status(status: &Status) -> Value {
         "skipped": status.skipped,
         "screens": status.screens,
         "log": Value::from_iter(log),
-    })
+    });
+    if !status.sums.is_empty() {
+        object["sums"] = Value::from_iter(status.sums.iter().map(|(name, sum)| (name.clone(), value(sum))));
+    }
+    object
 }
 
 /// A setting, an input or an exported `let`.
@@ -98,6 +102,7 @@ pub fn value(value: &PolicyValue) -> Value {
         PolicyValue::Number(value) => json!(value),
         PolicyValue::Text(value) => json!(value),
         PolicyValue::Texts(value) => json!(value),
+        PolicyValue::Money { amount, currency } => json!({"amount": amount, "currency": currency}),
         _ => Value::Null,
     }
 }

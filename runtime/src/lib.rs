@@ -38,7 +38,6 @@ mod history;
 pub mod layout;
 mod locale;
 mod machine;
-#[allow(dead_code, reason = "no operation reads a screen's sums yet")]
 mod money;
 mod outline;
 mod screen;

@@ -3,9 +3,11 @@
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
+use core::cmp::Ordering;
 use core::fmt;
 
 use crate::layout::{Slice, VALUE_MAY_FALL, VALUE_MAY_RISE, ValueKind, ValueRecord};
+use crate::money::Sum;
 use crate::text::fold::{Folded, Style};
 use crate::text::site;
 use crate::{Bundle, Tier};
@@ -25,6 +27,7 @@ const TYPES: &[(ValueKind, &str, &str)] = &[
     (ValueKind::Variant, "enum", ""),
     (ValueKind::Apps, "apps", "`[\"com.example.shop\", \"com.example.*\"]`"),
     (ValueKind::Sites, "sites", "`[\"example.com\", \"*.example.org/shop/*\"]`"),
+    (ValueKind::Money, "money", "`\"19.99 USD\"`, `\"nothing\"` or `\"unlimited\"`"),
 ];
 
 /// The value of a setting, an input or an exported `let`.
@@ -39,6 +42,15 @@ pub enum Value {
     Text(String),
     /// A list of texts.
     Texts(Vec<String>),
+    /// A sum that is wholly known. `nothing` and `unlimited` are texts, and a host may give any sum as one.
+    Money {
+        /// A decimal, as in `19.99`.
+        amount: String,
+        /// An ISO 4217 code, or else the sign that leaves it open, as `$` does.
+        currency: String,
+    },
+    /// A sum with an unknown rest.
+    Unknown,
 }
 
 /// Why a value was not set.
@@ -109,11 +121,16 @@ impl Slot {
         });
         let slot = slot.ok_or(SetError::WrongType(type_name(record.kind)))?;
         let initial = Self::initial(bundle, record);
-        let changed = slot.texts != initial.texts;
+        let (changed, order) = match ValueKind::from_code(record.kind) {
+            Some(ValueKind::Money) => {
+                let order =
+                    Sum::from_bits(slot.number).compare_limits(Sum::from_bits(initial.number));
+                (order.is_none(), order.unwrap_or(Ordering::Equal))
+            }
+            _ => (slot.texts != initial.texts, slot.number.cmp(&initial.number)),
+        };
         let forbids = |flag: u8, moved: bool| record.flags & flag == 0 && (moved || changed);
-        if forbids(VALUE_MAY_RISE, slot.number > initial.number)
-            || forbids(VALUE_MAY_FALL, slot.number < initial.number)
-        {
+        if forbids(VALUE_MAY_RISE, order.is_gt()) || forbids(VALUE_MAY_FALL, order.is_lt()) {
             return Err(SetError::Locked);
         }
         Ok(Self { given: Some(value), ..slot })
@@ -143,6 +160,7 @@ fn number(bundle: &Bundle, kind: ValueKind, variants: Slice, value: &Value) -> O
         (ValueKind::Number | ValueKind::Duration | ValueKind::Time | ValueKind::TimeOfDay, Value::Number(number)) => {
             return Some(*number);
         }
+        (ValueKind::Money, Value::Money { amount, currency }) => format!("{amount} {currency}"),
         (_, Value::Text(text)) => text.trim().to_ascii_lowercase(),
         _ => return None,
     };
@@ -158,6 +176,7 @@ fn number(bundle: &Bundle, kind: ValueKind, variants: Slice, value: &Value) -> O
             let (hours, minutes) = (hours.parse::<u8>().ok()?, minutes.parse::<u8>().ok()?);
             (hours < 24 && minutes < 60).then_some((i64::from(hours) * 60 + i64::from(minutes)) * 60_000)
         }
+        ValueKind::Money => bundle.tables().currencies().parse(&text).map(Sum::bits),
         ValueKind::Tier => Tier::from_name(&text).map(|tier| tier as i64),
         ValueKind::Variant => {
             bundle.strs(variants).position(|name| name.eq_ignore_ascii_case(&text)).map(|at| at as i64)
@@ -171,8 +190,8 @@ pub(crate) fn type_name(kind: u8) -> &'static str {
 }
 
 /// Whether a register of this type holds a whole value.
-pub(crate) fn is_known(kind: u8, _number: i64) -> bool {
-    ValueKind::from_code(kind).is_some()
+pub(crate) fn is_known(kind: u8, number: i64) -> bool {
+    ValueKind::from_code(kind).is_some_and(|kind| kind != ValueKind::Money || !Sum::from_bits(number).has_rest())
 }
 
 pub(crate) fn default_of(bundle: &Bundle, record: &ValueRecord) -> Value {
@@ -191,7 +210,17 @@ pub(crate) fn typed(bundle: &Bundle, kind: u8, variants: Slice, number: i64) -> 
         Some(ValueKind::Bool) => Value::Bool(number != 0),
         Some(ValueKind::Tier | ValueKind::Variant) => Value::Text(spelled(bundle, kind, variants, number)),
         Some(ValueKind::Time) if number == i64::MIN => Value::Text(spelled(bundle, kind, variants, number)),
+        Some(ValueKind::Money) => money(bundle, Sum::from_bits(number)),
         _ => Value::Number(number),
+    }
+}
+
+pub(crate) fn money(bundle: &Bundle, sum: Sum) -> Value {
+    let currencies = bundle.tables().currencies();
+    match sum {
+        Sum::NOTHING | Sum::UNLIMITED => Value::Text(currencies.show(sum)),
+        _ if sum.has_rest() => Value::Unknown,
+        _ => Value::Money { amount: currencies.amount(sum), currency: currencies.unit_name(sum.unit()) },
     }
 }
 
@@ -204,6 +233,7 @@ pub(crate) fn spelled(bundle: &Bundle, kind: u8, variants: Slice, number: i64) -
         Some(ValueKind::Variant) => bundle.strs(variants).nth(position).unwrap_or_default().into(),
         Some(ValueKind::Time) if number == i64::MIN => "never".into(),
         Some(ValueKind::TimeOfDay) => format!("{:02}:{:02}", number / 3_600_000, number / 60_000 % 60),
+        Some(ValueKind::Money) => bundle.tables().currencies().show(Sum::from_bits(number)),
         Some(ValueKind::Duration) => spelled_duration(number),
         _ => number.to_string(),
     }

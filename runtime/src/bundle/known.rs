@@ -2,8 +2,8 @@
 
 use super::{LoadError, Tables};
 use crate::layout::{
-    Binary, Checksum, Class, Code, FOLD_BITS, Fact, Likeness, Measure, Op, Quote, RULE_FLAGS, ScopeKind, SetKind,
-    Shape, Subject, UNKNOWN_EVENT, VALUE_FLAGS, ValueKind, WireCode,
+    Binary, Checksum, Class, Code, FOLD_BITS, Fact, Likeness, Measure, MoneyOp, Op, Quote, RULE_FLAGS, ScopeKind,
+    SetKind, Shape, Subject, UNKNOWN_EVENT, VALUE_FLAGS, ValueKind, WireCode,
 };
 use crate::{Attribute, Effect, Event, Flag, Tier};
 
@@ -80,6 +80,7 @@ pub fn require_known_op(op: &Op) -> Result<(), LoadError> {
         Code::Fact => code!(Fact, op.x).map(drop),
         Code::Binary => code!(Binary, op.x).map(drop),
         Code::Measure => code!(Measure, op.x).map(drop),
+        Code::Money => code!(MoneyOp, op.x).map(drop),
         Code::Flag => code!(Flag, op.x).map(drop),
         Code::Match | Code::Pattern | Code::InValue | Code::Remembered => code!(Subject, op.x).map(drop),
         _ => flags("operation", op.x, 0u8),

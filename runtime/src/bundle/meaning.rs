@@ -90,7 +90,10 @@ impl<'a> Meanings<'a> {
             Some(Code::Pattern) => self.pattern(op.a),
             Some(Code::Rank) => all(tables.ranked(op).map(|operand| self.of(U32::new(operand as u32)))),
             Some(Code::Tally | Code::Since) => {
-                tables.tallies.get(a).map_or(0, |it| all([it.key.get(), it.events.get().into(), self.of(it.condition)]))
+                let sum = tables.sum_of(a).map(|sum| self.of(U32::new(sum as u32)));
+                let parts =
+                    tables.tallies.get(a).map(|it| [it.key.get(), it.events.get().into(), self.of(it.condition)]);
+                all(parts.into_iter().flatten().chain(sum))
             }
             Some(Code::Remembered) => tables
                 .memories

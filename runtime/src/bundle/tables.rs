@@ -6,8 +6,9 @@ use super::Bundle;
 use crate::Event;
 use crate::layout::{
     AboutRecord, ExportRecord, MemoryRecord, Meta, Op, PatternRecord, Plan, RuleRecord, ScreenRecord, Section, SetKind,
-    SetRecord, Slice, TallyRecord, U32, UpToRecord, ValueRecord,
+    SetRecord, Slice, SumRecord, TallyRecord, U32, UpToRecord, ValueRecord,
 };
+use crate::money::Currencies;
 use crate::text::fold::FoldTable;
 use crate::text::index::{Entry, Index};
 
@@ -23,6 +24,9 @@ pub struct Tables<'a> {
     pub memories: &'a [MemoryRecord],
     pub screens: &'a [ScreenRecord],
     pub tallies: &'a [TallyRecord],
+    pub sums: &'a [SumRecord],
+    /// The `CURR` section, which is read only when a sum is.
+    currencies: &'a [u8],
     pub values: &'a [ValueRecord],
     pub exports: &'a [ExportRecord],
     pub sets: &'a [SetRecord],
@@ -72,6 +76,8 @@ impl Bundle {
             memories: self.records(Section::Memories),
             screens: self.records(Section::Screens),
             tallies: self.records(Section::Tallies),
+            sums: self.records(Section::Sums),
+            currencies: self.section(Section::Currencies),
             values: self.records(Section::Values),
             exports: self.records(Section::Exports),
             sets: self.records(Section::Sets),
@@ -108,6 +114,16 @@ impl<'a> Tables<'a> {
     #[inline]
     pub fn rows<const N: usize>(&self, list: Slice) -> impl Iterator<Item = [u32; N]> + use<'a, N> {
         rows(self.lists, list)
+    }
+
+    pub fn currencies(&self) -> Currencies<'a> {
+        Currencies::read(self.currencies).unwrap_or_default()
+    }
+
+    /// The operation whose sum a counter adds, unless it only counts.
+    #[inline]
+    pub fn sum_of(&self, tally: usize) -> Option<usize> {
+        self.sums.iter().find(|sum| sum.tally.get() as usize == tally).map(|sum| sum.op.get() as usize)
     }
 
     /// How many kinds of event there were when the bundle was built.

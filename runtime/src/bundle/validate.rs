@@ -6,6 +6,7 @@
 use super::{Bundle, Tables};
 use crate::Event;
 use crate::layout::{Code, NONE, Op, Section, Slice, U32};
+use crate::money::Currencies;
 use crate::text::fold::FoldTable;
 use crate::text::index::Index;
 use crate::text::pattern::Automaton;
@@ -29,6 +30,7 @@ pub fn validate(bundle: &Bundle) -> Result<(), &'static str> {
         (Section::Memories, size_of_val(tables.memories)),
         (Section::Screens, size_of_val(tables.screens)),
         (Section::Tallies, size_of_val(tables.tallies)),
+        (Section::Sums, size_of_val(tables.sums)),
         (Section::Values, size_of_val(tables.values)),
         (Section::Exports, size_of_val(tables.exports)),
         (Section::Sets, size_of_val(tables.sets)),
@@ -61,6 +63,9 @@ pub fn validate(bundle: &Bundle) -> Result<(), &'static str> {
     for tally in tables.tallies {
         require("TALY", is_op(tally.condition) && is_op(tally.within))?;
     }
+    require("SUMS", tables.sums.iter().all(|sum| is_op(sum.op) && (sum.tally.get() as usize) < tables.tallies.len()))?;
+    let currencies = bundle.section(Section::Currencies);
+    require("CURR", currencies.is_empty() || Currencies::read(currencies).is_some())?;
     for value in tables.values {
         require("VALS", is_text(value.name) && is_list(value.texts))?;
     }

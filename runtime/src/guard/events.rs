@@ -3,6 +3,7 @@
 use super::judge::Judge;
 use super::readings::{Reading, Readings};
 use super::rules::{Inquiry, event_bit};
+use super::spending::Spent;
 use super::tallies::Due;
 use super::{Guard, State};
 use crate::bundle::{PlanUse, Tables};
@@ -143,6 +144,13 @@ impl Guard {
     /// Says what became of an action. It feeds counters, `once`, `tried`, the status and the log. After a performed
     /// action, other than `type` and `say`, the screen is stale until the next capture.
     pub fn record(&mut self, action: &Action, outcome: Outcome, now: i64) {
+        let mut spent = Spent::default();
+        self.record_one(action, outcome, now, &mut spent);
+        self.settle(&spent, now);
+    }
+
+    /// Records all but the money, which it leaves in `spent`.
+    pub(super) fn record_one(&mut self, action: &Action, outcome: Outcome, now: i64, spent: &mut Spent) {
         let Self { bundle, state, scratch } = self;
         let (tables, scratch, moment) = (&bundle.tables(), scratch.get_mut(), state.moment(now));
         state.history.advance(tables, moment, &scratch.machine.registers);
@@ -157,6 +165,7 @@ impl Guard {
         }
 
         let due = judge.due(action, &readings, target);
+        judge.spend(action, &readings, verdict.fallback.is_some(), spent);
         state.note(&verdict, action.event, Some(outcome), now);
         let events = readings.all().fold(0, |bits, reading| bits | event_bit(reading.event));
         state.count(tables, &scratch.machine, events, &due, moment);

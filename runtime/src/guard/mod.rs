@@ -9,6 +9,7 @@ mod points;
 mod readings;
 mod rules;
 mod scan;
+mod spending;
 mod status;
 mod tallies;
 mod task;

@@ -6,8 +6,9 @@ use alloc::vec::Vec;
 
 use super::message::shortened;
 use super::{Guard, State};
+use crate::money::Sum;
 use crate::text::pattern::masked;
-use crate::{Bundle, Effect, Event, Outcome, Source, Verdict, sorted};
+use crate::{Bundle, Effect, Event, Outcome, Source, Value, Verdict, sorted, value};
 
 const MOST_ENTRIES: usize = 128;
 /// An entry has a rule's name and a label of at most 80 characters.
@@ -27,6 +28,8 @@ pub struct Status {
     pub counters: Vec<(String, i64)>,
     /// Each timer's, in milliseconds.
     pub timers: Vec<(String, i64)>,
+    /// Each counter of money's. These are not among `counters`.
+    pub sums: Vec<(String, Value)>,
     /// The controls that were skipped, each once for each screen.
     pub skipped: u64,
     /// The different screens that are remembered.
@@ -103,20 +106,24 @@ impl Guard {
         let context = state.context(tables, state.last_moment());
         let without_secrets =
             |entry: &LogEntry| LogEntry { label: masked(tables, &entry.label).into(), ..entry.clone() };
-        let tallies = |timers: bool| {
-            let records = tables.tallies.iter().enumerate().filter(|(_, tally)| tally.is_timer() == timers);
-            let value = |index| {
-                state.history.tally(&context, index, &scratch.machine.registers).map_or(0, |reading| reading.value)
-            };
-            records.map(|(index, tally)| (tables.str(tally.name).into(), value(index))).collect()
+        let tallies = |timers: bool, sums: bool| {
+            let records = tables.tallies.iter().enumerate();
+            let records =
+                records.filter(move |(index, it)| it.is_timer() == timers && tables.sum_of(*index).is_some() == sums);
+            records.map(|(index, tally)| {
+                let reading = state.history.tally(&context, index, &scratch.machine.registers);
+                (String::from(tables.str(tally.name)), reading.map_or(0, |reading| reading.value))
+            })
         };
+        let as_money = |(name, sum)| (name, value::money(&self.bundle, Sum::from_bits(sum)));
         let mut sources = state.counts.sources.clone();
         sorted::sort_by_key(&mut sources, |(source, _)| *source);
         Status {
             rules: state.counts.rules.clone(),
             sources,
-            counters: tallies(false),
-            timers: tallies(true),
+            counters: tallies(false, false).collect(),
+            timers: tallies(true, false).collect(),
+            sums: tallies(false, true).map(as_money).collect(),
             skipped: state.counts.skipped,
             screens: state.history.screens_known(),
             log: state.log.iter().map(without_secrets).collect(),

@@ -4,6 +4,7 @@ use tinyvec::TinyVec;
 
 use super::State;
 use super::rules::event_bit;
+use super::spending::Spent;
 use crate::Event;
 use crate::bundle::{PlanUse, Tables};
 use crate::history::Moment;
@@ -11,26 +12,38 @@ use crate::machine::{Context, Machine};
 
 /// The tallies whose condition holds.
 #[derive(Default)]
-pub struct Due(TinyVec<[u32; 16]>);
+pub struct Due {
+    tallies: TinyVec<[u32; 16]>,
+    spent: Spent,
+}
 
 impl Due {
     /// Adds those for the context's event, even if they are due already.
     pub fn add(&mut self, machine: &mut Machine, context: &Context<'_>) {
-        self.0.extend(holding(machine, context));
+        self.tallies.extend(holding(machine, context));
+        self.take_sums(machine, context);
     }
 
     /// Adds those that are not due yet: one thing happened, however many ways there are to see it.
     pub fn add_new(&mut self, machine: &mut Machine, context: &Context<'_>) {
         for tally in holding(machine, context) {
-            if let Err(place) = self.0.binary_search(&tally) {
-                self.0.insert(place, tally);
+            if let Err(place) = self.tallies.binary_search(&tally) {
+                self.tallies.insert(place, tally);
             }
+        }
+        self.take_sums(machine, context);
+    }
+
+    /// What an action spends is gathered over its whole call, and not here.
+    fn take_sums(&mut self, machine: &Machine, context: &Context<'_>) {
+        if matches!(context.event, Some(Event::Screen | Event::Visit | Event::Away)) {
+            self.spent.take(machine, context);
         }
     }
 
     /// Needed between `add` and `add_new`.
     pub fn sort(&mut self) {
-        self.0.sort_unstable();
+        self.tallies.sort_unstable();
     }
 }
 
@@ -51,7 +64,8 @@ impl State {
         for (index, _) in tables.tallies.iter().enumerate().filter(|(_, tally)| tally.until.get() & events != 0) {
             self.history.clear(index);
         }
-        for index in due.0.iter().map(|index| *index as usize) {
+        self.add_spent(tables, machine, &due.spent, moment);
+        for index in due.tallies.iter().map(|index| *index as usize).filter(|index| tables.sum_of(*index).is_none()) {
             match tables.tallies.get(index) {
                 Some(tally) if tally.is_timer() => self.history.set_running(index, true),
                 Some(tally) => drop(self.history.add(index, tally, 1, moment, &machine.registers)),

@@ -6,6 +6,7 @@ mod kept;
 mod places;
 mod recent;
 mod saved;
+mod sums;
 mod tally;
 
 use alloc::vec::Vec;

@@ -84,7 +84,7 @@ impl Tally {
     }
 }
 
-fn overflow_slot(place: u64) -> usize {
+pub(super) fn overflow_slot(place: u64) -> usize {
     (place % OVERFLOW_SLOTS as u64) as usize
 }
 
@@ -93,7 +93,7 @@ impl TallyRecord {
         self.events == 0
     }
 
-    fn scope(&self) -> ScopeKind {
+    pub(super) fn scope(&self) -> ScopeKind {
         ScopeKind::from_code(self.scope).unwrap_or(ScopeKind::Run)
     }
 }
@@ -101,6 +101,9 @@ impl TallyRecord {
 impl History {
     pub fn tally(&self, context: &Context<'_>, index: usize, registers: &Registers) -> Option<Reading> {
         let (tally, record, moment) = (self.tallies.get(index)?, context.tables.tallies.get(index)?, context.moment);
+        if context.tables.sum_of(index).is_some() {
+            return Some(self.sum(context, tally, record, registers));
+        }
         let pending = if tally.running { moment.elapsed.saturating_sub(self.clock.elapsed) } else { 0 };
         let (value, lasts) = match record.scope() {
             ScopeKind::Within => {

@@ -1,6 +1,6 @@
 //! A policy's conditions, as straight-line operations. Operation `n` fills register `n` from earlier registers.
 
-use super::{Since, Slice, U32, codes, records};
+use super::{MoneyOp, Since, Slice, U32, codes, records};
 
 records! {
     Op {
@@ -92,6 +92,13 @@ codes! {
         Empty = 29 since 2 "empty",
         /// Subject `x` holds something that memory `a` keeps, among the nodes of `c`.
         Remembered = 30 since 2 "remember",
+        /// A column of the largest sum that each node shows; 0 for none.
+        Sums = 31 since 2 "amount",
+        /// The largest sum of column `b` over mask `a`; unknown if there is none, or the screen is partial.
+        Amount = 32 since 2 "amount",
+        /// The [`MoneyOp`] `x` of the scalars `a` and `b`.
+        Money = 33 since 2 "money",
+        Follows = 34 since 2 "follows",
     }
 }
 
@@ -174,6 +181,8 @@ codes! {
         Has = 0,
         Is = 1,
         Identical = 2,
+        /// Each item between its commas is one.
+        Lists = 3 since 2 "lists",
     }
 }
 
@@ -185,6 +194,8 @@ impl Op {
             Code::Fact => Fact::from_code(self.x)?.since(),
             Code::Binary => Binary::from_code(self.x)?.since(),
             Code::Measure => Measure::from_code(self.x)?.since(),
+            Code::Money => MoneyOp::from_code(self.x)?.since(),
+            Code::InValue if self.y == Likeness::Lists as u8 => Likeness::Lists.since(),
             Code::Flag => crate::Flag::from_code(self.x)?.since(),
             Code::Match | Code::Pattern | Code::InValue | Code::Remembered => Subject::from_code(self.x)?.since(),
             _ => Since::FIRST,
@@ -196,8 +207,8 @@ impl Op {
     pub fn operands(&self) -> impl Iterator<Item = u32> + use<> {
         let used = match Code::from_code(self.code) {
             Some(Code::Not | Code::Spread | Code::Inside | Code::Holds | Code::Beside | Code::Element) => 0..1,
-            Some(Code::Any | Code::Count | Code::AtTarget) => 0..1,
-            Some(Code::And | Code::Or | Code::Binary | Code::Largest) => 0..2,
+            Some(Code::Any | Code::Count | Code::AtTarget | Code::Follows) => 0..1,
+            Some(Code::And | Code::Or | Code::Binary | Code::Largest | Code::Amount | Code::Money) => 0..2,
             Some(Code::Select) => 0..3,
             Some(Code::Pattern | Code::InValue | Code::Remembered) if self.c != super::NONE => 2..3,
             _ => 0..0,

@@ -43,9 +43,9 @@ pub const CHECKED_FROM: usize = 16;
 pub const NONE: u32 = u32::MAX;
 
 /// A tag that starts with a capital is required, any other may be skipped.
-pub const SECTIONS: [[u8; 4]; 20] = [
+pub const SECTIONS: [[u8; 4]; 22] = [
     *b"META", *b"STRS", *b"LIST", *b"CODE", *b"PLAN", *b"RULE", *b"SCRN", *b"TALY", *b"VALS", *b"EXPT", *b"SETS",
-    *b"PATS", *b"FOLD", *b"WORD", *b"GLOB", *b"SITE", *b"anew", *b"ABOU", *b"UPTO", *b"MEMO",
+    *b"PATS", *b"FOLD", *b"WORD", *b"GLOB", *b"SITE", *b"anew", *b"ABOU", *b"UPTO", *b"MEMO", *b"CURR", *b"SUMS",
 ];
 
 codes! {
@@ -71,6 +71,8 @@ codes! {
         About = 17 since 2 "about",
         UpTo = 18 since 2 "up to",
         Memories = 19 since 2 "remember",
+        Currencies = 20 since 2 "money",
+        Sums = 21 since 2 "sum",
     }
 }
 
@@ -242,6 +244,7 @@ codes! {
         Variant = 8,
         Apps = 9 since 2 "apps",
         Sites = 10 since 2 "sites",
+        Money = 11 since 2 "money",
     }
 }
 

@@ -3,7 +3,7 @@
 //! A new variant takes the next code, and says which format brought it and what a policy calls it:
 //! `Amount = 29 since 2 "amount"`. The compiler chooses a bundle's format from that.
 
-use super::{Binary, Checksum, Class, Code, Fact, Likeness, LoopKind, Measure, Quote};
+use super::{Binary, Checksum, Class, Code, Fact, Likeness, LoopKind, Measure, MoneyOp, Quote};
 use super::{ScopeKind, SetKind, Shape, Subject, ValueKind};
 use crate::{Attribute, Direction, Effect, Event, Flag, Source, Tier};
 
@@ -72,6 +72,6 @@ pub fn wire_tables() -> impl Iterator<Item = (&'static str, &'static [WireCode])
     }
     tables!(
         Code Shape Binary Fact Measure Subject Likeness Flag Event Direction LoopKind Effect Tier ScopeKind ValueKind
-        Quote SetKind Checksum Class Attribute Source
+        Quote SetKind Checksum Class Attribute Source MoneyOp
     )
 }

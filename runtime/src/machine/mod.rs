@@ -1,10 +1,12 @@
 //! Runs a bundle's operations on one screen. Conditions on nodes are bit sets, 64 nodes to a step.
 
 mod evidence;
+mod follows;
 mod horizon;
 mod nodes;
 mod registers;
 mod simple;
+mod sums;
 mod texts;
 
 use alloc::vec::Vec;
@@ -15,7 +17,8 @@ pub use texts::field;
 
 use crate::bundle::Tables;
 use crate::history::{History, Kept, Moment};
-use crate::layout::{Code, Fact, Op, Plan, Shape, Slice};
+use crate::layout::{Code, Fact, MoneyOp, Op, Plan, Shape, Slice};
+use crate::money::SumReader;
 use crate::outline::Outline;
 use crate::screen::Tree;
 use crate::text::matcher::Matcher;
@@ -51,6 +54,7 @@ pub struct Machine {
     /// The touch whose plan has been run for this moment, so that only the part for each target is left to do.
     pub ready_for: Option<Event>,
     texts: texts::Findings,
+    sum_reader: SumReader,
     /// A number for each node, for operations that need one.
     per_node: Vec<u32>,
     trends: Vec<horizon::Trend>,
@@ -91,6 +95,10 @@ impl Machine {
             Code::Fact => context.fact(Fact::from_code(op.x)?),
             Code::Tally => context.history.tally(context, a, registers)?.value,
             Code::Since => context.history.since(context.moment, a),
+            Code::Amount => registers.amount(context, a, b).bits(),
+            Code::Money => {
+                context.tables.currencies().apply(MoneyOp::from_code(op.x)?, registers.get(a), registers.get(b))
+            }
             Code::Rank => registers.rank(context.tables, op, 0),
             Code::Any => {
                 let first = registers.first(a, 0..usize::MAX)?;

@@ -174,6 +174,8 @@ impl Machine {
                 registers.ancestors(index, a, tree);
                 registers.keep_shown(index);
             }
+            Code::Follows => registers.follows(index, a, tree, &mut self.per_node),
+            Code::Sums => self.read_sums(context, index),
             Code::Beside => self.beside(index, a, tree),
             Code::Pattern | Code::InValue | Code::Remembered => self.test_nodes(context, index, op),
             _ => registers.clear(index),

@@ -9,7 +9,7 @@ use crate::layout::{Code, Likeness, NONE, Op, SetKind, Subject, ValueKind};
 use crate::screen::{Node, Reach};
 use crate::text::matcher::{Matcher, Membership, style_of};
 use crate::text::pattern::Automaton;
-use crate::text::{glob, site, words};
+use crate::text::{glob, names, site, words};
 use crate::{Flag, Tier};
 
 pub const OWN_TEXTS: [Subject; 3] = [Subject::Text, Subject::Description, Subject::Hint];
@@ -275,6 +275,7 @@ fn test_text(matcher: &mut Matcher, context: &Context<'_>, op: &Op, text: &str) 
         likeness if slot.is(ValueKind::Sites) => {
             site::holds_any(text, &slot.phrases, likeness != Likeness::Has, &mut matcher.plain)
         }
+        Likeness::Lists => names::lists_only(text, slot, &tables.fold, &mut matcher.folded),
         Likeness::Identical => slot.texts.iter().any(|item| item == text || item == name),
         likeness => {
             matcher.folded.fold(&tables.fold, name, style_of(subject));

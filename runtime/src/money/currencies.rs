@@ -68,9 +68,11 @@ impl<'a> Currencies<'a> {
             return Sum::UNLIMITED;
         }
         let joined = match self.common(a.unit(), b.unit()) {
+            // Zero is zero in every currency, so it settles none.
+            _ if a.thousandths() == 0 && b.unit() != Unit::NONE => b,
+            _ if b.thousandths() == 0 => a,
             Some(unit) => Sum::new(join(a.thousandths(), b.thousandths()), unit),
-            None if a.thousandths() == 0 => b,
-            None => a.with_rest(b.thousandths() > 0),
+            None => a.with_rest(true),
         };
         joined.with_rest(a.has_rest() || b.has_rest())
     }

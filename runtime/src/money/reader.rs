@@ -111,10 +111,8 @@ impl Reader<'_> {
 
     fn sum(&self, last: Option<&Found>, start: usize, mut number: Figure) -> Option<Found> {
         // The sign of `12€50` is used up, and so is no sign of the 50.
-        let before = self.currency_before(start).filter(|name| {
-            let is_used = name.end == start && last.is_some_and(|last| last.cells.end > start);
-            !is_used
-        });
+        let is_used = |name: &Name| name.end == start && last.is_some_and(|last| last.cells.end > start);
+        let before = self.currency_before(start).filter(|name| !is_used(name));
         self.take_cents(&mut number, false);
         let after = self.currency_after(number.end);
         if let Some(name) = after {
@@ -187,7 +185,8 @@ impl Reader<'_> {
         // Across nodes a word is a currency only if it is all that its node says.
         let is_in_sentence =
             own == 2 && self.cells.at(name.start).is_wordy() && !gap.ends_line() && !self.is_code(name);
-        (!(has_rival && distance(gap) < own) && !is_in_sentence).then_some(name)
+        let is_taken = has_rival && distance(gap) < own;
+        (!is_taken && !is_in_sentence).then_some(name)
     }
 
     fn is_code(&self, name: Name) -> bool {
@@ -219,7 +218,8 @@ impl Reader<'_> {
                 break;
             }
             key.append(cell);
-            if cell.character != ' ' && !(cell.kind == Kind::Letter && next.kind == Kind::Letter) {
+            let is_in_word = cell.kind == Kind::Letter && next.kind == Kind::Letter;
+            if cell.character != ' ' && !is_in_word {
                 longest = self.look_up(key, start..end).or(longest);
             }
         }
@@ -243,7 +243,8 @@ impl Reader<'_> {
                 break;
             }
             key.prepend(cell);
-            if !matches!(cell.character, ' ' | '.') && !(cell.is_wordy() && previous.kind == cell.kind) {
+            let is_in_word = cell.is_wordy() && previous.kind == cell.kind;
+            if !matches!(cell.character, ' ' | '.') && !is_in_word {
                 longest = self.look_up(key, start..end).or(longest);
             }
         }

@@ -1,5 +1,7 @@
 //! A value of type `money`, packed into one number so that registers, counters and saved state can hold it.
 
+use core::cmp::Ordering;
+
 /// What a sum is counted in: an ISO 4217 code, or a sign such as `$` that several currencies share.
 /// Saved state holds these numbers, so they never change.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -94,6 +96,16 @@ impl Sum {
     /// Whether it may be more than its known part.
     pub fn has_rest(self) -> bool {
         self != Self::UNLIMITED && self.0 & REST != 0
+    }
+
+    /// Which of two limits is the higher. Absent if they are in two currencies.
+    pub fn compare_limits(self, other: Self) -> Option<Ordering> {
+        match (self, other) {
+            _ if self == other => Some(Ordering::Equal),
+            (Self::NOTHING, _) | (_, Self::UNLIMITED) => Some(Ordering::Less),
+            (Self::UNLIMITED, _) | (_, Self::NOTHING) => Some(Ordering::Greater),
+            _ => (self.unit() == other.unit()).then(|| self.thousandths().cmp(&other.thousandths())),
+        }
     }
 
     pub(super) fn with_rest(self, rest: bool) -> Self {

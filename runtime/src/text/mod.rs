@@ -4,6 +4,7 @@ pub mod fold;
 pub mod glob;
 pub mod index;
 pub mod matcher;
+pub mod names;
 pub mod pattern;
 pub mod site;
 pub mod words;
