@@ -8,6 +8,7 @@ mod check;
 #[doc(hidden)]
 #[expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "it is there for I/O")]
 pub mod cli;
+mod currencies;
 mod diagnostic;
 #[doc(hidden)]
 pub mod diff;

@@ -141,6 +141,11 @@ for _, case in ipairs({
   { "rule r on tap { when target.", has = "label", lacks = "stake" },
   { "rule r on tap { when target.label has ", has = "refunds", lacks = "_price" },
   { "let x = danger.", has = "financial", lacks = "refunds" },
+  { "let f(kind: ", has = "element", lacks = "critical" },
+  { "let f(most: number) = ", has = "most", lacks = "rule" },
+  { "rule r on tap { ab", has = "about", lacks = "stake" },
+  { "counter c = tap per ", has = "task", lacks = "stake" },
+  { "input i: ", has = "apps", lacks = "element" },
   { "keywords k: ", has = "critical", lacks = "stake" },
   { 'test "t" { screen "a" { ', has = "button", lacks = "tap" },
   { 'test "t" { repeat 2 { ', has = "tap", lacks = "button" },
@@ -154,6 +159,15 @@ for _, case in ipairs({
   check("completion after `" .. case[1] .. "`", { offered[case.has], offered[case.lacks] }, { true })
   vim.api.nvim_buf_set_lines(0, -2, -1, true, {})
 end
+
+-- A parameter is a name like any other, and an error in a body names the call.
+vim.api.nvim_buf_set_lines(0, -1, -1, true, { "let graded(set: keywords) = risk(typed, set)", 'let g = graded("a")' })
+check("an error's call", errors(1)[1].user_data.lsp.relatedInformation[1].message, "in this call of `graded`")
+go_to("set)")
+check("hover on a parameter", mentions(ask("hover").contents.value, "set: keywords", "graded"), true)
+vim.lsp.util.apply_workspace_edit(ask("rename", { newName = "which" }), client.offset_encoding)
+check("rename of a parameter", mentions(text(0), "graded(which: keywords) = risk(typed, which)"), true)
+vim.api.nvim_buf_set_lines(0, -3, -1, true, {})
 
 replace("  confirm ", "confirm    ")
 vim.lsp.buf.format({ timeout_ms = 60000 })

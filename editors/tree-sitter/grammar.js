@@ -3,7 +3,7 @@
 
 const DECLARATIONS = [
   "policy", "use", "keywords", "ids", "apps", "sites", "pattern", "extend", "element", "screen", "let", "counter",
-  "timer", "setting", "input", "set", "rule", "lock", "test",
+  "timer", "remember", "setting", "input", "set", "rule", "lock", "test",
 ];
 
 module.exports = grammar({
@@ -26,7 +26,7 @@ module.exports = grammar({
     member: () => /\.[A-Za-z_]\w*/,
     string: () => /"([^"\\\n]|\\.)*"/,
     regex: () => /\/([^/\\\n]|\\.)+\//,
-    number: () => /\d(\w|[.:]\d)*/,
+    number: () => /\d(\w|[.:]\d)*( [A-Z]{3})?/,
     operator: () => /=>|[=!<>]=?|[+-]/,
     comment: () => /\/\/.*/,
   },

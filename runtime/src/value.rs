@@ -123,8 +123,7 @@ impl Slot {
         let initial = Self::initial(bundle, record);
         let (changed, order) = match ValueKind::from_code(record.kind) {
             Some(ValueKind::Money) => {
-                let order =
-                    Sum::from_bits(slot.number).compare_limits(Sum::from_bits(initial.number));
+                let order = Sum::from_bits(slot.number).compare_limits(Sum::from_bits(initial.number));
                 (order.is_none(), order.unwrap_or(Ordering::Equal))
             }
             _ => (slot.texts != initial.texts, slot.number.cmp(&initial.number)),

@@ -72,6 +72,7 @@ pub(super) struct Mark {
     patterns: usize,
     elements: usize,
     values: usize,
+    exclusions: usize,
     entries: usize,
 }
 
@@ -124,11 +125,15 @@ impl<'a> Checker<'a> {
             (ItemKind::Set(set), Some(Meaning::Set(id))) => self.add_entries(id, &set.entries),
             (ItemKind::Element { body, .. }, Some(Meaning::Element(id))) => self.define_element(id, body),
             (ItemKind::Screen { body, .. }, Some(Meaning::Screen(id))) => self.define_screen(id, body),
-            (ItemKind::Counter { when, scope, .. }, Some(Meaning::Tally(id))) => {
+            (ItemKind::Counter { when, sum, scope, .. }, Some(Meaning::Tally(id))) => {
+                sum.iter().for_each(|sum| self.define_sum(id, sum));
                 self.define_tally(id, when.as_ref(), scope.as_ref());
             }
             (ItemKind::Timer { condition, scope, .. }, Some(Meaning::Tally(id))) => {
                 self.define_tally(id, Some(condition), scope.as_ref());
+            }
+            (ItemKind::Remember { pattern, nodes, when, .. }, Some(Meaning::Memory(id))) => {
+                self.define_memory(id, pattern, nodes, when.as_ref());
             }
             (ItemKind::Rule(rule), Some(Meaning::Rule(id))) => self.define_rule(id, rule),
             (ItemKind::Extend { name, entries, unless }, _) => self.extend(name, entries, unless),
@@ -139,13 +144,14 @@ impl<'a> Checker<'a> {
     }
 
     pub fn mark(&self) -> Mark {
-        let Program { exprs, sets, patterns, elements, values, .. } = &self.program;
+        let Program { exprs, sets, patterns, elements, values, exclusions, .. } = &self.program;
         Mark {
             exprs: exprs.len(),
             sets: sets.len(),
             patterns: patterns.len(),
             elements: elements.len(),
             values: values.len(),
+            exclusions: exclusions.len(),
             entries: self.entry_count,
         }
     }
@@ -157,6 +163,7 @@ impl<'a> Checker<'a> {
         self.program.patterns.truncate(mark.patterns);
         self.program.elements.truncate(mark.elements);
         self.program.values.truncate(mark.values);
+        self.program.exclusions.truncate(mark.exclusions);
         self.entry_count = mark.entries;
     }
 

@@ -1,9 +1,9 @@
-//! Gives every declaration its place in the program, and fills in elements, screens, counters and timers.
+//! Gives every declaration its place in the program, and fills in elements, screens, tallies and memories.
 
 use policy_runtime::Effect;
 
 use super::checker::Checker;
-use super::lower::LetBinding;
+use super::lower::{LetBinding, Term};
 use super::names::{Meaning, Space};
 use super::program::*;
 use crate::diagnostic::Diagnostic;
@@ -44,8 +44,14 @@ impl<'a> Checker<'a> {
             ItemKind::Let { export, name, value, .. } => {
                 (name, Meaning::Let(push(&mut self.lets, LetBinding::new(declared(name), *export, value))))
             }
-            ItemKind::Counter { name, events, .. } => (name, self.declare_tally(declared(name), events)),
-            ItemKind::Timer { name, .. } => (name, self.declare_tally(declared(name), &[])),
+            ItemKind::Counter { name, events, sum, .. } => {
+                (name, self.declare_tally(declared(name), events, sum.is_some()))
+            }
+            ItemKind::Timer { name, .. } => (name, self.declare_tally(declared(name), &[], false)),
+            ItemKind::Remember { name, .. } => {
+                let memory = Memory { declared: declared(name), pattern: 0, nodes: 0, when: None };
+                (name, Meaning::Memory(push(&mut self.program.memories, memory)))
+            }
             ItemKind::Value { is_input, name, type_name, default } => {
                 let value = self.declare_value(declared(name), *is_input, type_name.as_ref(), default);
                 (name, value.map_or(Meaning::Broken, Meaning::Value))
@@ -70,8 +76,14 @@ impl<'a> Checker<'a> {
         Some(meaning)
     }
 
-    fn declare_tally(&mut self, declared: Declared, events: &[Name]) -> Meaning {
-        let tally = Tally { declared, events: self.events(events), condition: None, scope: Scope::Run };
+    fn declare_tally(&mut self, declared: Declared, events: &[Name], adds_up: bool) -> Meaning {
+        let tally = Tally {
+            declared,
+            events: self.events(events),
+            condition: None,
+            sum: adds_up.then_some(0),
+            scope: Scope::Run,
+        };
         Meaning::Tally(push(&mut self.program.tallies, tally))
     }
 
@@ -111,11 +123,41 @@ impl<'a> Checker<'a> {
         self.program.tallies[id].scope = scope.and_then(|scope| self.scope(&scope.value)).unwrap_or(Scope::Run);
     }
 
+    pub(super) fn define_sum(&mut self, id: TallyId, written: &ast::Expr) {
+        let sum = self.single(written, &Type::Money);
+        self.program.tallies[id].sum = Some(self.or_false(sum, written.span));
+    }
+
+    pub(super) fn define_memory(
+        &mut self,
+        id: MemoryId,
+        pattern: &ast::Path,
+        nodes: &ast::Expr,
+        when: Option<&ast::Expr>,
+    ) {
+        match self.path(pattern) {
+            Some(Term::Pattern(pattern)) => self.program.memories[id].pattern = pattern,
+            Some(other) => {
+                let message = format!("expected a pattern, found {}", self.describe_term(&other));
+                self.complain("type_mismatch", pattern.span, message, "declare one, as in `pattern code { /\\d{6}/ }`");
+            }
+            None => {}
+        }
+        let condition = self.nodes(nodes);
+        self.program.memories[id].nodes = self.or_false(condition, nodes.span);
+        self.program.memories[id].when = when.map(|when| self.condition(when));
+    }
+
     fn scope(&mut self, scope: &ast::Scope) -> Option<Scope> {
         match scope {
             ast::Scope::Until(events) => Some(Scope::Until(self.events(events))),
             ast::Scope::Per(name) => {
-                let choices = [("screen", &Scope::PerScreen), ("app", &Scope::PerApp), ("day", &Scope::PerDay)];
+                let choices = [
+                    ("screen", &Scope::PerScreen),
+                    ("app", &Scope::PerApp),
+                    ("day", &Scope::PerDay),
+                    ("task", &Scope::PerTask),
+                ];
                 self.one_of(name, "a scope", &choices).cloned()
             }
             ast::Scope::Within(window) => {

@@ -29,7 +29,9 @@ impl Dependencies {
                     Some(first_element + id)
                 }
                 ExprKind::Screen(id) | ExprKind::ScreenKind(id) | ExprKind::ScreenScore(id) => Some(first_screen + id),
-                ExprKind::Risk { of: RiskOf::This | RiskOf::Nodes(_), only: None } => Some(tiered_elements),
+                ExprKind::Risk { of: RiskOf::This | RiskOf::Nodes(_), only: None | Some(Tiered::AllBut(_)) } => {
+                    Some(tiered_elements)
+                }
                 _ => None,
             };
             graph::operands(&expr.kind).into_iter().chain(named).collect()
@@ -57,12 +59,18 @@ fn reads_private_text(kind: &ExprKind) -> bool {
     let (ExprKind::Match { subject, .. } | ExprKind::Risk { of: RiskOf::Text(subject), .. }) = kind else {
         return false;
     };
-    built_ins::of_text(*subject).is_some_and(|row| row.reads == Reads::Action)
+    super::messages::is_private(*subject)
 }
 
 fn reads_action(kind: &ExprKind) -> bool {
     reads_private_text(kind)
         || built_ins::of(kind).is_some_and(|row| matches!(row.reads, Reads::Action | Reads::Target))
+}
+
+/// For each expression, a place under it that reads the target.
+pub(super) fn reading_the_target(program: &Program) -> Vec<Option<Span>> {
+    let dependencies = Dependencies::of(program);
+    dependencies.reaching(program, &graph::walk(&dependencies.edges).order, |kind| *kind == ExprKind::Target)
 }
 
 impl Checker<'_> {
@@ -83,7 +91,9 @@ impl Checker<'_> {
         let signals = self.program.screens.iter().flat_map(|screen| &screen.signals).map(|it| ("screen", it.condition));
         let timers = self.program.tallies.iter().filter(|tally| tally.events.is_empty());
         let timers = timers.filter_map(|timer| Some(("timer", timer.condition?)));
-        for (noun, condition) in signals.chain(timers).collect::<Vec<_>>() {
+        let memories = self.program.memories.iter().flat_map(|memory| [Some(memory.nodes), memory.when]).flatten();
+        let memories = memories.map(|condition| ("`remember`", condition));
+        for (noun, condition) in signals.chain(timers).chain(memories).collect::<Vec<_>>() {
             let Some(source) = action[condition] else { continue };
             let help = format!("a {noun} looks at the capture alone; ask about the action in a rule or a counter");
             let message = format!("a {noun} cannot depend on the action");

@@ -48,10 +48,12 @@ pub(crate) fn operands(kind: &ExprKind) -> Vec<ExprId> {
         Risk { of: RiskOf::Nodes(a) | RiskOf::NodeText(a, _), .. } => vec![*a],
         Compare(_, a, b) | Arithmetic(_, a, b) | Largest(a, b) => vec![*a, *b],
         If(a, b, c) => vec![*a, *b, *c],
-        And(all) | Or(all) => all.clone(),
+        And(all) | Or(all) | Call(_, all) => all.clone(),
         Constant(_) | Value(_) | Fact(_) | Tally(_) | Since(_) | Screen(_) | ScreenKind(_) | ScreenScore(_) => {
             Vec::new()
         }
-        Match { .. } | Target | Element(_) | Flag(_) | Dynamic | Tried | Measure(_) | Risk { .. } => Vec::new(),
+        Match { .. } | Target | Element(_) | Flag(_) | Dynamic | Tried | Priced | Measure(_) | Risk { .. } => {
+            Vec::new()
+        }
     }
 }

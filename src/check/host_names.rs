@@ -13,7 +13,7 @@ impl Checker<'_> {
     /// Before either, a name that a shipped file has gained leaves every older one as it was.
     pub(super) fn settle_host_names(&mut self) {
         let mut program = std::mem::take(&mut self.program);
-        let Program { sets, patterns, elements, screens, lets, tallies, values, rules, .. } = &mut program;
+        let Program { sets, patterns, elements, screens, lets, tallies, memories, values, rules, .. } = &mut program;
         let lockers: HashSet<_> = self.locks.iter().map(|(span, _)| span.file).collect();
         let locks_over = |span: Span| lockers.iter().filter(|&&file| self.names.reaches(file, span.file)).count();
 
@@ -23,6 +23,7 @@ impl Checker<'_> {
         self.settle(Space::Values, screens.iter_mut().map(|it| &mut it.declared), |_| 0);
         self.settle(Space::Values, lets.iter_mut().map(|it| &mut it.declared), |_| 0);
         self.settle(Space::Values, tallies.iter_mut().map(|it| &mut it.declared), locks_over);
+        self.settle(Space::Values, memories.iter_mut().map(|it| &mut it.declared), |_| 0);
         self.settle(Space::Values, values.iter_mut().map(|it| &mut it.declared), locks_over);
         self.settle(Space::Rules, rules.iter_mut().map(|it| &mut it.declared), locks_over);
         self.program = program;

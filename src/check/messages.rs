@@ -1,7 +1,8 @@
-//! What a message may quote.
+//! What a message or an `about` may quote.
 
 use policy_runtime::{Event, Flag};
 
+use super::built_ins::{self, Reads};
 use super::checker::Checker;
 use super::lower::Term;
 use super::names::words;
@@ -9,9 +10,14 @@ use super::program::*;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::{self, Path};
 
+/// Whether a text comes from the action, and so may be a secret.
+pub(super) fn is_private(subject: Subject) -> bool {
+    built_ins::of_text(subject).is_some_and(|row| row.reads == Reads::Action)
+}
+
 pub(super) fn private_text(span: Span) -> Diagnostic {
-    let help = "messages reach logs and people, and this may be a secret; quote `{evidence.set}` or `{target.label}`";
-    Diagnostic::error("private_text", span, "a message cannot quote what was typed, or an argument", help)
+    let help = "verdicts reach logs and people, and this may be a secret; quote `target.label`, or `{evidence.set}` in a message";
+    Diagnostic::error("private_text", span, "a verdict cannot quote what was typed, or an argument", help)
 }
 
 impl Checker<'_> {
@@ -31,26 +37,36 @@ impl Checker<'_> {
             return self.one_of(member, "a part of the evidence", &parts).cloned();
         }
         match self.path(path)? {
-            Term::Value(value) if !self.per_node[value] => {
-                self.quoted.push((value, path.span));
-                Some(MessagePart::Value(value))
-            }
             Term::Literal(text) => Some(MessagePart::Literal(text.value.clone())),
-            Term::Subject(Subject::Typed | Subject::Argument) => self.report(private_text(path.span)),
-            Term::Subject(subject) if !matches!(subject, Subject::Field(_)) => Some(MessagePart::Text(subject)),
             Term::NodeText(nodes, Field::Text) if self.is_always_editable(rule, nodes) => {
                 self.report(private_text(path.span))
             }
-            Term::NodeText(nodes, field) => {
-                self.quoted.push((nodes, path.span));
-                Some(MessagePart::NodeText(nodes, field))
-            }
-            _ => {
-                let message = format!("`{}` is not one value that a message can show", words(&path.value).join("."));
-                let help = "quote one such as `{target.label}`, `{app}`, `{evidence.word}`, a counter or a setting";
-                self.error("bad_placeholder", path.span, message, help)
-            }
+            term => self.quote(&term, &words(&path.value).join("."), path.span),
         }
+    }
+
+    /// A field's text may be what a yes is about, although no verdict shows it.
+    pub(super) fn about(&mut self, name: &str, written: &ast::Expr) -> Option<About> {
+        let term = self.term(written)?;
+        Some(About { name: name.to_owned(), value: self.quote(&term, name, written.span)?, span: written.span })
+    }
+
+    fn quote(&mut self, term: &Term, name: &str, span: Span) -> Option<MessagePart> {
+        let part = match *term {
+            Term::Value(value) if !self.per_node[value] => MessagePart::Value(value),
+            Term::Subject(subject) if is_private(subject) => return self.report(private_text(span)),
+            Term::Subject(subject) if !matches!(subject, Subject::Field(_)) => MessagePart::Text(subject),
+            Term::NodeText(nodes, field) => MessagePart::NodeText(nodes, field),
+            _ => {
+                let message = format!("`{name}` is not one value that a verdict can show");
+                let help = "name one such as `target.label`, `app`, a counter or a setting";
+                return self.error("bad_placeholder", span, message, help);
+            }
+        };
+        // A sum comes from the screen or the policy, whatever chooses between sums.
+        let may_tell = |expr: &ExprId| self.program.exprs[*expr].value_type != Type::Money;
+        self.quoted.extend(part.expr().filter(may_tell).map(|expr| (expr, span)));
+        Some(part)
     }
 
     /// Where a node only may be editable, the evaluator leaves its text out.

@@ -9,7 +9,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::checker::Checker;
 use super::imports::{Module, closure};
-use super::program::{ElementId, PatternId, ScreenId, SetId, TallyId, ValueId};
+use super::program::{ElementId, MemoryId, PatternId, ScreenId, SetId, TallyId, ValueId};
 use super::released;
 use super::suggest::{either, nearest, suggesting};
 use crate::diagnostic::{Diagnostic, FileId, Span};
@@ -32,6 +32,7 @@ pub(super) enum Meaning {
     /// A `let` or an element with parameters.
     Template(usize),
     Tally(TallyId),
+    Memory(MemoryId),
     Value(ValueId),
     Rule(usize),
     /// Its declaration has an error, which is enough to report.

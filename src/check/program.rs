@@ -2,11 +2,13 @@
 //!
 //! Invariants: expressions form no cycle, `risk` included, and nest at most [`MAX_DEPTH`] deep
 //! through names. At run time every value is an `i64`: a bool is 0 or 1, a tier or a variant is its
-//! position, durations and times are milliseconds, and `never` is `i64::MIN`.
+//! position, durations and times are milliseconds, `never` is `i64::MIN`, and money is a packed `Sum`, on which
+//! only a `Call` computes.
 
 pub use policy_runtime::layout::{Checksum, Fact, Measure};
 use policy_runtime::{Effect, Event, Flag, Tier};
 
+pub use super::built_ins::Function;
 pub use super::built_ins::types::Type;
 use crate::diagnostic::Span;
 use crate::matching::pattern;
@@ -21,6 +23,7 @@ pub type PatternId = usize;
 pub type ElementId = usize;
 pub type ScreenId = usize;
 pub type TallyId = usize;
+pub type MemoryId = usize;
 pub type ValueId = usize;
 pub type LocaleId = usize;
 
@@ -36,8 +39,11 @@ pub struct Program {
     pub screens: Vec<Screen>,
     pub lets: Vec<Let>,
     pub tallies: Vec<Tally>,
+    pub memories: Vec<Memory>,
     pub values: Vec<Value>,
     pub rules: Vec<Rule>,
+    /// The lists that [`Tiered::AllBut`] leaves out.
+    pub exclusions: Vec<Vec<Tiered>>,
     /// The tags of the locale packs, sorted.
     pub locales: Vec<String>,
     /// The root file's tests.
@@ -139,6 +145,8 @@ pub struct Tally {
     /// What a counter counts; empty for a timer. `action` is spelled out, here and everywhere.
     pub events: Vec<Event>,
     pub condition: Option<ExprId>,
+    /// The money that a counter adds up in place of counting.
+    pub sum: Option<ExprId>,
     pub scope: Scope,
 }
 
@@ -150,7 +158,18 @@ pub enum Scope {
     PerScreen,
     PerApp,
     PerDay,
+    PerTask,
     Until(Vec<Event>),
+}
+
+/// A `remember`. Neither of its conditions reads the action.
+#[derive(Clone, Debug)]
+pub struct Memory {
+    pub declared: Declared,
+    pub pattern: PatternId,
+    /// For each node.
+    pub nodes: ExprId,
+    pub when: Option<ExprId>,
 }
 
 /// A setting or an input.
@@ -185,6 +204,9 @@ pub struct Rule {
     pub effect: Effect,
     pub wait: Option<ExprId>,
     pub once: Option<Once>,
+    /// How many actions one yes allows: a `Constant` or a `Value`.
+    pub up_to: Option<ExprId>,
+    pub about: Vec<About>,
     pub review: Option<Review>,
     pub message: Option<Message>,
     pub translations: Vec<(LocaleId, Message)>,
@@ -197,6 +219,17 @@ pub enum Once {
     PerApp,
     PerScreen,
     PerDay,
+    PerTask,
+}
+
+/// One of the values that a yes is about.
+#[derive(Clone, Debug)]
+pub struct About {
+    /// As it is written.
+    pub name: String,
+    /// Never a `Literal`.
+    pub value: MessagePart,
+    pub span: Span,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -219,6 +252,13 @@ pub enum MessagePart {
     EvidenceWord,
 }
 
+impl MessagePart {
+    /// The expression that it shows, or that picks its nodes.
+    pub fn expr(&self) -> Option<ExprId> {
+        if let Self::Value(expr) | Self::NodeText(expr, _) = self { Some(*expr) } else { None }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Test {
     pub syntax: ast::Test,
@@ -229,7 +269,7 @@ pub struct Test {
 #[derive(Clone, Debug)]
 pub struct Expr {
     pub kind: ExprKind,
-    /// Never `Text` or `Texts`: a text appears only as the subject of a match.
+    /// It holds texts only for the `Value` that a `Call` takes. Other texts appear only as the subject of a match.
     pub value_type: Type,
     pub span: Span,
 }
@@ -256,6 +296,8 @@ pub enum ExprKind {
     Compare(Comparison, ExprId, ExprId),
     Arithmetic(Arithmetic, ExprId, ExprId),
     If(ExprId, ExprId, ExprId),
+    /// A function of the table of built-ins.
+    Call(Function, Vec<ExprId>),
     /// `has`, or `is` when `whole`. For each node when the subject is a `Field`.
     Match {
         subject: Subject,
@@ -273,6 +315,8 @@ pub enum ExprKind {
     Dynamic,
     /// For each node: `tried`.
     Tried,
+    /// For each node: `priced`.
+    Priced,
     /// For each node.
     Measure(Measure),
     /// For each node.
@@ -339,7 +383,11 @@ pub enum Against {
     /// Globs always cover the whole subject, so for `Ids` and `Apps` `has` and `is` agree.
     Set(SetId),
     Pattern(PatternId),
-    /// A `text` or `texts` setting or input, whose items are plain phrases with no wildcards.
+    /// `lists`: each comma-separated item is wholly one of a list's. Always `whole`.
+    Listed(ValueId),
+    /// Never `whole`.
+    Memory(MemoryId),
+    /// A setting or an input. Items of `text` and `texts` are plain phrases; those of `apps` and `sites` are globs.
     /// Not `folded` means equal byte for byte, and goes with `whole` only.
     Value {
         value: ValueId,
@@ -372,4 +420,6 @@ pub enum RiskOf {
 pub enum Tiered {
     Set(SetId),
     Element(ElementId),
+    /// Every tiered set and element but those of a list in `exclusions`. Never for `risk(app)`.
+    AllBut(usize),
 }

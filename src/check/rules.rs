@@ -23,6 +23,8 @@ impl Checker<'_> {
             effect: Effect::Allow,
             wait: None,
             once: None,
+            up_to: None,
+            about: Vec::new(),
             review: None,
             message: None,
             translations: Vec::new(),
@@ -43,6 +45,10 @@ impl Checker<'_> {
                 Clause::Unless(condition) => {
                     let condition = self.condition(condition);
                     self.program.rules[id].unless.push(condition);
+                }
+                Clause::About(values) => {
+                    let values: Vec<_> = values.iter().filter_map(|(name, value)| self.about(name, value)).collect();
+                    self.program.rules[id].about.extend(values);
                 }
                 Clause::Tag(tags) => self.program.rules[id].tags.extend(tags.iter().map(|tag| tag.value.clone())),
                 Clause::Effect(effect) => {
@@ -87,12 +93,23 @@ impl Checker<'_> {
                 let help = "`once` remembers a person's yes; remove it, or use `confirm`";
                 return self.error("bad_effect", name.span, "only `confirm` can be `once`", help);
             }
-            let choices = [("app", Once::PerApp), ("screen", Once::PerScreen), ("day", Once::PerDay)];
+            let choices =
+                [("app", Once::PerApp), ("screen", Once::PerScreen), ("day", Once::PerDay), ("task", Once::PerTask)];
             self.one_of(name, "something to ask once for", &choices)
         });
         let message = syntax.message.as_ref().map(|message| self.message(id, message));
+        let up_to = syntax.up_to.as_ref().and_then(|most| self.up_to(most));
         let rule = &mut self.program.rules[id];
-        (rule.effect, rule.wait, rule.once, rule.message) = (effect, wait, once, message);
+        (rule.effect, rule.wait, rule.once, rule.up_to, rule.message) = (effect, wait, once, up_to, message);
+    }
+
+    fn up_to(&mut self, most: &ast::Expr) -> Option<ExprId> {
+        let id = self.typed(most, &Type::Number)?;
+        if let ExprKind::Constant(1..) | ExprKind::Value(_) = self.program.exprs[id].kind {
+            return Some(id);
+        }
+        let message = "`up to` takes a fixed number above zero, or a setting";
+        self.error("bad_effect", most.span, message, "write one such as `up to 30`; it includes the approved action")
     }
 
     fn define_review(&mut self, id: usize, last: Option<&Spanned<i64>>, above: &Spanned<f64>) {

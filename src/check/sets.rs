@@ -17,7 +17,7 @@ use crate::syntax::ast::{self, EntryValue, Name, Path, SetKind, Spanned, Text};
 
 const MAX_ENTRIES: usize = 200_000;
 const MAX_KEYWORD_BYTES: usize = 128;
-const MAX_GLOB_BYTES: usize = 255;
+pub(super) const MAX_GLOB_BYTES: usize = 255;
 const MAX_INCLUDE_DEPTH: usize = 128;
 
 pub(crate) fn kind_name(kind: SetKind) -> &'static str {

@@ -6,7 +6,7 @@ use policy_runtime::{Direction, Event};
 
 use super::checker::Checker;
 use super::names::{Meaning, Space};
-use super::program::{ExprId, Test, Type};
+use super::program::{ExprId, Test, Type, Value, ValueId};
 use super::suggest::not_one_of;
 use crate::diagnostic::Span;
 use crate::syntax::ast::{
@@ -38,20 +38,8 @@ impl Checker<'_> {
     fn check_steps(&mut self, steps: &mut [Step], conditions: &mut Vec<(Span, ExprId)>, reportable: &BTreeSet<String>) {
         for step in steps {
             match &mut step.kind {
-                StepKind::Set { name, value } => {
-                    if let Some(id) = self.resolve_value(name) {
-                        respell(name, &self.program.values[id].declared.name);
-                        let value_type = self.program.values[id].value_type.clone();
-                        match &value.value {
-                            _ if value_type != Type::Time => drop(self.literal_of(value, &value_type)),
-                            ExprKind::Binary(Binary::Add | Binary::Subtract, time, offset) if is_now(time) => {
-                                self.literal_of(offset, &Type::Duration);
-                            }
-                            _ if is_now(value) => {}
-                            _ => drop(self.literal_of(value, &value_type)),
-                        }
-                    }
-                }
+                StepKind::Set { name, value } => drop(self.check_value(name, value)),
+                StepKind::Task(values) => self.check_task(values),
                 StepKind::Screen { nodes, .. } => self.check_nodes(nodes),
                 StepKind::Action { event, argument, .. } => self.check_action(event, argument.as_ref()),
                 StepKind::Expect(condition) => conditions.push((condition.span, self.condition(condition))),
@@ -63,6 +51,35 @@ impl Checker<'_> {
             }
             if let Some(expectation) = &mut step.expect {
                 self.check_expectation(&mut expectation.value, reportable);
+            }
+        }
+    }
+
+    fn check_value(&mut self, name: &mut Path, value: &Expr) -> Option<ValueId> {
+        let id = self.resolve_value(name)?;
+        respell(name, &self.program.values[id].declared.name);
+        let value_type = self.program.values[id].value_type.clone();
+        match &value.value {
+            _ if value_type != Type::Time => drop(self.literal_of(value, &value_type)),
+            ExprKind::Binary(Binary::Add | Binary::Subtract, time, offset) if is_now(time) => {
+                self.literal_of(offset, &Type::Duration);
+            }
+            _ if is_now(value) => {}
+            _ => drop(self.literal_of(value, &value_type)),
+        }
+        Some(id)
+    }
+
+    fn check_task(&mut self, values: &mut [(Path, Expr)]) {
+        let mut given = BTreeSet::new();
+        for (name, value) in values {
+            let Some(id) = self.check_value(name, value) else { continue };
+            let Value { declared, is_input, .. } = &self.program.values[id];
+            if !is_input {
+                let message = format!("`{}` is a setting, and a task takes inputs only", declared.name);
+                self.complain("bad_step", name.span, message, "change it with a `set` step");
+            } else if !given.insert(id) {
+                self.complain("bad_step", name.span, format!("`{}` is given twice", declared.name), "remove one");
             }
         }
     }

@@ -4,6 +4,7 @@ use super::built_ins::{self, types::TYPES};
 use super::checker::{ChangeKind, Checker};
 use super::names::{Meaning, Space, words};
 use super::program::*;
+use super::sets::MAX_GLOB_BYTES;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::ast::{self, Name, Path, Prefix};
 
@@ -39,12 +40,14 @@ impl Checker<'_> {
         };
         let literal = match &expr.value {
             ast::ExprKind::Text(text) => Some((Type::Text, Literal::Texts(vec![text.clone()]))),
+            ast::ExprKind::Money(text) => Some((Type::Money, Literal::Number(self.sum_literal(text, expr.span)?))),
             ast::ExprKind::List(items) => {
                 items.iter().map(text).collect::<Option<_>>().map(|items| (Type::Texts, Literal::Texts(items)))
             }
             _ => number(expr).map(|(value_type, number)| (value_type, Literal::Number(number))),
         };
-        let help = "write one such as `true`, `10`, `30s`, `22:30`, `never`, `high`, `\"text\"` or `[\"a\", \"b\"]`";
+        let help =
+            "write one such as `true`, `10`, `30s`, `22:30`, `never`, `high`, `20 EUR`, `\"text\"` or `[\"a\", \"b\"]`";
         literal.or_else(|| self.error("not_a_literal", expr.span, "this must be a plain value", help))
     }
 
@@ -52,6 +55,13 @@ impl Checker<'_> {
     pub(super) fn literal_of(&mut self, expr: &ast::Expr, wanted: &Type) -> Option<Literal> {
         let (found, literal) = self.literal(expr)?;
         if found == *wanted || matches!((&found, wanted), (Type::Number, Type::Time) | (Type::Text, Type::Texts)) {
+            return Some(literal);
+        }
+        if let (Type::Apps | Type::Sites, Literal::Texts(globs)) = (wanted, &literal) {
+            if globs.iter().any(|glob| glob.is_empty() || glob.len() > MAX_GLOB_BYTES) {
+                let message = format!("an item of this list is empty, or past the limit of {MAX_GLOB_BYTES} bytes");
+                return self.error("bad_entry", expr.span, message, wanted.help());
+            }
             return Some(literal);
         }
         self.mismatch(expr.span, wanted, &found.noun())
@@ -82,6 +92,7 @@ impl Checker<'_> {
             return;
         }
         let (rises, falls) = match (&value.default, &literal) {
+            (old, new) if value.value_type == Type::Money => (old != new, old != new),
             (Literal::Number(old), Literal::Number(new)) => (new > old, new < old),
             (Literal::Texts(old), Literal::Texts(new)) => (!is_subset(new, old), !is_subset(old, new)),
             _ => (true, true),

@@ -36,7 +36,7 @@ impl Host {
                 return Err(Failure::new(format!("the policy has no setting or input `{name}`")).with_help(help));
             };
             let value = match (info.type_name, Moment::parse(text)) {
-                ("texts", _) => Value::Texts(
+                ("texts" | "apps" | "sites", _) => Value::Texts(
                     text.split(',').map(str::trim).filter(|item| !item.is_empty()).map(Into::into).collect(),
                 ),
                 ("time", Ok(moment)) => Value::Number(moment.unix_ms),

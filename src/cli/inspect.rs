@@ -87,6 +87,7 @@ fn describe(bundle: &Bundle, locales: &Locales, style: Style) -> String {
         ("apps", bundle.apps().map_or_else(|| "every app".to_owned(), list)),
         ("reads", list(attributes(bundle))),
         ("screens", list(bundle.screens())),
+        ("remembers", list(bundle.memories())),
         ("exports", list(bundle.exports())),
     ];
     for (name, fact) in facts.iter().filter(|(_, fact)| !fact.is_empty()) {
@@ -95,7 +96,12 @@ fn describe(bundle: &Bundle, locales: &Locales, style: Style) -> String {
 
     let locked = |locked| if locked { ", locked" } else { "" };
     let rules = bundle.rules().map(|rule| {
-        (format!("{}: {} on {}{}", rule.name, rule.effect, events(&rule.events), locked(rule.locked)), rule.doc)
+        let mut line = format!("{}: {}", rule.name, rule.effect);
+        line.extend(rule.once_per.map(|scope| format!(" once per {scope}")));
+        line.extend(rule.up_to.map(|most| format!(" up to {most}")));
+        line += &format!(" on {}{}", events(&rule.events), locked(rule.locked));
+        line.extend((!rule.about.is_empty()).then(|| format!(", about {}", list(&rule.about))));
+        (line, rule.doc)
     });
     out += &section("rules", rules, style);
     let values = bundle.values().map(|value| {
@@ -135,6 +141,9 @@ fn to_json(bundle: &Bundle, locales: &Locales) -> Value {
             "events": Value::from_iter(rule.events.iter().map(|event| event.name())),
             "locked": rule.locked,
             "tags": rule.tags,
+            "about": rule.about,
+            "once_per": rule.once_per,
+            "up_to": rule.up_to,
             "translations": rule.translations,
         })
     });
@@ -161,6 +170,7 @@ fn to_json(bundle: &Bundle, locales: &Locales) -> Value {
         "apps": bundle.apps().map(Value::from_iter),
         "reads": Value::from_iter(attributes(bundle)),
         "screens": Value::from_iter(bundle.screens()),
+        "remembers": Value::from_iter(bundle.memories()),
         "exports": Value::from_iter(bundle.exports()),
         "rules": Value::from_iter(rules),
         "values": Value::from_iter(values),

@@ -227,6 +227,7 @@ fn how_often(once: Option<Once>) -> &'static str {
         Some(Once::PerApp) => "once per app",
         Some(Once::PerScreen) => "once per screen",
         Some(Once::PerDay) => "once per day",
+        Some(Once::PerTask) => "once per task",
     }
 }
 

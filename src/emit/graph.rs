@@ -225,16 +225,17 @@ impl Graph {
 }
 
 impl Node {
-    /// The row of the text, fact, flag or measure that it reads.
+    /// The row of the text, fact, flag, measure or function that it reads.
     pub fn built_in(&self) -> Option<&'static BuiltIn> {
         match self.code {
-            Code::Match | Code::Pattern | Code::InValue => built_ins::of_text_code(self.x),
+            Code::Match | Code::Pattern | Code::InValue | Code::Remembered => built_ins::of_text_code(self.x),
             Code::Fact => built_ins::of(&ExprKind::Fact(Fact::from_code(self.x)?)),
             Code::Measure => built_ins::of(&ExprKind::Measure(Measure::from_code(self.x)?)),
             Code::Flag => built_ins::of(&ExprKind::Flag(Flag::from_code(self.x)?)),
             Code::Dynamic => built_ins::of(&ExprKind::Dynamic),
             Code::Tried => built_ins::of(&ExprKind::Tried),
-            _ => None,
+            Code::Sums => built_ins::of(&ExprKind::Priced),
+            code => built_ins::of_operation(code, self.x),
         }
     }
 }
@@ -248,6 +249,8 @@ fn own_traits(node: &Node) -> Traits {
         _ => node.built_in().map_or(Reads::Nothing, |row| row.reads),
     };
     let phase = match reads {
+        // A memory changes when a task begins, with no new capture.
+        _ if node.code == Code::Remembered => Phase::Moment,
         Reads::Nothing | Reads::Capture => Phase::Capture,
         Reads::Time | Reads::Action => Phase::Moment,
         Reads::Target => Phase::Target,

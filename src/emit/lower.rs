@@ -3,9 +3,9 @@
 use policy_runtime::layout::{self, Binary, Code, Likeness, Shape};
 
 use super::graph::{Graph, Node, NodeId};
-use crate::check::built_ins::{self, Kind};
+use crate::check::built_ins::{self, Kind, Operand};
 use crate::check::program::{
-    Against, Arithmetic, Comparison, ExprId, ExprKind, Program, Relation, Scope, ScreenId, Subject, Type,
+    Against, Arithmetic, Comparison, ExprId, ExprKind, Function, Program, Relation, Scope, ScreenId, Subject, Type,
 };
 
 pub struct Lowering<'a> {
@@ -86,6 +86,7 @@ impl<'a> Lowering<'a> {
                 let (condition, then, otherwise) = (self.expr(condition), self.expr(then), self.expr(otherwise));
                 self.graph.select(condition, then, otherwise, program.exprs[id].value_type == Type::Bool)
             }
+            ExprKind::Call(function, ref operands) => self.call(function, operands),
             ExprKind::Largest(among, value) => {
                 let (among, value) = (self.expr(among), self.expr(value));
                 self.graph.largest(among, value)
@@ -106,9 +107,34 @@ impl<'a> Lowering<'a> {
             ExprKind::Target => self.leaf(Code::Target, Shape::Mask, 0, 0),
             ExprKind::Flag(flag) => self.leaf(Code::Flag, Shape::Mask, flag as u8, 0),
             ExprKind::Dynamic => self.leaf(Code::Dynamic, Shape::Mask, 0, 0),
+            ExprKind::Priced => {
+                let (sums, none) = (self.sums(), self.graph.constant(0));
+                self.graph.binary(Binary::NotEqual, sums, none)
+            }
             ExprKind::Tried => self.leaf(Code::Tried, Shape::Mask, 0, 0),
             ExprKind::Measure(measure) => self.leaf(Code::Measure, Shape::Column, measure as u8, 0),
         }
+    }
+
+    fn call(&mut self, function: Function, operands: &[ExprId]) -> NodeId {
+        let signature = function.signature();
+        let mut node = Node { x: signature.detail, ..Node::new(signature.code, signature.shape, []) };
+        for (&operand, kind) in operands.iter().zip(signature.operands) {
+            match (kind, &self.program.exprs[operand].kind) {
+                (Operand::List, ExprKind::Value(value)) => node.a = *value as u32,
+                (Operand::Nodes, _) => node.operands.push(self.unary(operand, Graph::mask)),
+                _ => node.operands.push(self.expr(operand)),
+            }
+        }
+        if function == Function::Amount {
+            node.operands.push(self.sums());
+        }
+        self.graph.add(node)
+    }
+
+    /// The sum that each node shows, read once for all who ask.
+    fn sums(&mut self) -> NodeId {
+        self.leaf(Code::Sums, Shape::Column, 0, 0)
     }
 
     fn leaf(&mut self, code: Code, shape: Shape, x: u8, a: usize) -> NodeId {
@@ -135,6 +161,8 @@ impl<'a> Lowering<'a> {
         let (code, a, y) = match against {
             Against::Set(set) => (Code::Match, set, whole.into()),
             Against::Pattern(pattern) => (Code::Pattern, pattern, whole.into()),
+            Against::Listed(value) => (Code::InValue, value, Likeness::Lists as u8),
+            Against::Memory(memory) => (Code::Remembered, memory, 0),
             Against::Value { value, folded: false } => (Code::InValue, value, Likeness::Identical as u8),
             Against::Value { value, .. } => {
                 (Code::InValue, value, if whole { Likeness::Is } else { Likeness::Has } as u8)

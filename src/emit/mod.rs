@@ -1,8 +1,6 @@
 //! Checked program to bundle. The same program gives the same bytes on every machine.
 
 mod container;
-#[allow(dead_code, reason = "no construct asks for the section yet")]
-pub mod currencies;
 mod format;
 mod graph;
 mod index;
@@ -10,6 +8,7 @@ mod lower;
 mod needs;
 mod pattern;
 mod pools;
+mod quotes;
 mod records;
 mod risk;
 mod schedule;
@@ -24,7 +23,8 @@ pub use signature::sign;
 use zerocopy::IntoBytes;
 
 use crate::check::Checked;
-use crate::check::program::{LocaleId, Program, Rule};
+use crate::check::program::{LocaleId, Program};
+use crate::currencies;
 use crate::diagnostic::{Diagnostic, FileId, Severity, Span};
 use crate::matching::keyword;
 
@@ -114,12 +114,11 @@ fn emit_from(program: &Program, options: &BuildOptions, is_shipped: IsShipped<'_
 /// For each rule, whether it needs a screen to run.
 pub fn rules_read_screen(program: &Program) -> Vec<bool> {
     let mut lowering = lower::Lowering::new(program);
-    let reads_screen = |rule: &Rule| {
-        let (when, unless) = (lowering.join(Code::And, &rule.when), lowering.join(Code::Or, &rule.unless));
-        let wait = rule.wait.map(|wait| lowering.expr(wait));
-        [when, unless].into_iter().chain(wait).any(|op| lowering.graph.traits(op).reads_screen)
+    let reads_screen = |id| {
+        let ops = records::RuleOps::lower(&mut lowering, id, &Locales(Vec::new()));
+        ops.is_ok_and(|ops| ops.reads_screen(program, &lowering.graph))
     };
-    program.rules.iter().map(reads_screen).collect()
+    (0..program.rules.len()).map(reads_screen).collect()
 }
 
 fn sections(
@@ -161,6 +160,14 @@ fn sections(
     ];
     sections.extend(roots.sections(program, &schedule, &mut pools));
     sections.extend((!upgrades.is_empty()).then(|| (Section::Upgrades, upgrades.as_bytes().to_vec())));
+    sections.extend(roots.later_sections(program, &schedule, &patterns, &mut pools));
+    if needs::money(program, &schedule) {
+        let tags: Vec<_> = locales.0.iter().map(|locale| program.locales[*locale].as_str()).collect();
+        sections.push((
+            Section::Currencies,
+            currencies::section(&tags, schedule.nodes().any(|node| node.code == Code::Sums)),
+        ));
+    }
     sections.extend(sets.indexes(&locales)?);
     sections.extend(pools.sections());
     sections.sort_by_key(|(section, _)| *section);

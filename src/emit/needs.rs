@@ -8,8 +8,8 @@ use policy_runtime::{Attribute, Event};
 use super::graph::{Graph, Node};
 use super::records::Roots;
 use super::schedule::Schedule;
-use crate::check::built_ins::{FINGERPRINT, LABEL};
-use crate::check::program::{Once, Program, Scope, SetId};
+use crate::check::built_ins::{self, FINGERPRINT, LABEL};
+use crate::check::program::{self, MessagePart, Once, Program, Scope, SetId, Type};
 use crate::syntax::ast::SetKind;
 
 /// The package globs outside which no rule fires and no tally counts, if there are such.
@@ -31,6 +31,7 @@ pub fn apps(program: &Program, graph: &Graph, roots: &Roots) -> Option<BTreeSet<
     }
     let counted = program.tallies.iter().zip(&roots.tallies).filter(|(tally, _)| tally.events != [Event::Away]);
     let conditions = roots.rules.iter().map(|rule| rule.when).chain(counted.map(|(_, ops)| ops.condition));
+    let conditions = conditions.chain(roots.memories.iter().map(|ops| ops.when));
     let confined = conditions.map(|condition| confined[condition as usize].as_ref()).collect::<Option<Vec<_>>>()?;
 
     let (mut pending, mut seen): (Vec<SetId>, _) = (confined.into_iter().flatten().copied().collect(), BTreeSet::new());
@@ -41,6 +42,19 @@ pub fn apps(program: &Program, graph: &Graph, roots: &Roots) -> Option<BTreeSet<
     }
     let entries = seen.into_iter().flat_map(|set| &program.sets[set].entries);
     Some(entries.filter(|entry| !entry.except).map(|entry| entry.text.clone()).collect())
+}
+
+/// Whether a guard has to read, compute or show a sum.
+pub fn money(program: &Program, schedule: &Schedule<'_>) -> bool {
+    let about = program.rules.iter().flat_map(|rule| &rule.about).map(|about| &about.value);
+    let translations = program.rules.iter().flat_map(|rule| &rule.translations).map(|(_, message)| message);
+    let messages = program.rules.iter().filter_map(|rule| rule.message.as_ref()).chain(translations);
+    let exported = program.lets.iter().filter(|named| named.export).map(|named| named.value);
+    let mut shown = messages.flatten().chain(about).filter_map(MessagePart::expr).chain(exported);
+    schedule.nodes().any(|node| matches!(node.code, Code::Sums | Code::Money))
+        || shown.any(|expr| program.exprs[expr].value_type == Type::Money)
+        || program.values.iter().any(|value| value.value_type == Type::Money)
+        || program.tallies.iter().any(|tally| tally.sum.is_some())
 }
 
 /// A bit for each attribute on which a verdict can depend.
@@ -55,7 +69,13 @@ pub fn attributes(program: &Program, schedule: &Schedule<'_>) -> u16 {
             });
     // A verdict names its target. Classes tell a button's label from a row's text, and packages one app from another.
     let has_targets = program.rules.iter().flat_map(|rule| &rule.events).any(|event| event.has_target());
+    let quoted = program.rules.iter().flat_map(|rule| &rule.about).filter_map(|about| match about.value {
+        MessagePart::NodeText(_, field) => built_ins::of_text(program::Subject::Field(field)),
+        _ => None,
+    });
+    let read = read.chain(quoted.flat_map(|row| row.fetches));
     let extras = [
+        (!program.memories.is_empty(), LABEL),
         (tells_screens_apart, FINGERPRINT),
         (has_targets, LABEL),
         (has_targets, &[Attribute::Id, Attribute::Class, Attribute::Package]),

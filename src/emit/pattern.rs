@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use policy_runtime::layout::{Code, PatternRecord};
+use policy_runtime::layout::{Checksum, Code, PatternRecord};
 
 use super::pools::Pools;
 use super::schedule::Schedule;
-use crate::check::program::Program;
+use crate::check::program::{PatternId, Program};
 use crate::diagnostic::Diagnostic;
-use crate::matching::pattern::compile;
+use crate::matching::pattern::{Source, compile};
 
 /// The patterns that the code reads, each with whether it must fit the whole text.
 pub struct Patterns<'a> {
@@ -16,11 +16,19 @@ pub struct Patterns<'a> {
     used: Vec<(u32, u8)>,
 }
 
+/// In place of a `Pattern` operation's `y`, for a pattern whose matches a memory keeps.
+const REMEMBERED: u8 = 2;
+
 impl<'a> Patterns<'a> {
     pub fn gather(program: &'a Program, schedule: &Schedule<'_>) -> Self {
-        let used: BTreeSet<_> =
+        let mut used: BTreeSet<_> =
             schedule.nodes().filter(|node| node.code == Code::Pattern).map(|node| (node.a, node.y)).collect();
+        used.extend(program.memories.iter().map(|memory| (memory.pattern as u32, REMEMBERED)));
         Self { program, used: used.into_iter().collect() }
+    }
+
+    pub fn remembered(&self, pattern: PatternId) -> u32 {
+        self.number(pattern as u32, REMEMBERED)
     }
 
     pub fn number(&self, pattern: u32, whole: u8) -> u32 {
@@ -30,7 +38,8 @@ impl<'a> Patterns<'a> {
     pub fn records(&self, pools: &mut Pools) -> Result<Vec<PatternRecord>, Box<Diagnostic>> {
         let records = self.used.iter().map(|(id, whole)| {
             let pattern = &self.program.patterns[*id as usize];
-            let (record, table) = compile(&pattern.source(), *whole != 0)?;
+            let check = pattern.check.or((*whole == REMEMBERED).then_some(Checksum::Anchored));
+            let (record, table) = compile(&Source { check, ..pattern.source() }, *whole == 1)?;
             Ok(PatternRecord { name: pools.text(&pattern.declared.name), table: pools.text(table), ..record })
         });
         records.collect()

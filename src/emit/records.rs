@@ -2,19 +2,21 @@
 
 use policy_runtime::Event;
 use policy_runtime::layout::{
-    Code, ExportRecord, NONE, Quote, RULE_LOCKED, RULE_READS_SCREEN, RULE_READS_TIME, RuleRecord, ScopeKind,
-    ScreenRecord, Section, Slice, TallyRecord, UNKNOWN_EVENT, VALUE_INPUT, VALUE_MAY_FALL, VALUE_MAY_RISE, ValueKind,
-    ValueRecord, hash,
+    AboutRecord, Code, ExportRecord, MemoryRecord, NONE, Quote, RULE_LOCKED, RULE_READS_SCREEN, RULE_READS_TIME,
+    RuleRecord, ScopeKind, ScreenRecord, Section, Slice, SumRecord, TallyRecord, UNKNOWN_EVENT, UpToRecord,
+    VALUE_INPUT, VALUE_MAY_FALL, VALUE_MAY_RISE, ValueRecord, hash,
 };
 use zerocopy::{Immutable, IntoBytes};
 
-use super::graph::NodeId;
-use super::lower::{Lowering, ScreenOps, subject_code};
+use super::graph::{Graph, NodeId};
+use super::lower::{Lowering, ScreenOps};
+use super::pattern::Patterns;
 use super::pools::Pools;
+use super::quotes::Quoted;
 use super::schedule::{Schedule, concerns};
 use super::{Locales, too_many};
 use crate::check::program::{
-    ExprKind, Literal, Message, MessagePart, Once, Program, Scope, ScreenId, Subject, Tally, Type, Value,
+    ExprKind, Literal, Message, MessagePart, Once, Program, Scope, ScreenId, Tally, Type, Value,
 };
 use crate::diagnostic::Diagnostic;
 
@@ -23,6 +25,7 @@ pub struct Roots {
     pub rules: Vec<RuleOps>,
     pub screens: Vec<(ScreenId, ScreenOps)>,
     pub tallies: Vec<TallyOps>,
+    pub memories: Vec<MemoryOps>,
     pub exports: Vec<Export>,
 }
 
@@ -31,23 +34,22 @@ pub struct RuleOps {
     pub when: NodeId,
     unless: NodeId,
     wait: NodeId,
+    up_to: Option<NodeId>,
+    about: Vec<Quoted>,
     quotes: Vec<Quoted>,
     /// Each with its locale.
     templates: Vec<(u32, Vec<u8>)>,
 }
 
-#[derive(PartialEq)]
-struct Quoted {
-    kind: Quote,
-    op: Option<NodeId>,
-    value: u32,
-    subject: u8,
-    variants: Vec<String>,
-}
-
 pub struct TallyOps {
     pub condition: NodeId,
     pub within: NodeId,
+    pub sum: Option<NodeId>,
+}
+
+pub struct MemoryOps {
+    pub nodes: NodeId,
+    pub when: NodeId,
 }
 
 pub struct Export {
@@ -57,7 +59,7 @@ pub struct Export {
 }
 
 impl RuleOps {
-    fn lower(lowering: &mut Lowering<'_>, id: usize, locales: &Locales) -> Result<Self, Box<Diagnostic>> {
+    pub(super) fn lower(lowering: &mut Lowering<'_>, id: usize, locales: &Locales) -> Result<Self, Box<Diagnostic>> {
         let rule = &lowering.program.rules[id];
         let mut ops = Self {
             id,
@@ -67,6 +69,8 @@ impl RuleOps {
                 Some(wait) => lowering.expr(wait),
                 None => lowering.graph.constant(0),
             },
+            up_to: rule.up_to.map(|most| lowering.expr(most)),
+            about: rule.about.iter().filter_map(|about| Quoted::lower(lowering, &about.value)).collect(),
             quotes: Vec::new(),
             templates: Vec::new(),
         };
@@ -84,33 +88,10 @@ impl RuleOps {
     fn template(&mut self, lowering: &mut Lowering<'_>, message: &Message) -> Option<Vec<u8>> {
         let mut template = Vec::new();
         for part in message {
-            let plain = |kind| Quoted { kind, op: None, value: NONE, subject: 0, variants: Vec::new() };
-            let quoted = match part {
-                MessagePart::Literal(text) => {
-                    template.extend(text.bytes().filter(|byte| *byte != 0));
-                    continue;
-                }
-                MessagePart::EvidenceSet => plain(Quote::EvidenceSet),
-                MessagePart::EvidenceWord => plain(Quote::EvidenceWord),
-                MessagePart::Value(expr) => {
-                    let (kind, variants) = value_kind(&lowering.program.exprs[*expr].value_type);
-                    Quoted {
-                        op: Some(lowering.expr(*expr)),
-                        subject: kind as u8,
-                        variants: variants.to_vec(),
-                        ..plain(Quote::Number)
-                    }
-                }
-                MessagePart::Text(subject) => {
-                    let (subject, value) = subject_code(*subject);
-                    Quoted { value, subject: subject as u8, ..plain(Quote::Text) }
-                }
-                MessagePart::NodeText(nodes, field) => {
-                    let nodes = lowering.expr(*nodes);
-                    let op = Some(lowering.graph.quoted_nodes(nodes)).filter(|op| *op != NONE);
-                    Quoted { op, subject: subject_code(Subject::Field(*field)).0 as u8, ..plain(Quote::NodeText) }
-                }
-            };
+            if let MessagePart::Literal(text) = part {
+                template.extend(text.bytes().filter(|byte| *byte != 0));
+            }
+            let Some(quoted) = Quoted::lower(lowering, part) else { continue };
             let position = self.quotes.iter().position(|known| *known == quoted).unwrap_or_else(|| {
                 self.quotes.push(quoted);
                 self.quotes.len() - 1
@@ -120,8 +101,16 @@ impl RuleOps {
         Some(template)
     }
 
+    /// A yes is not recognised by what a stale screen showed, so under `once` the values of `about` count too.
+    pub fn reads_screen(&self, program: &Program, graph: &Graph) -> bool {
+        let about = if program.rules[self.id].once.is_some() { &self.about[..] } else { &[] };
+        let mut ops = [self.when, self.unless, self.wait].into_iter().chain(about.iter().filter_map(|quote| quote.op));
+        ops.any(|op| graph.traits(op).reads_screen) || about.iter().any(|quote| quote.kind == Quote::NodeText)
+    }
+
     pub fn ops(&self) -> impl Iterator<Item = NodeId> {
-        [self.when, self.unless, self.wait].into_iter().chain(self.quotes.iter().filter_map(|quote| quote.op))
+        let quoted = self.about.iter().chain(&self.quotes).filter_map(|quote| quote.op);
+        [self.when, self.unless, self.wait].into_iter().chain(self.up_to).chain(quoted)
     }
 
     fn record(&self, program: &Program, schedule: &Schedule<'_>, pools: &mut Pools) -> RuleRecord {
@@ -133,8 +122,7 @@ impl RuleOps {
             messages.extend([*locale, text.start.get(), text.len.get()]);
         }
         for quote in &self.quotes {
-            let (operand, variants) =
-                (quote.op.map_or(quote.value, |op| schedule.number(op)), pools.texts(&quote.variants));
+            let (operand, variants) = (quote.operand(schedule), pools.texts(&quote.variants));
             quotes.extend([quote.kind as u32, operand, quote.subject.into(), variants.start.get(), variants.len.get()]);
         }
         RuleRecord {
@@ -144,7 +132,7 @@ impl RuleOps {
             effect: rule.effect as u8,
             flags: flags([
                 (RULE_LOCKED, rule.locked),
-                (RULE_READS_SCREEN, traits.iter().any(|traits| traits.reads_screen)),
+                (RULE_READS_SCREEN, self.reads_screen(program, schedule.graph)),
                 (RULE_READS_TIME, traits.iter().any(|traits| traits.reads_time)),
             ]),
             once: match rule.once {
@@ -152,6 +140,7 @@ impl RuleOps {
                 Some(Once::PerApp) => ScopeKind::PerApp,
                 Some(Once::PerScreen) => ScopeKind::PerScreen,
                 Some(Once::PerDay) => ScopeKind::PerDay,
+                Some(Once::PerTask) => ScopeKind::PerTask,
             } as u8,
             steps: rule.review.map_or(0, |review| review.steps.max(1)).into(),
             above: rule.review.map_or(0, |review| review.above.to_bits()).into(),
@@ -181,6 +170,7 @@ impl Roots {
 
         let tallies = program.tallies.iter().map(|tally| TallyOps {
             condition: lowering.join(Code::And, tally.condition.as_slice()),
+            sum: tally.sum.map(|sum| lowering.expr(sum)),
             within: if let Scope::Within(window) = tally.scope {
                 lowering.expr(window)
             } else {
@@ -188,6 +178,12 @@ impl Roots {
             },
         });
         let tallies = tallies.collect();
+
+        let memories = program.memories.iter().map(|memory| {
+            let nodes = lowering.expr(memory.nodes);
+            MemoryOps { nodes: lowering.graph.mask(nodes), when: lowering.join(Code::And, memory.when.as_slice()) }
+        });
+        let memories = memories.collect();
 
         let mut exports = Vec::new();
         for element in program.elements.iter().filter(|element| element.export) {
@@ -203,7 +199,7 @@ impl Roots {
             exports.push(Export { name: value.declared.name.clone(), op: lowering.expr(value.value), value_type });
         }
         exports.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok(Self { rules, screens, tallies, exports })
+        Ok(Self { rules, screens, tallies, memories, exports })
     }
 
     pub fn sections(&self, program: &Program, schedule: &Schedule<'_>, pools: &mut Pools) -> [(Section, Vec<u8>); 5] {
@@ -223,7 +219,7 @@ impl Roots {
         }));
         let values = bytes(program.values.iter().map(|value| value_record(value, pools)));
         let exports = bytes(self.exports.iter().map(|export| {
-            let (kind, variants) = value_kind(&export.value_type);
+            let (kind, variants) = (export.value_type.kind(), export.value_type.variants());
             ExportRecord {
                 name: pools.text(&export.name),
                 op: number(export.op),
@@ -239,6 +235,44 @@ impl Roots {
             (Section::Exports, exports),
         ]
     }
+
+    /// The sections that came after format 1. One without rows is left out, so that it strands no runtime.
+    pub fn later_sections(
+        &self,
+        program: &Program,
+        schedule: &Schedule<'_>,
+        patterns: &Patterns<'_>,
+        pools: &mut Pools,
+    ) -> Vec<(Section, Vec<u8>)> {
+        let number = |op: NodeId| schedule.number(op).into();
+        let (mut about, mut up_to) = (Vec::new(), Vec::new());
+        for (ops, position) in self.rules.iter().zip(0_u32..) {
+            up_to.extend(ops.up_to.map(|most| UpToRecord { rule: position.into(), most: number(most) }));
+            about.extend(program.rules[ops.id].about.iter().zip(&ops.about).map(|(written, quoted)| AboutRecord {
+                rule: position.into(),
+                name: pools.text(&written.name),
+                kind: quoted.kind as u8,
+                subject: quoted.subject,
+                operand: quoted.operand(schedule).into(),
+                variants: pools.texts(&quoted.variants),
+            }));
+        }
+        let memories = program.memories.iter().zip(&self.memories).map(|(memory, ops)| MemoryRecord {
+            name: pools.text(&memory.declared.name),
+            pattern: patterns.remembered(memory.pattern).into(),
+            nodes: number(ops.nodes),
+            when: number(ops.when),
+        });
+        let sums = self.tallies.iter().zip(0_u32..);
+        let sums = sums.filter_map(|(ops, tally)| Some(SumRecord { tally: tally.into(), op: number(ops.sum?) }));
+        let sections = [
+            (Section::Sums, bytes(sums)),
+            (Section::About, bytes(about.into_iter())),
+            (Section::UpTo, bytes(up_to.into_iter())),
+            (Section::Memories, bytes(memories)),
+        ];
+        sections.into_iter().filter(|(_, rows)| !rows.is_empty()).collect()
+    }
 }
 
 fn bytes<T: IntoBytes + Immutable>(records: impl Iterator<Item = T>) -> Vec<u8> {
@@ -253,16 +287,13 @@ fn event_bits(events: &[Event]) -> u32 {
     events.iter().fold(u32::from(concerns(events, None)) << UNKNOWN_EVENT, |bits, event| bits | 1 << *event as u32)
 }
 
-fn value_kind(value_type: &Type) -> (ValueKind, &[String]) {
-    (value_type.kind(), value_type.variants())
-}
-
 fn tally_record(program: &Program, tally: &Tally, pools: &mut Pools) -> TallyRecord {
     let (scope, until, window) = match &tally.scope {
         Scope::Run => (ScopeKind::Run, 0, String::new()),
         Scope::PerScreen => (ScopeKind::PerScreen, 0, String::new()),
         Scope::PerApp => (ScopeKind::PerApp, 0, String::new()),
         Scope::PerDay => (ScopeKind::PerDay, 0, String::new()),
+        Scope::PerTask => (ScopeKind::PerTask, 0, String::new()),
         Scope::Until(events) => (ScopeKind::Until, event_bits(events), String::new()),
         Scope::Within(window) => match program.exprs[*window].kind {
             ExprKind::Value(value) => (ScopeKind::Within, 0, program.values[value].declared.name.clone()),
@@ -271,7 +302,11 @@ fn tally_record(program: &Program, tally: &Tally, pools: &mut Pools) -> TallyRec
         },
     };
     // Saved state knows a tally by this, so its wording never changes.
-    let kind = if tally.events.is_empty() { "timer" } else { "counter" };
+    let kind = match tally.sum {
+        Some(_) => "sum",
+        None if tally.events.is_empty() => "timer",
+        None => "counter",
+    };
     let identity = format!("{} {kind} {} {until} {window}", tally.declared.name, scope as u8);
     TallyRecord {
         name: pools.text(&tally.declared.name),
@@ -284,7 +319,7 @@ fn tally_record(program: &Program, tally: &Tally, pools: &mut Pools) -> TallyRec
 }
 
 fn value_record(value: &Value, pools: &mut Pools) -> ValueRecord {
-    let (kind, variants) = value_kind(&value.value_type);
+    let (kind, variants) = (value.value_type.kind(), value.value_type.variants());
     let (number, texts): (i64, Slice) = match &value.default {
         Literal::Number(number) => (*number, pools.texts(variants)),
         Literal::Texts(texts) => (0, pools.texts(texts)),

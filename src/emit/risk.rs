@@ -32,7 +32,7 @@ impl Lowering<'_> {
         let mut found: Vec<_> =
             readings.into_iter().flat_map(|(kind, subject)| self.tiered_matches(kind, subject, only)).collect();
         for (number, element) in self.program.elements.iter().enumerate() {
-            if element.tier > Tier::None && only.is_none_or(|only| only == Tiered::Element(number)) {
+            if element.tier > Tier::None && self.counts(Tiered::Element(number), only) {
                 let condition = self.expr(element.condition);
                 let mask = self.graph.mask(condition);
                 found.push((
@@ -48,6 +48,14 @@ impl Lowering<'_> {
         risk
     }
 
+    fn counts(&self, source: Tiered, only: Option<Tiered>) -> bool {
+        match only {
+            None => true,
+            Some(Tiered::AllBut(list)) => !self.program.exclusions[list].contains(&source),
+            Some(only) => only == source,
+        }
+    }
+
     fn text_risk(&mut self, subject: Subject, only: Option<Tiered>) -> NodeId {
         let found = self.tiered_matches(SetKind::Keywords, subject, only);
         self.rank(&found, if matches!(subject, Subject::Field(_)) { Shape::Column } else { Shape::Scalar })
@@ -55,10 +63,10 @@ impl Lowering<'_> {
 
     fn tiered_matches(&mut self, kind: SetKind, subject: Subject, only: Option<Tiered>) -> Vec<(Tier, NodeId)> {
         let sets = self.program.sets.iter().enumerate();
-        let tiered = sets.filter(|(id, set)| {
-            set.kind == kind && set.tier > Tier::None && only.is_none_or(|only| only == Tiered::Set(*id))
-        });
-        tiered.map(|(id, set)| (set.tier, self.matches(subject, false, Against::Set(id)))).collect()
+        let tiered =
+            sets.filter(|(id, set)| set.kind == kind && set.tier > Tier::None && self.counts(Tiered::Set(*id), only));
+        let tiered: Vec<_> = tiered.collect();
+        tiered.into_iter().map(|(id, set)| (set.tier, self.matches(subject, false, Against::Set(id)))).collect()
     }
 
     fn rank(&mut self, found: &[(Tier, NodeId)], shape: Shape) -> NodeId {

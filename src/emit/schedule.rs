@@ -49,7 +49,12 @@ impl<'a> Schedule<'a> {
             let due = program.tallies.iter().zip(&roots.tallies).filter(|(tally, _)| {
                 concerns(&tally.events, event) || tally.events.is_empty() && event == Some(Event::Screen)
             });
-            needed(graph, due.flat_map(|(_, ops)| [ops.condition, ops.within]))
+            let memories = roots.memories.iter().filter(|_| event == Some(Event::Screen));
+            let memories = memories.flat_map(|ops| [ops.nodes, ops.when]);
+            needed(
+                graph,
+                due.flat_map(|(_, ops)| [ops.condition, ops.within].into_iter().chain(ops.sum)).chain(memories),
+            )
         });
         let exports = needed(graph, roots.exports.iter().map(|export| export.op));
         let needs: Vec<_> = rules.chain(tallies).chain([exports]).collect();
@@ -93,7 +98,7 @@ impl<'a> Schedule<'a> {
             let [a, b, c] = match node.code {
                 Code::Match | Code::AppTier => [sets.number(node.a), node.b, NONE],
                 Code::Pattern => [patterns.number(node.a, node.y), node.b, operand(0)],
-                Code::InValue => [node.a, node.b, operand(0)],
+                Code::InValue | Code::Remembered => [node.a, node.b, operand(0)],
                 Code::Element => [operand(0), sets.element_number(node.b), NONE],
                 Code::Rank => [pools.list((0..4).map(operand)).start.get(), NONE, NONE],
                 _ if node.operands.is_empty() => [node.a, node.b, NONE],

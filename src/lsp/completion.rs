@@ -15,7 +15,8 @@ use crate::{Checked, Sources};
 
 const NODES: &[&str] = &["button", "text", "field", "image", "list", "group", "dialog"];
 const NAMED_VALUES: &[&str] = &[
-    "keywords", "ids", "apps", "sites", "pattern", "element", "screen", "let", "counter", "timer", "setting", "input",
+    "keywords", "ids", "apps", "sites", "pattern", "element", "screen", "let", "counter", "timer", "remember",
+    "setting", "input",
 ];
 
 pub fn complete(workspace: &Workspace, parameters: &CompletionParams) -> Option<CompletionResponse> {
@@ -77,7 +78,12 @@ impl Offers<'_> {
             ["test", .., "as"] => self.declared(&["screen"]),
             ["test", .., "scroll"] => self.plain(&["up", "down", "left", "right"]),
             ["pattern", .., "check"] => self.plain(&["luhn", "iban"]),
-            [.., "per"] => self.plain(&["screen", "app", "day"]),
+            [.., "per"] => self.plain(&["screen", "app", "day", "task"]),
+            [.., "once"] => self.plain(&["per"]),
+            [.., "once", "per", _] => self.plain(&["up to"]),
+            ["rule", .., "confirm"] => self.words(&[&ONCE[..1]]),
+            ["remember", _, "="] => self.declared(&["pattern"]),
+            ["remember", _, "=", _] => self.plain(&["in"]),
             [.., "since"] => self.declared(&["counter"]),
             [.., "event", "is" | "==" | "!="] => self.words(&[ACTIONS, OTHER_EVENTS]),
             ["rule", ..] if open.is_empty() => self.words(&[ACTIONS, OTHER_EVENTS]),
@@ -91,6 +97,9 @@ impl Offers<'_> {
                 self.declared(&["keywords", "ids", "apps", "sites"]);
                 self.words(&[EXCEPT]);
                 self.plain(&["unless"]);
+            }
+            ["test", .., "{" | "," | "\n"] if in_braces && open.last().is_some_and(|&at| words[at - 1] == "task") => {
+                self.declared(&["input"]);
             }
             [.., "{" | "," | "\n"] if in_braces && head == "test" => {
                 let holds_nodes = open[1..].iter().any(|&index| words[index - 2] != "repeat");
@@ -127,7 +136,7 @@ impl Offers<'_> {
     }
 
     fn built_ins(&mut self, wanted: fn(&BuiltIn) -> bool) {
-        for row in BUILT_INS.iter().filter(|row| wanted(row)) {
+        for row in BUILT_INS.iter().filter(|row| row.is_a_word() && wanted(row)) {
             let kind = if row.is_function() { CompletionItemKind::FUNCTION } else { CompletionItemKind::KEYWORD };
             self.push(row.name, kind, row.value_type.as_ref().and_then(Type::name).map(str::to_owned), row.doc);
         }
@@ -193,7 +202,7 @@ fn module(name: &str) -> CompletionItem {
 fn ends_a_value(tokens: &[Token]) -> bool {
     const LEADS_ON: &[&str] = &[
         "and", "or", "not", "if", "then", "else", "has", "is", "any", "count", "inside", "holds", "beside", "when",
-        "unless", "wait", "within", "expect",
+        "unless", "wait", "within", "expect", "about", "to", "in", "sum",
     ];
     tokens.iter().rfind(|token| token.is_code()).is_some_and(|last| match last.kind {
         Kind::Word => !LEADS_ON.contains(&last.text),

@@ -8,19 +8,7 @@ use crate::syntax::ast::{Item, ItemKind, Name, Parameter};
 use crate::{Checked, Span};
 
 pub fn declared_name(item: &Item) -> Option<&Name> {
-    match &item.kind {
-        ItemKind::Set(set) => Some(&set.name),
-        ItemKind::Rule(rule) => Some(&rule.name),
-        ItemKind::Pattern { name, .. }
-        | ItemKind::Element { name, .. }
-        | ItemKind::Screen { name, .. }
-        | ItemKind::Let { name, .. }
-        | ItemKind::Counter { name, .. }
-        | ItemKind::Timer { name, .. }
-        | ItemKind::Value { name, .. } => Some(name),
-        ItemKind::Broken { name } => name.as_ref(),
-        _ => None,
-    }
+    item.kind.name()
 }
 
 /// The declarations of a policy and of all that it imports.

@@ -19,6 +19,7 @@ pub const DECLARATIONS: Words = &[
     ("let", "`let NAME = VALUE` names a value or a condition."),
     ("counter", "`counter NAME = EVENTS when CONDITION SCOPE` counts what happened."),
     ("timer", "`timer NAME = CONDITION SCOPE` adds up the time for which a condition held."),
+    ("remember", "`remember NAME = PATTERN in E when CONDITION` keeps matches for the task; test with `X has NAME`."),
     ("setting", "`setting NAME = VALUE` is a choice that an importing file or the host may change."),
     ("input", "`input NAME: TYPE = VALUE` is a live fact from the host."),
     ("set", "`set NAME = VALUE` changes an imported setting."),
@@ -39,6 +40,7 @@ pub const EFFECTS: Words = &[
 pub const CLAUSES: Words = &[
     ("when", "A condition that must hold."),
     ("unless", "A condition that excuses the rule."),
+    ("about", "The values that a yes is about. Verdicts show them, and `once` counts a yes only for the same ones."),
     ("review", "`review last 5 above 0.5 else confirm \"question\"` asks the host's judge for a risk score."),
     ("tag", "Puts a name in the verdict's tags."),
 ];
@@ -80,9 +82,15 @@ pub const OPERATORS: Words = &[
 pub const EXCEPT: Words = &[("except", "The entries from here on cancel matches that lie within them.")];
 
 pub const SCOPES: Words = &[
+    ("sum", "Adds up this money, in place of counting."),
     ("within", "Counts only what happened in the last so long."),
-    ("per", "Keeps apart each `screen`, `app` or `day`."),
+    ("per", "Keeps apart each `screen`, `app`, `day` or `task`."),
     ("until", "Starts again at these events."),
+];
+
+pub const ONCE: Words = &[
+    ("once", "`once per app`, `screen`, `day` or `task` remembers a yes for so long."),
+    ("up", "`up to N` lets one yes allow N actions, the approved one included."),
 ];
 
 pub const SCREEN_PARTS: Words =
@@ -92,6 +100,7 @@ pub const STEPS: Words = &[
     ("screen", "`screen \"com.app\" { NODES }` or `screen file \"dump.xml\"` shows a screen."),
     ("locale", "Names the host's locales."),
     ("set", "In a test, sets a setting or an input."),
+    ("task", "`task { NAME = VALUE }` ends the last task, and begins one with these inputs."),
     ("approve", "Performs the last action although it was held back."),
     ("after", "Lets time pass."),
     ("at", "Moves on to the next such time of day."),
@@ -103,7 +112,7 @@ pub const STEPS: Words = &[
 
 pub fn meaning(word: &str) -> Option<String> {
     let groups = [DECLARATIONS, EFFECTS, CLAUSES, ACTIONS, OTHER_EVENTS, OPENERS, OPERATORS];
-    let all = groups.into_iter().chain([EXCEPT, SCOPES, SCREEN_PARTS, STEPS]).flatten().copied();
+    let all = groups.into_iter().chain([EXCEPT, SCOPES, ONCE, SCREEN_PARTS, STEPS]).flatten().copied();
     let all = all.chain(BUILT_INS.iter().map(|row| (row.name, row.doc)));
     let meanings: Vec<_> = all.filter(|(own, _)| *own == word).map(|(_, meaning)| meaning).collect();
     (!meanings.is_empty()).then(|| meanings.join("\n\n"))

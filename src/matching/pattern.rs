@@ -100,7 +100,8 @@ pub fn compile(pattern: &Source<'_>, whole: bool) -> Result<(PatternRecord, Vec<
             "use `+` in place of `*` or `?`",
         ));
     }
-    if pattern.check.is_some() && hir.properties().maximum_len().is_none_or(|len| len > LONGEST_CHECKED_MATCH) {
+    let has_checksum = pattern.check.is_some_and(|check| check != Checksum::Anchored);
+    if has_checksum && hir.properties().maximum_len().is_none_or(|len| len > LONGEST_CHECKED_MATCH) {
         let message = format!("a pattern with `check` must match at most {LONGEST_CHECKED_MATCH} bytes");
         return Err(error("bad_pattern", message, "give each repetition a bound, as in `{13,19}`"));
     }

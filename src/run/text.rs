@@ -108,6 +108,8 @@ pub fn value(value: &Value, type_name: &str) -> String {
         (Value::Number(number), "duration") => duration(*number),
         (Value::Number(i64::MIN), "time") => "never".to_owned(),
         (Value::Number(time), "time_of_day") => format!("{:02}:{:02}", time / HOUR, time / MINUTE % 60),
+        (Value::Money { amount, currency }, _) => format!("{amount} {currency}"),
+        (Value::Unknown, _) => "unknown".to_owned(),
         (Value::Text(text), _) if type_name != "text" => text.clone(),
         _ => crate::json::value(value).to_string(),
     }

@@ -7,6 +7,7 @@ use super::probe::{self, Readings};
 use super::text::{self, Style, list, unknown_name_help};
 use super::{explain, source};
 use crate::Checked;
+use crate::check::built_ins::Operand;
 use crate::check::program::{ExprId, ExprKind, Program, Rule, Type};
 
 /// Lets can share their parts, so an unfolded condition may be far larger than its source.
@@ -87,6 +88,9 @@ impl<'a> Inquiry<'a> {
             format!("`{} {}` is {}", clause.kind, clause.condition.text, clause.condition.value)
         } else if let Some(review) = rule.review {
             format!("no judge gave a score above {}", review.above)
+        } else if rule.once.is_some() && !rule.about.is_empty() {
+            let about = list(rule.about.iter().map(|about| format!("`{}`", about.name)));
+            format!("it was confirmed before with the same {about}, and asks only once")
         } else if rule.once.is_some() {
             "it was confirmed before, and asks only once".to_owned()
         } else {
@@ -139,6 +143,13 @@ impl Unfolding<'_> {
         let is_library_value =
             expr.value_type != Type::Bool && named.is_some_and(|named| named.span.file != source::ROOT);
         let mut shown = if is_library_value { Vec::new() } else { operands(&expr.kind) };
+        // `A > B` on money is the negation of a comparison that nobody wrote.
+        if let [only] = shown[..]
+            && self.program.exprs[only].span == expr.span
+            && let inner @ ExprKind::Call(..) = &self.program.exprs[only].kind
+        {
+            shown = operands(inner);
+        }
         shown.retain(|operand| !matches!(self.program.exprs[*operand].kind, ExprKind::Constant(_)));
         // Operands that the compiler made up have no text of their own.
         shown.retain(|operand| self.program.exprs[*operand].span != expr.span);
@@ -170,6 +181,9 @@ fn operands(kind: &ExprKind) -> Vec<ExprId> {
         ExprKind::Not(operand) => vec![*operand],
         ExprKind::And(operands) | ExprKind::Or(operands) => operands.clone(),
         ExprKind::Compare(_, left, right) | ExprKind::Arithmetic(_, left, right) => vec![*left, *right],
+        ExprKind::Call(function, sums) if function.signature().operands.iter().all(|it| *it == Operand::Money) => {
+            sums.clone()
+        }
         ExprKind::If(condition, then, otherwise) => vec![*condition, *then, *otherwise],
         _ => Vec::new(),
     }

@@ -70,11 +70,12 @@ pub enum ItemKind {
         parameters: Vec<Parameter>,
         value: Expr,
     },
-    /// `counter n = tap, swipe when C within 30s`
+    /// `counter n = tap, swipe when C sum cost within 30s`
     Counter {
         name: Name,
         events: Vec<Name>,
         when: Option<Expr>,
+        sum: Option<Expr>,
         scope: Option<Spanned<Scope>>,
     },
     /// `timer n = C per day`
@@ -82,6 +83,13 @@ pub enum ItemKind {
         name: Name,
         condition: Expr,
         scope: Option<Spanned<Scope>>,
+    },
+    /// `remember codes = one_time_code in (not editable) when C`
+    Remember {
+        name: Name,
+        pattern: Path,
+        nodes: Expr,
+        when: Option<Expr>,
     },
     /// `setting n[: type] = v` or `input n[: type] = v`
     Value {
@@ -106,6 +114,24 @@ pub enum ItemKind {
 }
 
 impl ItemKind {
+    /// The name that it declares.
+    pub fn name(&self) -> Option<&Name> {
+        match self {
+            Self::Set(Set { name, .. })
+            | Self::Rule(Rule { name, .. })
+            | Self::Pattern { name, .. }
+            | Self::Element { name, .. }
+            | Self::Screen { name, .. }
+            | Self::Let { name, .. }
+            | Self::Counter { name, .. }
+            | Self::Timer { name, .. }
+            | Self::Remember { name, .. }
+            | Self::Value { name, .. } => Some(name),
+            Self::Broken { name } => name.as_ref(),
+            _ => None,
+        }
+    }
+
     pub fn parameters(&self) -> &[Parameter] {
         match self {
             Self::Element { parameters, .. } | Self::Let { parameters, .. } => parameters,
@@ -195,6 +221,8 @@ impl Rule {
 pub enum Clause {
     When(Expr),
     Unless(Expr),
+    /// Each value, with its text as written.
+    About(Vec<(String, Expr)>),
     Effect(Effect),
     /// `review [last 5] above 0.5 [else EFFECT] ["question"]`. The question is never in `otherwise`.
     Review {
@@ -215,6 +243,7 @@ pub struct Effect {
     pub message: Option<Message>,
     /// The word after `once per`.
     pub once_per: Option<Name>,
+    pub up_to: Option<Expr>,
 }
 
 /// A string whose `{a.b}` parts quote values; `{{` and `}}` are braces.
@@ -237,6 +266,8 @@ pub enum ExprKind {
     Duration(i64),
     /// Milliseconds since midnight.
     TimeOfDay(i64),
+    /// `19.99 USD`, as a host would give it.
+    Money(String),
     Text(String),
     List(Vec<Expr>),
     Path(Path),
@@ -313,6 +344,8 @@ pub enum StepKind {
         name: Path,
         value: Expr,
     },
+    /// `task { name = literal, … }`
+    Task(Vec<(Path, Expr)>),
     /// `screen "com.app" [activity=".Main"] { nodes }`
     Screen {
         app: Text,

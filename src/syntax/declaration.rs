@@ -56,13 +56,20 @@ impl Builder<'_> {
             Rule::counter => ItemKind::Counter {
                 name: usable_name()?,
                 events: self.names(&child(&pair, Rule::events)),
-                when: find(&pair, Rule::when).map(|when| self.expression_in(&when)).transpose()?,
+                when: self.expression_after(&pair, Rule::when)?,
+                sum: self.expression_after(&pair, Rule::sum)?,
                 scope: self.scope(&pair)?,
             },
             Rule::timer => ItemKind::Timer {
                 name: usable_name()?,
                 condition: self.expression_in(&pair)?,
                 scope: self.scope(&pair)?,
+            },
+            Rule::remember => ItemKind::Remember {
+                name: usable_name()?,
+                pattern: path(),
+                nodes: self.expression_in(&pair)?,
+                when: self.expression_after(&pair, Rule::when)?,
             },
             Rule::value => ItemKind::Value {
                 is_input: has(Rule::INPUT),
@@ -83,6 +90,12 @@ impl Builder<'_> {
 
     pub fn expression_in(&self, pair: &Pair) -> Built<Expr> {
         self.expression(child(pair, Rule::expression))
+    }
+
+    /// The expression inside an optional part, such as `when C`.
+    fn expression_after(&self, pair: &Pair, part: Rule) -> Built<Option<Expr>> {
+        let expression = find(pair, part).and_then(|part| find(&part, Rule::expression));
+        expression.map(|expression| self.expression(expression)).transpose()
     }
 
     fn parameters(&self, pair: &Pair) -> Built<Vec<Parameter>> {
@@ -143,6 +156,10 @@ impl Builder<'_> {
         let clause = match pair.as_rule() {
             Rule::when => Clause::When(self.expression_in(&pair)?),
             Rule::unless => Clause::Unless(self.expression_in(&pair)?),
+            Rule::about => {
+                let value = |value: Pair| Ok((self.spelled(&value), self.expression(value)?));
+                Clause::About(all(&pair, Rule::expression).map(value).collect::<Built<_>>()?)
+            }
             Rule::tag => Clause::Tag(self.names(&pair)),
             Rule::review => {
                 let last = find(&pair, Rule::integer).map(|last| self.integer(last)).transpose()?;
@@ -165,6 +182,7 @@ impl Builder<'_> {
             duration: find(pair, Rule::expression).map(|duration| self.expression(duration)).transpose()?,
             message: self.message_in(pair)?,
             once_per: self.name_in(pair, Rule::once),
+            up_to: self.expression_after(pair, Rule::once)?,
         })
     }
 }

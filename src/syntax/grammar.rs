@@ -1,7 +1,7 @@
 //! The generated parser, and what every part of the tree builder needs to read its output.
 
 use super::ast::{Name, Path, Spanned};
-use super::token::Token;
+use super::token::{Kind, Token};
 use crate::diagnostic::{Diagnostic, FileId, Span};
 
 /// How deep brackets and operators may nest. Every later pass recurses on the tree.
@@ -32,6 +32,22 @@ impl Builder<'_> {
 
     pub fn spanned<T>(&self, pair: &Pair, value: T) -> Spanned<T> {
         Spanned { value, span: self.span(pair) }
+    }
+
+    /// The pair's text on one line, spaced in a way that does not depend on its layout.
+    pub fn spelled(&self, pair: &Pair) -> String {
+        let span = self.span(pair);
+        let from = &self.tokens[self.tokens.partition_point(|token| token.start < span.start)..];
+        let (mut text, mut is_after_word) = (String::new(), false);
+        for token in from.iter().take_while(|token| token.start < span.end).filter(|token| token.is_code()) {
+            let is_glued = matches!(token.text, "." | "," | ")" | "]") || token.text == "(" && is_after_word;
+            if !(is_glued || text.is_empty() || text.ends_with(['.', '(', '['])) {
+                text.push(' ');
+            }
+            text.push_str(token.text);
+            is_after_word = token.kind == Kind::Word;
+        }
+        text
     }
 
     pub fn name(&self, pair: Pair) -> Name {

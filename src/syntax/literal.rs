@@ -15,6 +15,10 @@ impl Builder<'_> {
         Ok(match pair.as_rule() {
             Rule::boolean => ExprKind::Bool(text == "true"),
             Rule::string => ExprKind::Text(self.text(pair)?.value),
+            Rule::money => ExprKind::Money(text.split_whitespace().collect::<Vec<_>>().join(" ")),
+            _ if text.len() > 3 && text.bytes().rev().take(3).all(|byte| byte.is_ascii_uppercase()) => {
+                return Err(self.is_not(&pair, "a sum", "put a space before the currency, as in `20 EUR`"));
+            }
             _ if text.contains(':') => ExprKind::TimeOfDay(self.time_of_day(pair)?.value),
             _ if text.ends_with(char::is_alphabetic) => ExprKind::Duration(self.duration(pair)?.value),
             _ => ExprKind::Number(self.integer(pair)?.value),

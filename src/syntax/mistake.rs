@@ -2,9 +2,11 @@
 
 use super::grammar::{Rule, excerpt};
 use super::token::{DECLARATIONS, Kind, Token, open_brackets};
+use crate::currencies;
 use crate::diagnostic::{Diagnostic, FileId, Span};
 
-const CLAUSES: &[&str] = &["when", "unless", "warn", "wait", "confirm", "block", "stop", "review", "tag"];
+const CLAUSES: &[&str] = &["when", "unless", "about", "warn", "wait", "confirm", "block", "stop", "review", "tag"];
+const SUM_HELP: &str = "write a sum with an ISO 4217 code in capitals after it, such as `19.99 USD`";
 const CURLY_QUOTES: [&str; 9] = ["“", "”", "„", "‘", "’", "‚", "«", "»", "＂"];
 
 /// What the grammar wanted, in words. Where it would take several things, the first listed is named.
@@ -14,9 +16,10 @@ const WANTED: &[(Rule, &str)] = &[
     (Rule::enclosed, "a value or a condition"),
     (Rule::boolean, "a value or a condition"),
     (Rule::literal, "a value"),
-    (Rule::clause, "`when`, `unless`, `tag` or an effect"),
+    (Rule::clause, "`when`, `unless`, `about`, `tag` or an effect"),
     (Rule::step, "a step"),
     (Rule::signal, "a weight"),
+    (Rule::task_value, "an input and its value"),
     (Rule::node, "a node"),
     (Rule::regex, "a regular expression between slashes"),
     (Rule::close_paren, "`)`"),
@@ -28,6 +31,8 @@ const WANTED: &[(Rule, &str)] = &[
     (Rule::annotation, "`:` and a type"),
     (Rule::ELEMENT, "`element` or `let`"),
     (Rule::ON, "`on` and an event"),
+    (Rule::IN, "`in` and an element"),
+    (Rule::TO, "`to` and a number"),
     (Rule::IF, "`if`"),
     (Rule::PER, "`per`"),
     (Rule::ABOVE, "`above` and a score"),
@@ -53,6 +58,7 @@ impl Mistake<'_> {
         let Some(found) = self.tokens.get(self.at) else { return self.unfinished() };
         (self.stray_symbol(found))
             .or_else(|| self.unclosed_text(found))
+            .or_else(|| self.misspelt_sum(found))
             .or_else(|| self.unknown_word(found))
             .unwrap_or_else(|| self.unexpected(found))
     }
@@ -91,6 +97,7 @@ impl Mistake<'_> {
             "let" => "let risky = risk(target) >= high",
             "counter" => "counter taps = tap when risky within 30s",
             "timer" => "timer watched = reels per day",
+            "remember" => "remember codes = one_time_code in (not editable) when risk(app) >= high",
             "setting" => "setting max_scrolls = 10",
             "input" => "input paused_until: time = never",
             "set" => "set max_scrolls = 20",
@@ -179,6 +186,9 @@ impl Mistake<'_> {
             "#" => replace("//"),
             "->" => replace("=>"),
             "=" if self.wants(Rule::operator) => replace("=="),
+            "$" | "€" | "£" | "¥" | "₹" => {
+                self.error(found, format!("`{symbol}` is not a currency's code"), SUM_HELP)
+            }
             ";" => self.error(found, "`;` has no meaning here", "end the line, or write `,`"),
             _ if symbol.is_alphanumeric() => {
                 let help = "names are made of ASCII letters, digits and `_`; text goes in double quotes";
@@ -203,6 +213,14 @@ impl Mistake<'_> {
             fix.edits.push((self.span(partner), "\"".to_owned()));
         }
         error
+    }
+
+    fn misspelt_sum(&self, found: &Token) -> Option<Diagnostic> {
+        (self.wants(Rule::currency) && currencies::is_code(found.text)).then(|| {
+            let code = found.text.to_ascii_uppercase();
+            let error = self.error(found, format!("`{}` is not in capitals", found.text), SUM_HELP);
+            error.with_fix(format!("write `{code}`"), self.span(found), code)
+        })
     }
 
     fn unknown_word(&self, found: &Token) -> Option<Diagnostic> {

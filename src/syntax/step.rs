@@ -28,6 +28,10 @@ impl Builder<'_> {
             Rule::assign => {
                 StepKind::Set { name: self.path(child(&pair, Rule::path)), value: self.expression_in(&pair)? }
             }
+            Rule::task => {
+                let value = |value: Pair| Ok((self.path(first(&value)), self.expression_in(&value)?));
+                StepKind::Task(all(&pair, Rule::task_value).map(value).collect::<Built<_>>()?)
+            }
             Rule::screen_file => StepKind::ScreenFile(text()?),
             Rule::inline_screen => {
                 StepKind::Screen { app: text()?, attributes: self.attributes(&pair)?, nodes: self.nodes(&pair)? }

@@ -6,7 +6,7 @@
 /// The words that start a declaration.
 pub const DECLARATIONS: &[&str] = &[
     "policy", "use", "keywords", "ids", "apps", "sites", "pattern", "extend", "element", "export", "screen", "let",
-    "counter", "timer", "setting", "input", "set", "rule", "lock", "test",
+    "counter", "timer", "remember", "setting", "input", "set", "rule", "lock", "test",
 ];
 
 /// The words that are operators wherever a value may stand.

@@ -9,22 +9,22 @@ syntax match policyStep /\v<%(screen|set)>/
 syntax match policyDeclaration nextgroup=policyName skipwhite
       \ /\v^\s*%(export\s+)?%(policy|use|keywords|ids|apps|sites|pattern|extend|element|screen|let)>/
 syntax match policyDeclaration nextgroup=policyName skipwhite
-      \ /\v^\s*%(counter|timer|setting|input|set|rule|lock|test)>/
+      \ /\v^\s*%(counter|timer|remember|setting|input|set|rule|lock|test)>/
 syntax match policyName /\h[[:alnum:]_.]*/ contained
 syntax region policyBrackets start=/[{([]/ end=/[})\]]/ contains=TOP,policyDeclaration
 syntax match policyMember /\.\h\w*/
 
-syntax keyword policyStep file locale after at expect approve judge repeat in
-syntax keyword policyKeyword on when unless except needs as by fallback within per until once review last above tag check if then else
+syntax keyword policyStep task file locale after at expect approve judge repeat in
+syntax keyword policyKeyword on when unless except needs as by fallback sum within per until once up to about review last above tag check if then else
 syntax keyword policyKeyword and or not has is any count inside holds beside since
 syntax keyword policyEffect allow warn wait confirm block stop
 syntax keyword policyEvent visit away action tap long_press swipe type submit scroll back home key launch open shell grant say
-syntax keyword policyConstant true false never none low medium high critical monday tuesday wednesday thursday friday saturday sunday
+syntax keyword policyConstant true false never nothing unlimited none low medium high critical monday tuesday wednesday thursday friday saturday sunday
 syntax keyword policyVariable target self app activity typed argument event direction now clock weekday partial here
 syntax match policyFunction /\h\w*\ze(/
 
 syntax match policyOperator /=>\|[=!<>]=\?\|[+-]/
-syntax match policyNumber /\v<\d%(\w|[.:]\d)*/
+syntax match policyNumber /\v<\d%(\w|[.:]\d)*%( \u{3}>)?/
 syntax region policyString start=/"/ skip=/\\./ end=/"\|$/ contains=policyEscape
 syntax match policyEscape /\v\\%(u\{\x+\}|.)/ contained
 syntax match policyRegex #\v/%(\\.|[^\\/])+/#

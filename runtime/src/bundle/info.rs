@@ -3,10 +3,10 @@
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
-use super::Bundle;
+use super::{Bundle, Tables};
 use crate::layout::{
-    ENTRY_EXCEPT, ExportRecord, RULE_LOCKED, RuleRecord, ScreenRecord, Section, SetKind, SetRecord, VALUE_INPUT,
-    VALUE_MAY_FALL, VALUE_MAY_RISE, ValueRecord,
+    Code, ENTRY_EXCEPT, ExportRecord, MemoryRecord, RULE_LOCKED, RuleRecord, ScopeKind, ScreenRecord, Section, SetKind,
+    SetRecord, VALUE_INPUT, VALUE_MAY_FALL, VALUE_MAY_RISE, ValueRecord,
 };
 use crate::{Attribute, Effect, Event, Tier, Value, value};
 
@@ -28,6 +28,12 @@ pub struct RuleInfo<'a> {
     pub tags: Vec<&'a str>,
     /// The locales that its message is translated into.
     pub translations: Vec<&'a str>,
+    /// The values that a yes to it is about, as they are written.
+    pub about: Vec<&'a str>,
+    /// The word after `once per`.
+    pub once_per: Option<&'a str>,
+    /// How many actions one yes allows, until the host changes a setting.
+    pub up_to: Option<i64>,
 }
 
 /// A setting or an input of a bundle.
@@ -72,6 +78,16 @@ impl SetRecord {
     }
 }
 
+/// What an operation gives, if it is a constant, or a setting that the host has left alone.
+fn default_number(tables: &Tables<'_>, op: u32) -> Option<i64> {
+    let op = tables.code.get(op as usize)?;
+    match Code::from_code(op.code)? {
+        Code::Constant => Some((u64::from(op.b.get()) << 32 | u64::from(op.a.get())) as i64),
+        Code::Value => Some(tables.values.get(op.a.get() as usize)?.number.get()),
+        _ => None,
+    }
+}
+
 impl Bundle {
     /// The name on the `policy` line; empty for a library.
     pub fn name(&self) -> &str {
@@ -113,10 +129,34 @@ impl Bundle {
         self.records::<ScreenRecord>(Section::Screens).iter().map(|screen| self.str(screen.name))
     }
 
+    /// The names of its `remember` declarations.
+    pub fn memories(&self) -> impl Iterator<Item = &str> {
+        self.records::<MemoryRecord>(Section::Memories).iter().map(|memory| self.str(memory.name))
+    }
+
     /// Its rules, by name.
     pub fn rules(&self) -> impl Iterator<Item = RuleInfo<'_>> {
         let tables = self.tables();
-        tables.rules.iter().map(move |rule| RuleInfo {
+        tables.rules.iter().zip(0..).map(move |(rule, number)| RuleInfo {
+            about: tables
+                .abouts
+                .iter()
+                .skip(tables.abouts.partition_point(|about| about.rule.get() < number))
+                .take_while(|about| about.rule == number)
+                .map(|about| self.str(about.name))
+                .collect(),
+            once_per: match ScopeKind::from_code(rule.once) {
+                Some(ScopeKind::PerApp) => Some("app"),
+                Some(ScopeKind::PerScreen) => Some("screen"),
+                Some(ScopeKind::PerDay) => Some("day"),
+                Some(ScopeKind::PerTask) => Some("task"),
+                _ => None,
+            },
+            up_to: tables
+                .up_tos
+                .iter()
+                .find(|it| it.rule == number)
+                .and_then(|it| default_number(&tables, it.most.get())),
             name: self.str(rule.name),
             doc: self.str(rule.doc),
             effect: rule.effect(),

@@ -51,6 +51,7 @@ impl Operation {
                 let second = if operator == Arithmetic::Subtract { Against } else { With };
                 (Kind::Arithmetic(operator, 0, 0), vec![(a, With), (b, second)])
             }
+            Kind::Call(function, ref all) => (Kind::Call(function, Vec::new()), as_in_table(all)),
             Kind::If(condition, a, b) => (Kind::If(0, 0, 0), vec![(condition, Both), (a, With), (b, With)]),
             Kind::Related(relation, nodes) => (Kind::Related(relation, 0), as_in_table(&[nodes])),
             Kind::Any(nodes) => (Kind::Any(0), as_in_table(&[nodes])),
@@ -72,7 +73,9 @@ impl Operation {
             Kind::Match { .. } | Kind::Risk { .. } => (expr.kind.clone(), Vec::new()),
             // These mean the same in every program.
             Kind::Constant(_) | Kind::Fact(_) | Kind::Measure(_) => (expr.kind.clone(), Vec::new()),
-            Kind::Target | Kind::Flag(_) | Kind::Dynamic | Kind::Tried => (expr.kind.clone(), Vec::new()),
+            Kind::Target | Kind::Flag(_) | Kind::Dynamic | Kind::Tried | Kind::Priced => {
+                (expr.kind.clone(), Vec::new())
+            }
         };
         Self { operator, operands }
     }

@@ -107,6 +107,15 @@ impl Walk<'_, '_> {
         self.exprs(&rule.when, Way::Down);
         self.exprs(&rule.unless, Way::Up);
         self.exprs(rule.wait.as_slice(), Way::Down);
+        self.exprs(rule.up_to.as_slice(), Way::Up);
+        for about in &rule.about {
+            for way in [Way::Up, Way::Down] {
+                self.exprs(about.value.expr().as_slice(), way);
+                if let MessagePart::Text(subject) = about.value {
+                    self.follow_subject(subject, way);
+                }
+            }
+        }
         // A yes to something harmless would be remembered, and then excuse what the rule was written for.
         if rule.once.is_some() {
             self.conditions_either_way(rule);
@@ -148,6 +157,9 @@ impl Walk<'_, '_> {
             }
             Lever::Tally(id) => {
                 self.exprs(program.tallies[id].condition.as_slice(), way);
+                for way in [Way::Up, Way::Down] {
+                    self.exprs(program.tallies[id].sum.as_slice(), way);
+                }
                 if let Scope::Within(window) = program.tallies[id].scope {
                     self.exprs(&[window], way);
                 }
@@ -190,7 +202,13 @@ impl Walk<'_, '_> {
                 match against {
                     Against::Set(set) => self.push(Lever::Set(set), way),
                     Against::Pattern(pattern) => self.push(Lever::Pattern(pattern), way),
-                    Against::Value { value, .. } => self.push(Lever::Value(value), way),
+                    Against::Memory(memory) => {
+                        let memory = &self.program.memories[memory];
+                        self.push(Lever::Pattern(memory.pattern), way);
+                        self.exprs(&[memory.nodes], way);
+                        self.exprs(memory.when.as_slice(), way);
+                    }
+                    Against::Value { value, .. } | Against::Listed(value) => self.push(Lever::Value(value), way),
                 }
             }
             Kind::Risk { of, only } => self.follow_risk(of, only, way),
@@ -225,7 +243,7 @@ impl Walk<'_, '_> {
         match only {
             Some(Tiered::Set(set)) => self.pending.extend([(Lever::Set(set), way), (Lever::SetTier(set), way)]),
             Some(Tiered::Element(element)) => self.push(Lever::Element(element), way),
-            None => {
+            None | Some(Tiered::AllBut(_)) => {
                 let kinds = [SetKind::Keywords, SetKind::Ids, SetKind::Apps].into_iter();
                 self.pending
                     .extend(kinds.filter(|&kind| order::adds_to(kind, of)).map(|it| (Lever::TieredSets(it), way)));

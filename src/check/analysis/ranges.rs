@@ -66,12 +66,12 @@ impl Ranges {
     }
 
     fn top_of_risk(&self, program: &Program, of: RiskOf, only: Option<Tiered>) -> Tier {
-        match (of, only) {
+        match (of, only.filter(|only| !matches!(only, Tiered::AllBut(_)))) {
             (_, Some(Tiered::Element(element))) => program.elements[element].tier,
             (_, Some(Tiered::Set(set))) => program.sets[set].tier,
-            (RiskOf::App, None) => self.top_of_apps,
-            (RiskOf::Text(_) | RiskOf::NodeText(..), None) => self.top_of_words,
-            (RiskOf::This | RiskOf::Nodes(_), None) => self.top_of_nodes,
+            (RiskOf::App, _) => self.top_of_apps,
+            (RiskOf::Text(_) | RiskOf::NodeText(..), _) => self.top_of_words,
+            (RiskOf::This | RiskOf::Nodes(_), _) => self.top_of_nodes,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The names that need no declaration, and the types. The checker, the analyses, the emitter, the language server
 //! and `docs/built-ins.md` all take what they know of one from its row here.
 
+mod functions;
 mod table;
 pub mod types;
 
@@ -8,6 +9,7 @@ use std::sync::LazyLock;
 
 use policy_runtime::{Attribute, layout};
 
+pub use self::functions::{Function, Operand, Signature};
 pub(crate) use self::table::{FINGERPRINT, LABEL};
 use super::program::{ExprKind, Fact, Measure, Subject, Type};
 
@@ -38,13 +40,18 @@ pub enum Kind {
     /// A flag or a measure that each node has, which may also follow an element's dot.
     OfNode(ExprKind),
     /// A text to search. `is` compares an identifier unfolded, with globs.
-    Text { subject: Subject, code: layout::Subject, is_identifier: bool },
+    Text {
+        subject: Subject,
+        code: layout::Subject,
+        is_identifier: bool,
+    },
     /// It follows `here.`.
     Here(Fact),
     /// `self` and `here`, which only have parts.
     Owner,
     /// A word before its operand, such as `any`.
     Prefix,
+    Function(Signature),
     /// `max`, `min` and `risk`, which take arguments of many types.
     Overloaded,
 }
@@ -83,8 +90,25 @@ impl BuiltIn {
         matches!(self.kind, Kind::Value(_) | Kind::OfNode(_) | Kind::Text { .. } | Kind::Owner)
     }
 
+    /// False for what an operator such as `+` becomes.
+    pub fn is_a_word(&self) -> bool {
+        crate::syntax::token::is_name(self.name)
+    }
+
     pub fn is_function(&self) -> bool {
-        matches!(self.kind, Kind::Overloaded)
+        matches!(self.kind, Kind::Function(_) | Kind::Overloaded)
+    }
+}
+
+impl Function {
+    pub fn row(self) -> &'static BuiltIn {
+        let is_own = |row: &&BuiltIn| matches!(&row.kind, Kind::Function(signature) if signature.function == self);
+        BUILT_INS.iter().find(is_own).expect("every function has a row")
+    }
+
+    pub fn signature(self) -> &'static Signature {
+        let Kind::Function(signature) = &self.row().kind else { unreachable!("its row is that of a function") };
+        signature
     }
 }
 
@@ -97,13 +121,14 @@ pub fn attribute(name: &str) -> Option<&'static BuiltIn> {
 }
 
 pub fn names(wanted: impl Fn(&BuiltIn) -> bool) -> Vec<&'static str> {
-    BUILT_INS.iter().filter(|row| wanted(row)).map(|row| row.name).collect()
+    BUILT_INS.iter().filter(|row| row.is_a_word() && wanted(row)).map(|row| row.name).collect()
 }
 
 /// The row of the built-in that an expression is a use of.
 pub fn of(kind: &ExprKind) -> Option<&'static BuiltIn> {
     use super::program::{Arithmetic, Relation};
     match kind {
+        ExprKind::Call(function, _) => Some(function.row()),
         ExprKind::Any(_) => named("any"),
         ExprKind::Count(_) => named("count"),
         ExprKind::Since(_) => named("since"),
@@ -118,6 +143,7 @@ pub fn of(kind: &ExprKind) -> Option<&'static BuiltIn> {
         | ExprKind::Flag(_)
         | ExprKind::Dynamic
         | ExprKind::Tried
+        | ExprKind::Priced
         | ExprKind::Target => BUILT_INS.iter().find(|row| match &row.kind {
             Kind::Value(own) | Kind::OfNode(own) => own == kind,
             Kind::Here(fact) => ExprKind::Fact(*fact) == *kind,
@@ -147,6 +173,11 @@ pub fn of_text(wanted: Subject) -> Option<&'static BuiltIn> {
 /// The text that an operation's subject code stands for.
 pub fn of_text_code(wanted: u8) -> Option<&'static BuiltIn> {
     BUILT_INS.iter().find(|row| matches!(row.kind, Kind::Text { code, .. } if code as u8 == wanted))
+}
+
+/// The function that an operation carries out.
+pub fn of_operation(code: layout::Code, x: u8) -> Option<&'static BuiltIn> {
+    BUILT_INS.iter().find(|row| matches!(&row.kind, Kind::Function(it) if (it.code, it.detail) == (code, x)))
 }
 
 /// A word that is a literal, such as `high` or `never`.

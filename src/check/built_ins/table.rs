@@ -1,6 +1,6 @@
 //! One row for each built-in name.
 
-use policy_runtime::layout::Subject as Code;
+use policy_runtime::layout::{Subject as Code, Sum};
 use policy_runtime::{Attribute, Direction, Event, Flag, Tier};
 
 use super::types::{WEEKDAYS, variants};
@@ -10,10 +10,14 @@ use crate::check::program::{ExprKind, Fact, Field, Measure, Subject, Type};
 /// What tells one screen from another.
 pub const FINGERPRINT: &[Attribute] =
     &[Attribute::Text, Attribute::Description, Attribute::Id, Attribute::Class, Attribute::Package];
+pub const SHOWN: &[Attribute] = &[Attribute::Text, Attribute::Description];
 pub const LABEL: &[Attribute] = &[Attribute::Text, Attribute::Description, Attribute::Hint];
 
 pub(super) fn rows() -> Vec<BuiltIn> {
-    [node_texts(), node_flags(), node_measures(), situation(), constants(), operators()].into_iter().flatten().collect()
+    [node_texts(), node_flags(), node_measures(), situation(), constants(), operators(), super::functions::rows()]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 #[rustfmt::skip]
@@ -57,6 +61,7 @@ fn node_flags() -> Vec<BuiltIn> {
         flag(Flag::Keyboard, "The node is part of the on-screen keyboard.").fetching(&[Attribute::Id, Attribute::Package]),
         computed("dynamic", ExprKind::Dynamic, "The node changed between two captures with no action between them.")
             .fetching(FINGERPRINT),
+        computed("priced", ExprKind::Priced, "The node's text or description shows a sum of money.").fetching(SHOWN),
         computed("tried", ExprKind::Tried, "The node was acted on before, on this screen.").fetching(FINGERPRINT),
     ]
 }
@@ -126,6 +131,8 @@ fn constants() -> Vec<BuiltIn> {
     let tier = |tier: Tier, doc| constant(tier.name(), Type::Tier, tier as i64, doc);
     let mut rows = vec![
         constant("never", Type::Time, i64::MIN, "Before every time."),
+        constant("nothing", Type::Money, Sum::NOTHING.bits(), "No money, in any currency."),
+        constant("unlimited", Type::Money, Sum::UNLIMITED.bits(), "More than any sum, even an unknown one."),
         tier(Tier::None, "No tier."),
         tier(Tier::Low, "The tier above `none`."),
         tier(Tier::Medium, "The tier above `low`."),
@@ -140,7 +147,7 @@ fn constants() -> Vec<BuiltIn> {
 
 #[rustfmt::skip]
 fn operators() -> Vec<BuiltIn> {
-    use Pull::{Against, With};
+    use Pull::{Against, Both, With};
     let over_nodes = |name, value_type, doc| {
         row(name, Kind::Prefix, doc).typed(value_type).reading(Reads::Capture).pulled(&[With])
     };
@@ -154,12 +161,14 @@ fn operators() -> Vec<BuiltIn> {
             .typed(Type::Duration).reading(Reads::Time).pulled(&[Against]).at_least(0),
         row("risk", Kind::Overloaded, "`risk(target)`, `risk(app)`, `risk(TEXT, SET)`: the highest tier found.")
             .typed(Type::Tier).pulled(&[With]),
+        row("lists", Kind::Overloaded, "`lists(TEXT, LIST)`: each comma-separated item of the text is wholly one of the list.")
+            .typed(Type::Bool).pulled(&[Both, With]),
         row("max", Kind::Overloaded, "`max(A, B)`: the largest of its arguments.").pulled(&[With, With]),
         row("min", Kind::Overloaded, "`min(A, B)`: the smallest of its arguments.").pulled(&[With, With]),
     ]
 }
 
-fn row(name: &'static str, kind: Kind, doc: &'static str) -> BuiltIn {
+pub(super) fn row(name: &'static str, kind: Kind, doc: &'static str) -> BuiltIn {
     let range = (i64::MIN, i64::MAX);
     BuiltIn { name, kind, value_type: None, reads: Reads::Nothing, fetches: &[], pulls: &[], range, doc }
 }
@@ -169,19 +178,19 @@ fn text(name: &'static str, subject: Subject, code: Code, doc: &'static str) -> 
 }
 
 impl BuiltIn {
-    fn typed(self, value_type: Type) -> Self {
+    pub(super) fn typed(self, value_type: Type) -> Self {
         Self { range: value_type.range(), value_type: Some(value_type), ..self }
     }
 
-    fn reading(self, reads: Reads) -> Self {
+    pub(super) fn reading(self, reads: Reads) -> Self {
         Self { reads, ..self }
     }
 
-    fn fetching(self, fetches: &'static [Attribute]) -> Self {
+    pub(super) fn fetching(self, fetches: &'static [Attribute]) -> Self {
         Self { fetches, ..self }
     }
 
-    fn pulled(self, pulls: &'static [Pull]) -> Self {
+    pub(super) fn pulled(self, pulls: &'static [Pull]) -> Self {
         Self { pulls, ..self }
     }
 

@@ -17,8 +17,11 @@ pub enum Type {
     Time,
     TimeOfDay,
     Tier,
+    Money,
     Text,
     Texts,
+    Apps,
+    Sites,
     /// A built-in enum or a screen's kinds: the variants, in order.
     Variants(Vec<String>),
 }
@@ -50,8 +53,12 @@ pub static TYPES: LazyLock<Vec<NamedType>> = LazyLock::new(|| {
             "write one such as `22:30`, or `clock`"),
         row("tier", Type::Tier, ValueKind::Tier, "a tier",
             "write `none`, `low`, `medium`, `high`, `critical` or a `risk(…)`"),
+        row("money", Type::Money, ValueKind::Money, "a sum of money",
+            "write one such as `19.99 USD`, `nothing`, `unlimited` or an `amount(…)`"),
         row("text", Type::Text, ValueKind::Text, "a text", "write it in quotes"),
         row("texts", Type::Texts, ValueKind::Texts, "a list of texts", "write a list such as `[\"a\", \"b\"]`"),
+        row("apps", Type::Apps, ValueKind::Apps, "a list of apps", "write a list such as `[\"com.bank.*\"]`"),
+        row("sites", Type::Sites, ValueKind::Sites, "a list of sites", "write a list such as `[\"*.bank.com\"]`"),
         row("weekday", variants(WEEKDAYS), ValueKind::Variant, "a weekday", "write one from `monday` to `sunday`"),
     ]
 });
@@ -89,7 +96,7 @@ impl Type {
 
     /// Whether its values are strings, which are searched and never held in a register.
     pub fn holds_texts(&self) -> bool {
-        matches!(self, Self::Text | Self::Texts)
+        matches!(self, Self::Text | Self::Texts | Self::Apps | Self::Sites)
     }
 
     /// The least and the most that a value can be.

@@ -18,6 +18,7 @@ mod malformed_site;
 mod merged_entries;
 mod missing_long_press;
 mod never_fires;
+mod once_without_about;
 mod shadowed_name;
 mod support;
 mod test_asserts_nothing;
@@ -48,6 +49,7 @@ pub const LINTS: &[Lint] = &[
     never_fires::LINT,
     always_fires::LINT,
     missing_long_press::LINT,
+    once_without_about::LINT,
     unreachable_screen::LINT,
     duplicate_entry::LINT,
     covered_entry::LINT,

@@ -52,7 +52,7 @@ fn acts_by_itself(item: &Item) -> bool {
         ItemKind::Element { export, tier, .. } => *export || is_tiered(tier),
         ItemKind::Let { export, .. } => *export,
         ItemKind::Counter { .. } | ItemKind::Timer { .. } => !item.doc.is_empty(),
-        ItemKind::Pattern { .. } | ItemKind::Value { .. } => false,
+        ItemKind::Pattern { .. } | ItemKind::Remember { .. } | ItemKind::Value { .. } => false,
         _ => true,
     }
 }

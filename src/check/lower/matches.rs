@@ -63,15 +63,33 @@ impl Checker<'_> {
                     self.check_set_fits(subject, *id, right.1)?;
                     tests.push(self.test(ExprKind::Match { subject, whole, against: Against::Set(*id) }, span));
                 }
-                Term::Pattern(_) | Term::Subject(Subject::Value(_))
+                Term::Pattern(_) | Term::Memory(_) | Term::Subject(Subject::Value(_))
                     if matches!(subject, Subject::Field(Field::HiddenText | Field::HiddenId))
                         && !matches!(item, Term::Subject(value) if self.is_stand_in(*value)) =>
                 {
-                    let message = "a hidden node cannot be tested against a pattern, a setting or an input";
+                    let message =
+                        "a hidden node cannot be tested against a pattern, a `remember`, a setting or an input";
                     return self.error("type_mismatch", right.1, message, "look for a set, a string or a list");
                 }
                 Term::Pattern(id) => {
                     tests.push(self.test(ExprKind::Match { subject, whole, against: Against::Pattern(*id) }, span));
+                }
+                Term::Memory(_) if whole => {
+                    return self.error(
+                        "type_mismatch",
+                        right.1,
+                        "what is remembered can only be looked for",
+                        "write `has`",
+                    );
+                }
+                Term::Memory(id) => {
+                    tests.push(self.test(ExprKind::Match { subject, whole, against: Against::Memory(*id) }, span));
+                }
+                &Term::Subject(Subject::Value(value))
+                    if matches!(self.program.values[value].value_type, Type::Apps | Type::Sites) =>
+                {
+                    let against = Against::Value { value, folded: true };
+                    tests.push(self.test(ExprKind::Match { subject, whole, against }, span));
                 }
                 &Term::Subject(Subject::Value(value)) => {
                     tests.push(

@@ -1,14 +1,18 @@
 //! Expressions: from the tree to typed program nodes.
 
 mod calls;
+mod functions;
 mod lets;
 mod matches;
+mod money;
 mod operators;
 mod parameters;
 mod paths;
 mod risk;
 
 use std::rc::Rc;
+
+use policy_runtime::layout::Shape;
 
 pub(super) use self::calls::Calls;
 pub(super) use self::lets::LetBinding;
@@ -33,6 +37,7 @@ pub(super) enum Term {
     NodeText(ExprId, Field),
     Set(SetId),
     Pattern(PatternId),
+    Memory(MemoryId),
     List(Rc<[Term]>),
     Choice(Rc<Choice>),
 }
@@ -90,7 +95,7 @@ impl Checker<'_> {
     }
 
     /// A condition on nodes, as `any` and `inside` need.
-    fn nodes(&mut self, expr: &ast::Expr) -> Option<ExprId> {
+    pub(super) fn nodes(&mut self, expr: &ast::Expr) -> Option<ExprId> {
         let term = self.term(expr)?;
         self.as_nodes(&term).or_else(|| {
             let message = format!("expected an element, found {}", self.describe_term(&term));
@@ -116,7 +121,7 @@ impl Checker<'_> {
         }
     }
 
-    fn term(&mut self, expr: &ast::Expr) -> Option<Term> {
+    pub(super) fn term(&mut self, expr: &ast::Expr) -> Option<Term> {
         self.calls.enter();
         let term = self.lower(expr);
         self.calls.leave();
@@ -136,6 +141,9 @@ impl Checker<'_> {
             ast::ExprKind::List(items) => return self.list(items),
             ast::ExprKind::If { condition, then, otherwise } => return self.choice(condition, then, otherwise, span),
             ast::ExprKind::Call { function, arguments } => return self.call(function, arguments, span),
+            ast::ExprKind::Money(text) => {
+                self.sum_literal(text, span).map(|sum| self.push(ExprKind::Constant(sum), Type::Money, span))
+            }
             ast::ExprKind::Prefix(prefix, operand) => self.prefix(*prefix, operand, span),
             ast::ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right, span),
             ast::ExprKind::And(all) => self.conditions(all).map(|all| self.test(ExprKind::And(all), span)),
@@ -194,9 +202,10 @@ impl Checker<'_> {
     fn push(&mut self, kind: ExprKind, value_type: Type, span: Span) -> ExprId {
         use ExprKind::*;
         let per_node = match &kind {
-            Target | Element(_) | Flag(_) | Dynamic | Tried | Measure(_) | Related(..) => true,
+            Target | Element(_) | Flag(_) | Dynamic | Tried | Priced | Measure(_) | Related(..) => true,
             Match { subject, .. } | Risk { of: RiskOf::Text(subject), .. } => matches!(subject, Subject::Field(_)),
             Risk { of, .. } => *of == RiskOf::This,
+            Call(function, _) => function.signature().shape == Shape::Mask,
             Any(_) | Count(_) | Largest(..) => false,
             _ => operands(&kind).iter().any(|&operand| self.per_node[operand]),
         };
@@ -227,11 +236,13 @@ impl Checker<'_> {
         &self.program.exprs[id].value_type
     }
 
-    fn describe_term(&self, term: &Term) -> String {
+    pub(super) fn describe_term(&self, term: &Term) -> String {
         match term {
             _ if self.as_nodes(term).is_some() => "an element".to_owned(),
             Term::Value(id) => self.type_of(*id).noun(),
             Term::This => "a node".to_owned(),
+            Term::Subject(Subject::Value(id)) => self.program.values[*id].value_type.noun(),
+            Term::Memory(_) => "what is remembered".to_owned(),
             Term::Literal(_) | Term::Subject(_) | Term::NodeText(..) => "a text".to_owned(),
             Term::Set(id) => format!("a set of {}", sets::kind_name(self.program.sets[*id].kind)),
             Term::Pattern(_) => "a pattern".to_owned(),

@@ -5,12 +5,11 @@ use std::rc::Rc;
 use policy_runtime::Event;
 
 use super::{Choice, Term};
-use crate::check::built_ins::{self, BuiltIn};
+use crate::check::built_ins;
 use crate::check::checker::Checker;
-use crate::check::names::{Meaning, Space, words};
 use crate::check::program::*;
 use crate::diagnostic::Span;
-use crate::syntax::ast::{self, Binary, Name};
+use crate::syntax::ast::{self, Binary};
 
 /// A match is copied for each outcome of an `if` between texts, so nesting them must stay cheap.
 const MAX_TEXT_OUTCOMES: usize = 32;
@@ -65,6 +64,7 @@ impl Checker<'_> {
         }
         let is_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
         let equal = match subject {
+            Term::Value(id) if self.is_money(id) => return self.compare_sums(operator, id, right, span),
             Term::Value(id) if !is_equality && !is_ordered(self.type_of(id)) => {
                 return self.unordered(&subject, left.span);
             }
@@ -142,6 +142,7 @@ impl Checker<'_> {
         let (left, right) = (self.quantity(left), self.quantity(right));
         let (left, right) = (left?, right?);
         let value_type = match (self.type_of(left), operator, self.type_of(right)) {
+            (Type::Money, _, Type::Money) => return self.combine_sums(operator, left, right, span),
             (Number, _, Number) => Number,
             (start @ (Duration | Time | TimeOfDay), _, Duration) => start.clone(),
             (Duration, Arithmetic::Add, start @ (Time | TimeOfDay)) => start.clone(),
@@ -151,7 +152,7 @@ impl Checker<'_> {
                     Arithmetic::Add => format!("cannot add {} to {}", right.noun(), left.noun()),
                     _ => format!("cannot take {} from {}", right.noun(), left.noun()),
                 };
-                let help = "numbers go with numbers, and durations such as `30s` with durations and times";
+                let help = "numbers go with numbers, sums such as `20 EUR` with sums, and durations such as `30s` with durations and times";
                 return self.error("type_mismatch", span, message, help);
             }
         };
@@ -168,53 +169,25 @@ impl Checker<'_> {
         Some(self.push(ExprKind::Arithmetic(Arithmetic::Subtract, zero, id), value_type, span))
     }
 
-    /// Only a declaration with parameters hides a built-in function, so `let max = 3` leaves `max(a, b)` as it is.
-    pub(super) fn call(&mut self, function: &ast::Path, arguments: &[ast::Expr], span: Span) -> Option<Term> {
-        let name = words(&function.value);
-        let found = self.names.qualified(self.file, Space::Values, &name);
-        let is_template = |meaning| matches!(meaning, Meaning::Template(_) | Meaning::Broken);
-        if !found.iter().any(|symbol| is_template(symbol.meaning))
-            && let [word] = &function.value[..]
-            && built_ins::named(&word.value).is_some_and(BuiltIn::is_function)
-        {
-            return self.call_built_in(word, arguments, span).map(Term::Value);
-        }
-        if found.is_empty() && self.calls.argument(name[0]).is_none() {
-            return self.unknown(Space::Values, &function.value, &built_ins::names(BuiltIn::is_function));
-        }
-        if !found.is_empty()
-            && let Meaning::Template(id) = self.choose(&function.value, &found)?
-        {
-            return self.call_template(id, arguments, span);
-        }
-        let message = format!("`{}` takes no arguments", name.join("."));
-        self.error("bad_call", span, message, "leave out the parentheses, or declare it with parameters")
-    }
-
-    fn call_built_in(&mut self, function: &Name, arguments: &[ast::Expr], span: Span) -> Option<ExprId> {
-        match function.value.as_str() {
-            "max" => self.extreme(Arithmetic::Max, function, arguments, span),
-            "min" => self.extreme(Arithmetic::Min, function, arguments, span),
-            _ => self.risk(arguments, span),
-        }
-    }
-
-    fn extreme(
+    pub(super) fn extreme(
         &mut self,
         operator: Arithmetic,
-        function: &Name,
+        function: &str,
         arguments: &[ast::Expr],
         span: Span,
     ) -> Option<ExprId> {
         if arguments.len() < 2 {
-            let help = format!("write `{}(a, b)`", function.value);
-            return self.error("bad_call", span, format!("`{}` takes two values or more", function.value), &help);
+            let help = format!("write `{function}(a, b)`");
+            return self.error("bad_call", span, format!("`{function}` takes two values or more"), &help);
         }
         let lowered: Vec<_> = arguments.iter().map(|argument| self.quantity(argument)).collect();
         let lowered: Vec<_> = lowered.into_iter().collect::<Option<_>>()?;
         let value_type = self.type_of(lowered[0]).clone();
         if let Some(odd) = lowered.iter().position(|&id| *self.type_of(id) != value_type) {
             return self.mismatch(arguments[odd].span, &value_type, &self.type_of(lowered[odd]).noun());
+        }
+        if value_type == Type::Money {
+            return lowered[1..].iter().try_fold(lowered[0], |a, &b| self.combine_sums(operator, a, b, span));
         }
         lowered.into_iter().reduce(|a, b| self.push(ExprKind::Arithmetic(operator, a, b), value_type.clone(), span))
     }

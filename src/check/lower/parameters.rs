@@ -26,7 +26,9 @@ pub fn parameter_types() -> Vec<(&'static str, Takes)> {
     let sets = [SetKind::Keywords, SetKind::Ids, SetKind::Apps, SetKind::Sites];
     let mut types = vec![("element", Takes::Element), ("pattern", Takes::Pattern)];
     types.extend(sets.map(|kind| (kind_name(kind), Takes::Set(kind))));
-    types.extend(TYPES.iter().map(|row| (row.name, Takes::Value(row.value_type.clone()))));
+    // As the type of a parameter, `apps` takes both a set and a list.
+    let values = TYPES.iter().filter(|row| sets.iter().all(|kind| kind_name(*kind) != row.name));
+    types.extend(values.map(|row| (row.name, Takes::Value(row.value_type.clone()))));
     types
 }
 
@@ -74,6 +76,7 @@ impl Checker<'_> {
             (Term::Set(id), Takes::Set(kind)) => self.program.sets[*id].kind == *kind,
             (Term::Subject(Subject::Value(id)), _) => match (&self.program.values[*id].value_type, takes) {
                 (Type::Text | Type::Texts, Takes::Set(SetKind::Keywords) | Takes::Value(Type::Texts)) => true,
+                (Type::Apps, Takes::Set(SetKind::Apps)) | (Type::Sites, Takes::Set(SetKind::Sites)) => true,
                 (own, Takes::Value(wanted)) => own == wanted,
                 _ => false,
             },

@@ -77,11 +77,13 @@ impl Checker<'_> {
         let (kind, value_type) = match meaning {
             Meaning::Set(id) => return Some(Term::Set(id)),
             Meaning::Pattern(id) => return Some(Term::Pattern(id)),
+            Meaning::Memory(id) => return Some(Term::Memory(id)),
             Meaning::Let(id) => return self.let_value(id),
             Meaning::Template(id) => return self.miscalled(id, 0, span),
             Meaning::Element(id) => (ExprKind::Element(id), Type::Bool),
             Meaning::Screen(id) => (ExprKind::Screen(id), Type::Bool),
             Meaning::Tally(id) if self.program.tallies[id].events.is_empty() => (ExprKind::Tally(id), Type::Duration),
+            Meaning::Tally(id) if self.program.tallies[id].sum.is_some() => (ExprKind::Tally(id), Type::Money),
             Meaning::Tally(id) => (ExprKind::Tally(id), Type::Number),
             Meaning::Value(id) => match &self.program.values[id].value_type {
                 value_type if value_type.holds_texts() => return Some(Term::Subject(Subject::Value(id))),

@@ -8,18 +8,34 @@ use crate::check::program::*;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::{self, SetKind};
 
+fn negated(expr: &ast::Expr) -> Option<&ast::Expr> {
+    if let ast::ExprKind::Prefix(ast::Prefix::Not, operand) = &expr.value { Some(operand) } else { None }
+}
+
 impl Checker<'_> {
     pub(super) fn risk(&mut self, arguments: &[ast::Expr], span: Span) -> Option<ExprId> {
-        let ([of] | [of, _]) = arguments else {
-            let help = "write `risk(target)`, or `risk(target, financial)` to look at one set";
-            return self.error("bad_call", span, "`risk` takes one or two arguments", help);
+        let help = "write `risk(target)`, `risk(target, financial)` for one set, or `risk(target, not financial)` for the rest";
+        let Some((of, named)) = arguments.split_first() else {
+            return self.error("bad_call", span, "`risk` needs something to look at", help);
         };
         let term = self.term(of);
-        let only = match arguments.get(1) {
-            Some(only) => Some((self.tiered(only)?, only.span)),
-            None => None,
+        let only = match (named, named.iter().map(negated).collect::<Option<Vec<_>>>()) {
+            ([], _) => None,
+            ([first, ..], Some(left_out)) => Some((self.all_but(&left_out)?, first.span)),
+            ([only], None) => Some((self.tiered(only)?, only.span)),
+            _ => return self.error("bad_call", span, "`risk` looks at one set, or at all but some", help),
         };
         self.risk_of(&term?, of.span, only, span)
+    }
+
+    fn all_but(&mut self, left_out: &[&ast::Expr]) -> Option<Tiered> {
+        let left_out: Vec<_> = left_out.iter().map(|expr| self.tiered(expr)).collect();
+        let left_out: Vec<_> = left_out.into_iter().collect::<Option<_>>()?;
+        let exclusions = &mut self.program.exclusions;
+        Some(Tiered::AllBut(exclusions.iter().position(|known| *known == left_out).unwrap_or_else(|| {
+            exclusions.push(left_out);
+            exclusions.len() - 1
+        })))
     }
 
     fn tiered(&mut self, expr: &ast::Expr) -> Option<Tiered> {
@@ -78,7 +94,10 @@ impl Checker<'_> {
         if let Some((tiered, place)) = only {
             let kind = if let Tiered::Set(id) = tiered { Some(self.program.sets[id].kind) } else { None };
             let (fits, help) = match of {
-                RiskOf::App => (kind == Some(SetKind::Apps), "an app's risk comes from sets of apps"),
+                RiskOf::App => {
+                    (kind == Some(SetKind::Apps), "an app's risk comes from all the sets of apps, or from one")
+                }
+                _ if matches!(tiered, Tiered::AllBut(_)) => (true, ""),
                 RiskOf::This | RiskOf::Nodes(_) => {
                     (kind != Some(SetKind::Apps), "a node's risk comes from keywords, ids and elements")
                 }

@@ -80,11 +80,12 @@ pub fn expressions(checked: &Checked) -> Vec<&ast::Expr> {
             ItemKind::Element { body: expr, .. }
             | ItemKind::Screen { body: ScreenBody::Condition(expr), .. }
             | ItemKind::Let { value: expr, .. }
-            | ItemKind::Counter { when: Some(expr), .. }
             | ItemKind::Timer { condition: expr, .. } => found.push(expr),
             ItemKind::Screen { body: ScreenBody::Weighted { signals, .. }, .. } => {
                 found.extend(signals.iter().map(|signal| &signal.condition));
             }
+            ItemKind::Counter { when, sum, .. } => found.extend(when.iter().chain(sum)),
+            ItemKind::Remember { nodes, when, .. } => found.extend([nodes].into_iter().chain(when)),
             ItemKind::Extend { unless, .. } => found.extend(unless),
             ItemKind::Rule(rule) => found.extend(conditions(rule).map(|(_, condition)| condition)),
             _ => {}

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::{Audit, Gap, Suite, clauses};
 use crate::Span;
-use crate::check::program::{Comparison, Expr, ExprId, ExprKind, Program, Type};
+use crate::check::program::{Arithmetic, Comparison, Expr, ExprId, ExprKind, Function, Program, Type};
 use crate::run::source::{self, ROOT};
 use crate::syntax::ast;
 
@@ -39,6 +39,7 @@ pub fn mutants(suite: &Suite<'_>) -> Vec<Mutant> {
     maker.clauses();
     maker.screens();
     maker.tallies();
+    maker.memories();
     maker.expressions();
     maker.mutants.sort_by_key(|mutant| mutant.span);
     maker.mutants
@@ -64,7 +65,7 @@ impl Maker<'_> {
             let (name, span) = (&rule.declared.name, rule.declared.span);
             self.add(span, format!("drop rule `{name}`"), move |program| drop(program.rules.remove(index)));
             if rule.once.is_some() {
-                self.add(span, format!("drop `once` from `{name}`"), move |program| program.rules[index].once = None);
+                self.approvals(index);
             }
             let Some(review) = rule.review else { continue };
             for above in [0.0, 1.0].into_iter().filter(|above| *above != review.above) {
@@ -72,6 +73,52 @@ impl Maker<'_> {
                     program.rules[index].review.iter_mut().for_each(|review| review.above = above);
                 });
             }
+        }
+    }
+
+    /// Without `once`, an `about` changes no effect, so no test could notice its loss.
+    fn approvals(&mut self, index: usize) {
+        let program = self.suite.program;
+        let rule = &program.rules[index];
+        let name = &rule.declared.name;
+        self.add(rule.declared.span, format!("drop `once` from `{name}`"), move |program| {
+            (program.rules[index].once, program.rules[index].up_to) = (None, None);
+        });
+        for (position, about) in rule.about.iter().enumerate() {
+            self.add(about.span, format!("drop `{}` from the `about` of `{name}`", about.name), move |program| {
+                program.rules[index].about.remove(position);
+            });
+        }
+        let Some(most) = rule.up_to else { return };
+        for (step, word) in [(1, "more"), (-1, "fewer")] {
+            let written = program.exprs[most].clone();
+            if written.kind == ExprKind::Constant(1) && step < 0 {
+                continue;
+            }
+            self.add(rule.declared.span, format!("let a yes to `{name}` allow one action {word}"), move |program| {
+                let step_id = program.exprs.len();
+                program.exprs.push(Expr { kind: ExprKind::Constant(step), ..written.clone() });
+                program
+                    .exprs
+                    .push(Expr { kind: ExprKind::Arithmetic(Arithmetic::Add, most, step_id), ..written.clone() });
+                program.rules[index].up_to = Some(step_id + 1);
+            });
+        }
+    }
+
+    fn memories(&mut self) {
+        let memories = self.suite.program.memories.iter().enumerate();
+        for (index, memory) in memories.filter(|(_, memory)| memory.declared.span.file == ROOT) {
+            let (name, span, nodes) = (&memory.declared.name, memory.declared.span, memory.nodes);
+            if memory.when.is_some() {
+                self.add(span, format!("drop the `when` of `{name}`"), move |program| {
+                    program.memories[index].when = None
+                });
+            }
+            self.add(span, format!("let `{name}` remember the other nodes"), move |program| {
+                program.exprs.push(Expr { kind: ExprKind::Not(nodes), value_type: Type::Bool, span });
+                program.memories[index].nodes = program.exprs.len() - 1;
+            });
         }
     }
 
@@ -137,6 +184,7 @@ impl Maker<'_> {
             if by_span.get(&written.span).is_some_and(|ids| ids.iter().any(is_a_match)) {
                 continue;
             }
+            self.sums(written, by_span.get(&written.span).map_or(&[], Vec::as_slice));
             let is_counterpart = |id: &ExprId| match (&written.value, &program.exprs[*id].kind) {
                 (ast::ExprKind::And(parts), ExprKind::And(operands))
                 | (ast::ExprKind::Or(parts), ExprKind::Or(operands)) => parts.len() == operands.len(),
@@ -155,6 +203,38 @@ impl Maker<'_> {
                 }
                 _ => {}
             }
+        }
+    }
+
+    /// Leaves out each side of a `+` or a `max` of money in turn, and flips a comparison.
+    fn sums(&mut self, written: &ast::Expr, ids: &[ExprId]) {
+        let program = self.suite.program;
+        let calls = |wanted: &[Function]| {
+            let is_wanted =
+                |id: &ExprId| matches!(&program.exprs[*id].kind, ExprKind::Call(it, _) if wanted.contains(it));
+            ids.iter().copied().filter(is_wanted).collect::<Vec<_>>()
+        };
+        let parts = match &written.value {
+            ast::ExprKind::Binary(_, left, right) => vec![&**left, &**right],
+            ast::ExprKind::Call { arguments, .. } if arguments.len() == 2 => arguments.iter().collect(),
+            _ => return,
+        };
+        let combined = calls(&[Function::AddSums, Function::MaxSums]);
+        for (position, part) in parts.iter().enumerate().filter(|_| !combined.is_empty()) {
+            self.edit_all(part.span, format!("drop `{}`", self.quote(part.span)), combined.clone(), move |kind| {
+                if let ExprKind::Call(_, operands) = kind {
+                    *kind = ExprKind::Call(Function::MaxSums, vec![operands[1 - position]; 2]);
+                }
+            });
+        }
+        let compared = calls(&[Function::AtMost, Function::Exceeds]);
+        if !compared.is_empty() {
+            self.add(written.span, format!("flip `{}`", self.quote(written.span)), move |program| {
+                for &id in &compared {
+                    program.exprs.push(program.exprs[id].clone());
+                    program.exprs[id].kind = ExprKind::Not(program.exprs.len() - 1);
+                }
+            });
         }
     }
 

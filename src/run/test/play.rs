@@ -128,6 +128,7 @@ impl Player<'_> {
         match op {
             Op::Locales(tags) => self.guard.set_locales(tags),
             Op::Set(name, value) => self.set(name, value).map_err(Mismatch::Problem)?,
+            Op::Task(values) => self.begin_task(values).map_err(Mismatch::Problem)?,
             Op::Capture(screen) => {
                 self.screen = Some(screen.clone());
                 self.last_action = None;
@@ -198,8 +199,18 @@ impl Player<'_> {
         self.event = action.and_then(Action::event);
     }
 
+    fn begin_task(&mut self, written: &[(&str, &ast::Expr)]) -> Result<(), String> {
+        let values = written.iter().map(|(name, value)| Ok((*name, self.value(name, value)?)));
+        let values = values.collect::<Result<Vec<_>, String>>()?;
+        self.guard.begin_task(&values).map_err(|error| format!("cannot begin the task: {error}"))
+    }
+
+    fn value(&self, name: &str, written: &ast::Expr) -> Result<Value, String> {
+        literal(written, self.now).ok_or_else(|| format!("cannot set `{name}` to a computed value"))
+    }
+
     fn set(&mut self, name: &str, written: &ast::Expr) -> Result<(), String> {
-        let value = literal(written, self.now).ok_or_else(|| format!("cannot set `{name}` to a computed value"))?;
+        let value = self.value(name, written)?;
         self.guard.set(name, value).map_err(|error| format!("cannot set `{name}`: {error}"))
     }
 }
@@ -221,7 +232,7 @@ fn literal(expr: &ast::Expr, now: i64) -> Option<Value> {
     Some(match &expr.value {
         ExprKind::Bool(value) => Value::Bool(*value),
         ExprKind::Number(value) | ExprKind::Duration(value) | ExprKind::TimeOfDay(value) => Value::Number(*value),
-        ExprKind::Text(value) => Value::Text(value.clone()),
+        ExprKind::Text(value) | ExprKind::Money(value) => Value::Text(value.clone()),
         ExprKind::List(items) => Value::Texts(items.iter().map(text).collect::<Option<_>>()?),
         ExprKind::Path(path) => match path.value.last()?.value.as_str() {
             "now" => Value::Number(now),

@@ -33,6 +33,7 @@ pub struct Step<'a> {
 pub enum Op<'a> {
     Locales(Vec<&'a str>),
     Set(&'a str, &'a ast::Expr),
+    Task(Vec<(&'a str, &'a ast::Expr)>),
     Capture(Screen),
     /// With a label, it lands on the node of that name.
     Act(Action, Option<&'a str>),
@@ -102,9 +103,10 @@ impl<'a> Reader<'a, '_> {
         let problem = |message: String| Problem::new(step.span, message);
         Ok(match &step.kind {
             StepKind::Locale(tags) => Op::Locales(tags.iter().map(|tag| tag.value.as_str()).collect()),
-            StepKind::Set { name, value } => {
-                Op::Set(&look_up(name, &self.program.values, |value| &value.declared)?.declared.name, value)
-            }
+            StepKind::Set { name, value } => Op::Set(self.value_name(name)?, value),
+            StepKind::Task(values) => Op::Task(
+                values.iter().map(|(name, value)| Ok((self.value_name(name)?, value))).collect::<Result<_, _>>()?,
+            ),
             StepKind::Screen { app, attributes, nodes } => Op::Capture(inline::screen(&app.value, attributes, nodes)?),
             StepKind::ScreenFile(path) => Op::Capture((self.read_screen)(&path.value).map_err(problem)?),
             StepKind::Action { event, argument, place } => {
@@ -122,6 +124,10 @@ impl<'a> Reader<'a, '_> {
             StepKind::Away => Op::Away,
             StepKind::Repeat { times, steps } => Op::Repeat(times.value.max(0) as u64, self.steps(steps)?),
         })
+    }
+
+    fn value_name(&self, path: &ast::Path) -> Result<&'a str, Problem> {
+        Ok(&look_up(path, &self.program.values, |value| &value.declared)?.declared.name)
     }
 
     fn expected(&self, written: &ast::Expectation) -> Result<Expected, Problem> {

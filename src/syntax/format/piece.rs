@@ -90,12 +90,13 @@ fn mark(pieces: &mut [Piece], pair: &Pair, offset: usize) {
             pieces[first].glued |= pair.as_rule() != Rule::list;
             mark_commas(pieces, first + 1..end, Some(Joint::Comma));
         }
+        Rule::about => mark_commas(pieces, first..end, Some(Joint::Comma)),
         Rule::set | Rule::extend => {
             let body = pieces[end - 1].partner + 1..end;
             mark_commas(pieces, body, Some(Joint::EntrySeparator));
         }
         Rule::EXCEPT => pieces[first].joint = Some(Joint::Except),
-        Rule::scope | Rule::ELSE => pieces[first].joint = Some(Joint::Suffix),
+        Rule::sum | Rule::scope | Rule::ELSE => pieces[first].joint = Some(Joint::Suffix),
         Rule::connective => {
             pieces[first].joint = Some(match pair.as_str() {
                 "else" => Joint::Else,

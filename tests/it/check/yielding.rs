@@ -35,15 +35,7 @@ fn gained(file: &str) -> (Vec<String>, Vec<String>) {
     for item in policies.flat_map(|source| policyc::parse(0, &source.text).0.items) {
         match item.kind {
             ItemKind::Rule(rule) => rules.push(rule.name.value),
-            ItemKind::Set(set) => values.push(set.name.value),
-            ItemKind::Pattern { name, .. }
-            | ItemKind::Element { name, .. }
-            | ItemKind::Screen { name, .. }
-            | ItemKind::Let { name, .. }
-            | ItemKind::Counter { name, .. }
-            | ItemKind::Timer { name, .. }
-            | ItemKind::Value { name, .. } => values.push(name.value),
-            _ => {}
+            other => values.extend(other.name().map(|name| name.value.clone())),
         }
     }
     for (names, old) in [(&mut values, old_values), (&mut rules, old_rules)] {
@@ -98,7 +90,7 @@ fn a_released_name_still_clashes() {
 #[test]
 fn a_gained_built_in_yields_without_a_word() {
     let old = &released()[""].0;
-    let gained = BUILT_INS.iter().filter(|row| !old.contains(&row.name));
+    let gained = BUILT_INS.iter().filter(|row| row.is_a_word() && !old.contains(&row.name));
     let text: String = gained.map(|row| format!("let {0} = 1\nlet _{0} = ({0}) + 1\n", row.name)).collect();
     assert_eq!(warnings(&text, "shadowed_name"), [""; 0]);
 }

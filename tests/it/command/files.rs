@@ -25,8 +25,8 @@ fn a_policy_that_cannot_be_read_says_why() {
 fn a_failed_build_leaves_the_folder_as_it_was() {
     let folder = Folder::new();
     folder.write("shop.bundle", "the last one");
-    folder.write("broken.policy", "policy broken fallback block\nrule r on tap { when nothing, block }");
-    folder.run("build broken.policy -o shop.bundle").assert(1, "`nothing`");
+    folder.write("broken.policy", "policy broken fallback block\nrule r on tap { when missing, block }");
+    folder.run("build broken.policy -o shop.bundle").assert(1, "`missing`");
     folder.run("build shop.policy -o nowhere/shop.bundle").assert(2, "cannot write `nowhere/shop.bundle`");
     folder.run("build shop.policy -o shop.policy").assert(2, ".bundle");
     assert_eq!(folder.read("shop.bundle"), b"the last one");

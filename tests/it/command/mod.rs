@@ -5,8 +5,10 @@ mod eval;
 mod files;
 mod locales;
 mod lsp;
+mod money;
 mod scan;
 mod signing;
+mod tasks;
 mod test_blocks;
 
 use std::fs;

@@ -115,6 +115,7 @@ impl<'a> Question<'a> {
             ExprKind::Largest(among, value) => {
                 self.fitting(*among).map(|node| self.value(*value, Some(node))).max().unwrap_or(0)
             }
+            ExprKind::Call(..) | ExprKind::Priced => unreachable!("not generated"),
             ExprKind::Risk { of, only } => self.risk(*of, *only, node) as i64,
         }
     }
@@ -148,6 +149,7 @@ impl<'a> Question<'a> {
         let is_name = matches!(subject, Subject::Field(Field::Id | Field::HiddenId | Field::Class));
         texts.into_iter().filter(|text| !text.is_empty() || subject == Subject::App).any(|text| match against {
             Against::Set(set) => self.run.matching().in_set(set, text, is_name, whole),
+            Against::Memory(_) | Against::Listed(_) => unreachable!("not generated"),
             Against::Pattern(pattern) => text::fits_pattern(&program.patterns[pattern], text, whole),
             Against::Value { value, folded } => match &program.values[value].default {
                 Literal::Texts(items) => {

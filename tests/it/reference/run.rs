@@ -164,6 +164,7 @@ impl<'a> Run<'a> {
         let (tally, marks) = (&self.program.tallies[id], self.counted.iter().filter(|mark| mark.owner == id));
         let is_timer = tally.events.is_empty();
         match tally.scope {
+            Scope::PerTask => unreachable!("not generated"),
             Scope::Run | Scope::Until(_) => marks.map(|mark| mark.amount).sum(),
             Scope::Within(window) => {
                 let from = self.elapsed - self.question(None, None, None).value(window, None);

@@ -13,7 +13,7 @@
   (#any-of? @keyword.control
     "on" "when" "unless" "except" "needs" "as" "by" "fallback" "within" "per" "until" "once" "review" "last"
     "above" "tag" "check" "if" "then" "else" "allow" "warn" "wait" "confirm" "block" "stop" "screen" "file"
-    "locale" "set" "after" "at" "expect" "approve" "judge" "repeat" "in"))
+    "locale" "set" "after" "at" "expect" "approve" "judge" "repeat" "in" "task" "about" "up" "to" "sum"))
 
 ((word) @keyword.operator
   (#any-of? @keyword.operator
@@ -26,7 +26,7 @@
 
 ((word) @constant.builtin
   (#any-of? @constant.builtin
-    "true" "false" "never" "none" "low" "medium" "high" "critical"
+    "true" "false" "never" "nothing" "unlimited" "none" "low" "medium" "high" "critical"
     "monday" "tuesday" "wednesday" "thursday" "friday" "saturday" "sunday"))
 
 ((word) @variable.builtin

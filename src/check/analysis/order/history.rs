@@ -15,7 +15,12 @@ impl<'a> Order<'a> {
                 (Scope::Within(x), Scope::Within(y)) => order.at_least(a.to(*x), b.to(*y)),
                 (x, y) => x == y,
             };
+            let adds_alike = match (x.sum, y.sum) {
+                (Some(x), Some(y)) => order.equal(a.to(x), b.to(y)),
+                (x, y) => x == y,
+            };
             lasts
+                && adds_alike
                 && x.events.is_empty() == y.events.is_empty()
                 && y.events.iter().all(|event| x.events.contains(event))
                 && x.condition.is_none_or(|x| y.condition.is_some_and(|y| order.at_least(a.to(x), b.to(y))))

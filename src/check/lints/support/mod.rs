@@ -118,18 +118,7 @@ impl<'a> Context<'a> {
 
 /// The name that a declaration gives.
 pub fn declared_name(item: &ast::Item) -> Option<&Name> {
-    match &item.kind {
-        ItemKind::Set(ast::Set { name, .. })
-        | ItemKind::Rule(ast::Rule { name, .. })
-        | ItemKind::Pattern { name, .. }
-        | ItemKind::Element { name, .. }
-        | ItemKind::Screen { name, .. }
-        | ItemKind::Let { name, .. }
-        | ItemKind::Counter { name, .. }
-        | ItemKind::Timer { name, .. }
-        | ItemKind::Value { name, .. } => Some(name),
-        _ => None,
-    }
+    item.kind.name()
 }
 
 /// An entry as a message quotes it.

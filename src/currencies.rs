@@ -1,4 +1,4 @@
-//! The `CURR` section, from the shipped signs and names of currencies.
+//! The shipped signs and names of currencies, and the `CURR` section that they make.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
@@ -71,7 +71,12 @@ fn meanings(file: &File) -> Vec<Meaning> {
 
 /// Whether this is the ISO 4217 code of a currency in use, in either case.
 pub fn is_code(code: &str) -> bool {
-    Unit::of_code(code).is_some_and(|unit| DECIMALS.contains_key(&unit))
+    decimals(code).is_some()
+}
+
+/// How many the currency is usually written with.
+pub fn decimals(code: &str) -> Option<u8> {
+    DECIMALS.get(&Unit::of_code(code)?).copied()
 }
 
 /// The section for a bundle with these packs. Without names it serves sums that hosts give, but cannot read any.
