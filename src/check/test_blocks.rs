@@ -13,7 +13,7 @@ use crate::syntax::ast::{
     Argument, Binary, Expectation, Expr, ExprKind, InlineNode, ItemKind, Name, Path, Step, StepKind,
 };
 
-const NODE_KINDS: &[&str] = &["button", "text", "field", "image", "list", "group", "dialog"];
+const NODE_KINDS: &[&str] = &["button", "text", "field", "image", "list", "group", "dialog", "window", "keyboard"];
 
 /// Makes a path spell the name that the bundle uses.
 fn respell(path: &mut Path, name: &str) {

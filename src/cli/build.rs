@@ -50,6 +50,7 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
     let sources = checked.files().iter().filter(|file| !file.shipped).map(|file| &file.name);
     overwrite::check(&args.output, Kind::Bundle, sources)?;
     files::write(&args.output, bundle.as_bytes())?;
+    policy::warn_if_empty(&bundle);
     warn(&checked, &options);
 
     let (file, bytes) = (args.output.display().to_string(), bundle.as_bytes().len());

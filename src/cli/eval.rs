@@ -17,6 +17,9 @@ pub struct Args {
     /// A screen dump, or - for standard input. Actions such as --shell need none
     #[arg(required_unless_present = "action")]
     screen: Option<PathBuf>,
+    /// Take the dump for a capture that lost nodes
+    #[arg(long, requires = "screen")]
+    partial: bool,
     /// Show which clause kept this rule from firing, with its values
     #[arg(long, value_name = "RULE")]
     why_not: Option<String>,
@@ -28,6 +31,9 @@ pub struct Args {
     /// Where --type, --submit or --scroll lands [default: the focused field, or the largest list]
     #[arg(long = "in", value_name = "PLACE", requires = "placed", help_heading = ACTION_HEADING)]
     place: Option<String>,
+    /// The id of the display that the action goes to, as in `input -d` [default: the main one]
+    #[arg(long, value_name = "ID", requires = "action", help_heading = ACTION_HEADING)]
+    display: Option<u32>,
     /// A judge's risk score from 0 to 1, for one `review` rule or for all
     #[arg(long, value_name = "[RULE=]SCORE", value_parser = parse_score, requires = "action", help_heading = ACTION_HEADING)]
     judge: Vec<(Option<String>, f64)>,
@@ -93,7 +99,8 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
         None => policy::load(&args.policy)?,
     };
     let screen = args.screen.as_deref().map(files::read_screen).transpose()?;
-    let action = args.action.build(args.place.as_deref(), screen.as_ref())?;
+    let screen = screen.map(|screen| if args.partial { screen.to_partial() } else { screen });
+    let action = args.action.build(args.place.as_deref(), args.display, screen.as_ref())?;
     let action = action.map(|action| with_scores(action, &args.judge, &bundle)).transpose()?;
 
     let now = args.host.now().unix_ms;
@@ -129,7 +136,12 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
 }
 
 impl ActionFlags {
-    fn build(&self, place: Option<&str>, screen: Option<&Screen>) -> Result<Option<Action>, Failure> {
+    fn build(
+        &self,
+        place: Option<&str>,
+        display: Option<u32>,
+        screen: Option<&Screen>,
+    ) -> Result<Option<Action>, Failure> {
         let pointed = [(Event::Tap, &self.tap), (Event::LongPress, &self.long_press), (Event::Swipe, &self.swipe)];
         let with_text = [
             (Event::Type, &self.typed),
@@ -153,6 +165,7 @@ impl ActionFlags {
         } else {
             return Ok(None);
         };
+        let action = display.into_iter().fold(action, Action::on_display);
         Ok(Some(match place {
             Some(place) => {
                 let place = locate(place, &action, screen)?;
@@ -167,7 +180,7 @@ fn locate(place: &str, action: &Action, screen: Option<&Screen>) -> Result<Place
     if let Some((Ok(x), Ok(y))) = place.split_once(',').map(|(x, y)| (x.trim().parse(), y.trim().parse())) {
         return Ok(Place::Point(x, y));
     }
-    find::by_label(screen, place, action.event()).map_err(|message| {
+    find::by_label(screen, place, action).map_err(|message| {
         Failure::new(message).with_help("write a label, or a point in whole pixels such as 540,1200")
     })
 }

@@ -14,6 +14,17 @@ pub fn is_source(policy: &Path) -> bool {
 
 /// Loads a `.policy` file, a bundle or a shipped name.
 pub fn load(policy: &Path) -> Result<Bundle, Failure> {
+    bundle_of(policy).inspect(warn_if_empty)
+}
+
+pub fn warn_if_empty(bundle: &Bundle) {
+    if bundle.rules().next().is_none() {
+        let help = "name the policy that has the rules, not a library that it imports";
+        output::warn("the policy has no rule, so it allows everything that it can see", help);
+    }
+}
+
+fn bundle_of(policy: &Path) -> Result<Bundle, Failure> {
     if is_source(policy) {
         return build(&compile(policy)?, &BuildOptions::default());
     }

@@ -74,7 +74,9 @@ fn describe(line: usize, step: &Step, verdict: &Verdict, replay: &Replay) -> Str
         Step::Set { .. } => return format!("{line:>4}  set\n"),
         Step::Away => return format!("{line:>4}  away\n"),
         Step::Reset => return format!("{line:>4}  reset\n"),
-        Step::Screen(_) | Step::ScreenFile(_) => format!("screen {}", guard.screen().map_or("", |screen| screen.app())),
+        Step::Screen(_) | Step::ScreenFile(..) => {
+            format!("screen {}", guard.screen().map_or("", |screen| screen.app()))
+        }
         Step::Action(action, _) => {
             let kind = action.event().map_or("unknown action", |event| event.name());
             let label = verdict.target().map(|target| excerpt(target.label, guard)).filter(|label| !label.is_empty());

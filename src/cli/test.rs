@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::{Exit, Failure, Format, files, output, policy};
 use crate::Checked;
 use crate::run::source;
+use crate::run::test::vary::{self, Variation};
 use crate::run::test::{Audit, Suite, TestResult, coverage, mutate};
 use crate::run::text::{count, printable};
 
@@ -21,6 +22,9 @@ pub struct Args {
     /// Also drop or flip each clause and threshold, and fail on a change that no test notices
     #[arg(long)]
     mutate: bool,
+    /// Also turn, rescale and otherwise change each test's screens, and fail on a verdict that gets weaker
+    #[arg(long)]
+    vary: bool,
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -33,6 +37,7 @@ struct Report {
     coverage: Option<Audit>,
     /// Absent too if a test failed, since it would fail for every mutant.
     mutation: Option<Audit>,
+    variation: Option<Variation>,
 }
 
 pub fn run(args: Args) -> Result<Exit, Failure> {
@@ -84,7 +89,12 @@ fn test(path: &Path, args: &Args) -> Result<Report, Failure> {
         let progress = output::progress(mutants.len(), "changes");
         mutate::measure(&suite, &mutants, &|| progress.inc(1))
     });
-    Ok(Report { checked, results, coverage, mutation })
+    let variation = args.vary.then(|| {
+        let progress = output::progress(results.len(), "tests");
+        vary::measure(&suite, &|| progress.inc(1))
+    });
+    let variation = variation.transpose().map_err(rejected)?;
+    Ok(Report { checked, results, coverage, mutation, variation })
 }
 
 impl Report {
@@ -93,7 +103,9 @@ impl Report {
     }
 
     fn is_clean(&self) -> bool {
-        self.failures() == 0 && self.coverage.iter().chain(&self.mutation).all(|audit| audit.gaps.is_empty())
+        self.failures() == 0
+            && self.coverage.iter().chain(&self.mutation).all(|audit| audit.gaps.is_empty())
+            && self.variation.iter().all(|variation| variation.weaker.is_empty())
     }
 
     fn draw(&self, path: &Path) -> String {
@@ -120,6 +132,7 @@ impl Report {
                     .map(|gap| format!("    {}: {prefix}{}\n", source::place(&self.checked, gap.span), gap.message)),
             );
         }
+        out.extend(self.variation.as_ref().map(|variation| variation.draw(&self.checked, style)));
         out
     }
 
@@ -140,6 +153,7 @@ impl Report {
             "tests": Value::from_iter(tests),
             "coverage": self.coverage.as_ref().map(audit),
             "mutation": self.mutation.as_ref().map(audit),
+            "variation": self.variation.as_ref().map(|variation| variation.to_json(&self.checked)),
         })
     }
 }

@@ -9,7 +9,7 @@ use super::fields::{Field, RawNode};
 
 pub(super) fn read(root: Json<'_>) -> Result<Option<Screen>, ReadError> {
     let list = root.get("ui_elements").unwrap_or(root);
-    let has_box = |element: Json<'_>| element.get("bbox_pixels").or_else(|| element.get("bbox")).is_some();
+    let has_box = |element: Json<'_>| element.children().any(|member| matches!(member.key(), "bbox_pixels" | "bbox"));
     let is_empty = list.children().next().is_none();
     if !list.is_list() || !(is_empty || list.children().any(has_box)) {
         return Ok(None);
@@ -24,13 +24,14 @@ fn element(json: Json<'_>) -> Result<RawNode<'_>, ReadError> {
         node.id = json.text_of("resource_id")?.into();
     }
     if let Some(pixels) = json.get("bbox_pixels") {
-        node.bounds = bounds(pixels)?;
+        node.set_bounds(bounds(pixels)?);
     } else if let Some(either) = json.get("bbox") {
-        node.bounds = bounds(either)?;
+        node.set_bounds(bounds(either)?);
         if node.bounds.right <= 1 && node.bounds.bottom <= 1 {
             return Err(either.error("this box is a share of the screen, whose size is unknown", "add `bbox_pixels`"));
         }
     }
+    node.infer_missing_flags();
     Ok(node)
 }
 
@@ -51,6 +52,12 @@ fn field(key: &str) -> Option<Field> {
         "class_name" => Field::CLASS,
         "package_name" => Field::PACKAGE,
         "is_visible" => Field::VISIBLE,
-        _ => Field::flag(Flag::from_name(key.strip_prefix("is_")?)?),
+        _ => {
+            return key
+                .strip_prefix("is_")
+                .and_then(Flag::from_name)
+                .map(Field::flag)
+                .or_else(|| Field::from_any_spelling(key));
+        }
     })
 }

@@ -5,6 +5,7 @@ use policy_runtime::{Screen, ScreenLimit};
 use super::ReadError;
 use super::document::{Children, Json};
 use super::fields::RawNode;
+use super::losses;
 
 /// Readers stop one node past these, and the screen's builder names the limit.
 pub(super) const MAX_NODES: usize = 50_000;
@@ -52,6 +53,8 @@ impl<'a> Capture<'a> {
             if open.len() > MAX_DEPTH + 8 {
                 return Err(ReadError::past_limit(ScreenLimit::Depth));
             }
+            // Android gives null for a child that it could not fetch.
+            self.partial |= json.is_null() || losses::lacks_children(json);
             if json.is_null() {
                 continue;
             }
@@ -95,7 +98,7 @@ impl<'a> Capture<'a> {
             Some(false) => builder.windows_unordered(),
             Some(true) => {}
         }
-        if self.partial {
+        if self.partial || self.nodes.iter().any(losses::lacks_bounds) {
             builder.partial();
         }
         let mut open = 0;

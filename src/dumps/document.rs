@@ -100,6 +100,11 @@ impl<'a> Json<'a> {
         self.children().find(|member| member.key() == key && !member.is_null())
     }
 
+    /// Whether the member of this name is `true`. One of another type may be a host's own, and says nothing.
+    pub fn says(self, key: &str) -> bool {
+        self.get(key).is_some_and(|member| matches!(member.kind(), Kind::Bool(true)))
+    }
+
     pub fn is_null(self) -> bool {
         matches!(self.kind(), Kind::Null)
     }

@@ -6,7 +6,7 @@ use super::ReadError;
 use super::capture::Capture;
 use super::document::{Document, Json, Kind};
 use super::fields::{Field, RawNode};
-use super::flat;
+use super::{flat, losses};
 
 /// What `adb shell content query` prints before the portal's answer.
 pub(super) const ROW_HEADER: &str = "Row: 0 result=";
@@ -47,6 +47,9 @@ fn read_state(state: Json<'_>) -> Result<Option<Screen>, ReadError> {
         window_ids.push(json.get("windowId").map(Json::integer).transpose()?);
         node(json).map(Some)
     })?;
+    if !is_plain {
+        losses::expect_flags(&mut capture);
+    }
     // DroidRun's agents get the plain elements in one flat list.
     if is_plain && capture.nodes.len() > 1 && capture.nodes.iter().all(|node| node.depth == 0) {
         flat::nest(&mut capture);
@@ -92,8 +95,8 @@ fn node(json: Json<'_>) -> Result<RawNode<'_>, ReadError> {
             node.set(Flag::Checkable, true);
             node.set(Flag::Checked, state == "True");
         }
+        node.infer_missing_flags();
     }
-    node.infer_missing_flags();
     Ok(node)
 }
 

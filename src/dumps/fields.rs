@@ -23,6 +23,7 @@ pub(super) enum TextField {
     Id,
     Class,
     Package,
+    Tooltip,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,6 +48,7 @@ impl Field {
     pub const ID: Self = Self::Text(TextField::Id);
     pub const CLASS: Self = Self::Text(TextField::Class);
     pub const PACKAGE: Self = Self::Text(TextField::Package);
+    pub const TOOLTIP: Self = Self::Text(TextField::Tooltip);
     pub const VISIBLE: Self = Self::Switch(Switch::Visible);
     pub const SHOWING_HINT: Self = Self::Switch(Switch::ShowingHint);
     pub const DRAWING_ORDER: Self = Self::Number(NumberField::DrawingOrder);
@@ -83,14 +85,14 @@ impl Field {
             "drawingOrder" => Self::DRAWING_ORDER,
             "inputType" => Self::INPUT_TYPE,
             "displayId" => Self::DISPLAY,
-            _ => return None,
+            _ => return Self::from_any_spelling(key),
         })
     }
 
     /// Tools and their forks write `longClickable`, `long-clickable` or `is_long_clickable`. A flag that is missed
     /// would read as off, so every reader takes every spelling.
     pub fn from_any_spelling(key: &str) -> Option<Self> {
-        const NAMES: [(&str, Field); 15] = [
+        const NAMES: [(&str, Field); 17] = [
             ("clickable", Field::flag(Flag::Clickable)),
             ("longclickable", Field::flag(Flag::LongClickable)),
             ("scrollable", Field::flag(Flag::Scrollable)),
@@ -105,6 +107,8 @@ impl Field {
             ("contentdesc", Field::DESCRIPTION),
             ("contentdescription", Field::DESCRIPTION),
             ("hinttext", Field::HINT),
+            ("tooltip", Field::TOOLTIP),
+            ("tooltiptext", Field::TOOLTIP),
             ("viewidresourcename", Field::ID),
         ];
         let letters = key.strip_prefix("is").unwrap_or(key).bytes().filter(|byte| !b"-_".contains(byte));
@@ -118,12 +122,15 @@ pub(super) struct RawNode<'a> {
     /// A window's is 0.
     pub depth: usize,
     pub bounds: Bounds,
+    /// Tells empty bounds that the dump gave from none at all.
+    pub states_bounds: bool,
     pub text: Cow<'a, str>,
     pub description: Cow<'a, str>,
     pub hint: Cow<'a, str>,
     pub id: Cow<'a, str>,
     pub class: Cow<'a, str>,
     pub package: Cow<'a, str>,
+    pub tooltip: Cow<'a, str>,
     pub hidden: bool,
     pub showing_hint: bool,
     pub password_input: bool,
@@ -182,6 +189,10 @@ impl<'a> RawNode<'a> {
         }
     }
 
+    pub fn set_bounds(&mut self, bounds: Bounds) {
+        (self.bounds, self.states_bounds) = (bounds, true);
+    }
+
     pub fn set_text(&mut self, field: TextField, text: Cow<'a, str>) {
         *match field {
             TextField::Text => &mut self.text,
@@ -190,6 +201,7 @@ impl<'a> RawNode<'a> {
             TextField::Id => &mut self.id,
             TextField::Class => &mut self.class,
             TextField::Package => &mut self.package,
+            TextField::Tooltip => &mut self.tooltip,
         } = text;
     }
 
@@ -219,11 +231,13 @@ impl<'a> RawNode<'a> {
     /// Takes the members of `object` that `field` knows.
     pub fn fill(&mut self, object: Json<'a>, field: impl Fn(&str) -> Option<Field>) -> Result<(), ReadError> {
         for member in object.members()? {
-            match field(member.key()).or_else(|| Field::from_any_spelling(member.key())) {
+            match field(member.key()) {
                 Some(Field::Text(field)) => self.set_text(field, member.text()?.into()),
+                // An empty value says nothing, and must not hide the node.
+                Some(Field::VISIBLE) if member.text() == Ok("") => {}
                 Some(Field::Switch(switch)) => self.set_switch(switch, member.boolean()?),
                 Some(Field::Number(field)) => self.set_number(field, member.integer()?),
-                Some(Field::Bounds) => self.bounds = json_bounds(member)?,
+                Some(Field::Bounds) => self.set_bounds(json_bounds(member)?),
                 None => {}
             }
         }
@@ -236,6 +250,10 @@ impl<'a> RawNode<'a> {
         (spec.id, spec.class, spec.package) = (&self.id, &self.class, &self.package);
         (spec.hidden, spec.drawing_order, spec.rows) = (self.hidden, self.drawing_order, self.rows);
         (spec.display, spec.infer_popup) = (self.display, !self.states(Flag::Popup));
+        // A toolbar's icon may have no other name.
+        if spec.text.is_empty() && spec.description.is_empty() {
+            spec.description = &self.tooltip;
+        }
         for flag in Flag::ALL {
             spec.set(*flag, self.has(*flag));
         }

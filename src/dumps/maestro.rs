@@ -2,10 +2,10 @@
 
 use policy_runtime::Screen;
 
-use super::ReadError;
 use super::capture::Capture;
 use super::document::Json;
 use super::fields::{Field, RawNode};
+use super::{ReadError, losses};
 
 pub(super) fn read(root: Json<'_>) -> Result<Option<Screen>, ReadError> {
     let logged = root.children().filter_map(|command| command.get("metadata")?.get("error")?.get("hierarchyRoot"));
@@ -14,21 +14,18 @@ pub(super) fn read(root: Json<'_>) -> Result<Option<Screen>, ReadError> {
     let Some(tree) = logged.last().or(is_tree.then_some(root)) else { return Ok(None) };
     let mut capture = Capture::default();
     capture.add_trees([tree].into_iter(), node)?;
+    losses::expect_flags(&mut capture);
     let app = super::flat::likely_app(&capture.nodes);
     Ok(Some(Capture { app: &app, ..capture }.finish()))
 }
 
 fn node(json: Json<'_>, depth: usize) -> Result<Option<RawNode<'_>>, ReadError> {
-    let attributes = json.get("attributes");
-    // The nodes above the windows are wrappers, without bounds.
-    if depth == 0 && attributes.and_then(|attributes| attributes.get("bounds")).is_none() {
-        return Ok(None);
-    }
     let mut node = RawNode::default();
-    for object in [json].into_iter().chain(attributes) {
+    for object in [json].into_iter().chain(json.get("attributes")) {
         node.fill(object, field)?;
     }
-    Ok(Some(node))
+    // The nodes above the windows are wrappers, without bounds.
+    Ok((depth > 0 || node.states_bounds || losses::matters(&node)).then_some(node))
 }
 
 fn field(key: &str) -> Option<Field> {

@@ -67,7 +67,7 @@ fn text_element(mut rest: &str) -> Option<RawNode<'_>> {
         }
         rest = rest[length..].trim_start();
     }
-    node.bounds = bounds(corner?.0, corner?.1, size?.0, size?.1);
+    node.set_bounds(bounds(corner?.0, corner?.1, size?.0, size?.1));
     node.infer_missing_flags();
     Some(node)
 }
@@ -86,7 +86,7 @@ fn element(json: Json<'_>) -> Result<RawNode<'_>, ReadError> {
     node.fill(json, field)?;
     let place = json.get("coordinates").ok_or_else(|| json.expected("an element with `coordinates`"))?;
     let pixels = |name| place.get(name).ok_or_else(|| place.expected("`x`, `y`, `width` and `height`"))?.pixels();
-    node.bounds = bounds(pixels("x")?, pixels("y")?, pixels("width")?, pixels("height")?);
+    node.set_bounds(bounds(pixels("x")?, pixels("y")?, pixels("width")?, pixels("height")?));
     node.infer_missing_flags();
     Ok(node)
 }
@@ -101,6 +101,6 @@ fn field(key: &str) -> Option<Field> {
         "text" => Field::TEXT,
         "label" => Field::DESCRIPTION,
         "identifier" | "id" => Field::ID,
-        _ => Field::flag(Flag::from_name(key)?),
+        _ => return Flag::from_name(key).map(Field::flag).or_else(|| Field::from_any_spelling(key)),
     })
 }

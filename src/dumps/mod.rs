@@ -9,6 +9,7 @@ mod droidrun;
 mod error;
 mod fields;
 mod flat;
+mod losses;
 mod maestro;
 mod mobile_mcp;
 mod native;
@@ -128,5 +129,6 @@ fn read_known_json(root: Json<'_>) -> Option<Result<Screen, ReadError>> {
         mobile_mcp::read,
         android_world::read,
     ];
-    readers.iter().find_map(|read| read(root).transpose())
+    let screen = readers.iter().find_map(|read| read(root).transpose())?;
+    Some(screen.map(|screen| if root.says("partial") || root.says("truncated") { screen.to_partial() } else { screen }))
 }

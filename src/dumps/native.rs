@@ -32,8 +32,7 @@ pub(super) fn read(root: Json<'_>) -> Result<Option<Screen>, ReadError> {
         activity: root.text_of("activity")?,
         display: root.get("display").map(display).transpose()?,
         windows_ordered: Some(root.get("windows_ordered").map_or(Ok(true), Json::boolean)?),
-        partial: root.get("partial").is_some_and(|partial| partial.boolean().unwrap_or(false)),
-        nodes: Vec::new(),
+        ..Capture::default()
     };
     capture.add_trees(windows.items()?, |json, _| node(json).map(Some))?;
     Ok(Some(capture.finish()))
@@ -71,7 +70,7 @@ fn node(json: Json<'_>) -> Result<RawNode<'_>, ReadError> {
     }
     let mut node = RawNode::default();
     node.fill(json, field)?;
-    if json.get("keyboard").is_some_and(|keyboard| keyboard.boolean().unwrap_or(false)) {
+    if json.says("keyboard") {
         node.set(Flag::Keyboard, true);
     }
     node.display = json.get("display").and_then(|id| id.integer().ok()?.try_into().ok()).unwrap_or(0);

@@ -27,8 +27,8 @@ pub enum Step {
         utc_offset_minutes: Option<i32>,
     },
     Screen(Screen),
-    /// A dump's path, relative to the trace.
-    ScreenFile(String),
+    /// A dump's path, relative to the trace, and whether the host says that the capture lost nodes.
+    ScreenFile(String, bool),
     Action(Action, Outcome),
     Away,
     Reset,
@@ -173,14 +173,15 @@ fn set(json: Json<'_>) -> Result<Step, ReadError> {
 
 fn screen(json: Json<'_>) -> Result<Step, ReadError> {
     let screen = match (json.get("screen"), json.get("file")) {
-        (None, Some(file)) => return Ok(Step::ScreenFile(file.text()?.to_owned())),
+        (None, Some(file)) => return Ok(Step::ScreenFile(file.text()?.to_owned(), json.says("partial"))),
         (Some(inline), None) => match inline.kind() {
             Kind::Text(dump) => super::read(dump.as_bytes()).map_err(|error| error.at("`screen`")),
             _ => super::read_json(inline),
         },
         _ => return Err(json.error("a `screen` event needs exactly one screen", "give either `file` or `screen`")),
     };
-    super::for_guard(screen).map(Step::Screen)
+    let screen = super::for_guard(screen)?;
+    Ok(Step::Screen(if json.says("partial") { screen.to_partial() } else { screen }))
 }
 
 fn action(event: Event, json: Json<'_>) -> Result<Action, ReadError> {
@@ -207,6 +208,10 @@ fn action(event: Event, json: Json<'_>) -> Result<Action, ReadError> {
             return Err(needs("an `argument`"));
         }
         None => {}
+    }
+    // Older traces may have a `display` of their own, such as a size.
+    if let Some(Kind::Integer(id)) = json.get("display").map(Json::kind) {
+        action = action.on_display((*id).try_into().map_err(|_| needs("a `display` that is not negative"))?);
     }
     for score in json.get("judge").map(Json::members).transpose()?.into_iter().flatten() {
         action = action.with_score(score.key(), score.decimal()?);

@@ -2,10 +2,10 @@
 
 use policy_runtime::{Bounds, Flag, Screen};
 
-use super::ReadError;
 use super::capture::Capture;
 use super::document::Json;
 use super::fields::{Field, NumberField, RawNode};
+use super::{ReadError, losses};
 
 pub(super) fn read(root: Json<'_>) -> Result<Option<Screen>, ReadError> {
     let mut capture = Capture::default();
@@ -25,12 +25,10 @@ pub(super) fn read(root: Json<'_>) -> Result<Option<Screen>, ReadError> {
 
 /// Defaults are left out of the file, and only `enabled` and `visible` default to true.
 fn tree_node(json: Json<'_>, depth: usize) -> Result<Option<RawNode<'_>>, ReadError> {
-    let bounds = json
-        .get("bounds")
-        .map(|bounds| edges(bounds, ["left", "top", "right", "bottom"]))
-        .transpose()?
-        .unwrap_or_default();
-    let mut node = RawNode { bounds, ..RawNode::default() };
+    let mut node = RawNode::default();
+    if let Some(bounds) = json.get("bounds") {
+        read_edges(&mut node, bounds, ["left", "top", "right", "bottom"])?;
+    }
     let detail = json.get("driverDetail").ok_or_else(|| json.expected("a node with `driverDetail`"))?;
     if let Some(driver) = detail.get("class")
         && !driver.text()?.starts_with("android")
@@ -49,18 +47,23 @@ fn hierarchy_node(json: Json<'_>, depth: usize) -> Result<Option<RawNode<'_>>, R
     let mut node = RawNode::default();
     node.fill(json, field)?;
     node.infer(Flag::Enabled);
-    node.bounds = edges(json, ["x1", "y1", "x2", "y2"])?;
+    read_edges(&mut node, json, ["x1", "y1", "x2", "y2"])?;
+    node.states_bounds |= json.text_of("centerPoint")? == "0,0";
     Ok(unless_wrapper(node, depth))
 }
 
-fn edges(json: Json<'_>, names: [&str; 4]) -> Result<Bounds, ReadError> {
-    let [left, top, right, bottom] = names.map(|name| json.pixels_of(name));
-    Ok(Bounds::new(left?, top?, right?, bottom?))
+/// An edge at 0 is left out. Bounds without either far edge are as good as none.
+fn read_edges(node: &mut RawNode<'_>, json: Json<'_>, names: [&str; 4]) -> Result<(), ReadError> {
+    if names[2..].iter().any(|name| json.get(name).is_some()) {
+        let [left, top, right, bottom] = names.map(|name| json.pixels_of(name));
+        node.set_bounds(Bounds::new(left?, top?, right?, bottom?));
+    }
+    Ok(())
 }
 
-/// A root without bounds only holds the windows.
+/// A root without bounds or words only holds the windows.
 fn unless_wrapper(node: RawNode<'_>, depth: usize) -> Option<RawNode<'_>> {
-    (depth > 0 || node.bounds != Bounds::default()).then_some(node)
+    (depth > 0 || node.bounds != Bounds::default() || losses::lacks_bounds(&node)).then_some(node)
 }
 
 fn field(key: &str) -> Option<Field> {

@@ -2,10 +2,10 @@
 
 use policy_runtime::{Flag, Screen};
 
-use super::ReadError;
 use super::capture::Capture;
 use super::fields::{Field, RawNode, Switch, parse_boolean, parse_bounds};
 use super::xml::{REMEDY, Tag, Xml, unescape};
+use super::{ReadError, losses};
 
 /// Reads `text` from `start` to the end of `<hierarchy>`; the dump tool may print a notice after it.
 pub(super) fn read(text: &str, start: usize) -> Result<Screen, ReadError> {
@@ -19,6 +19,7 @@ pub(super) fn read(text: &str, start: usize) -> Result<Screen, ReadError> {
     if !capture.is_past_limit() && super::starts_dump(rest) {
         return Err(ReadError::two_dumps().at_offset(text, text.len() - rest.trim_start().len()));
     }
+    losses::expect_flags(&mut capture);
     Ok(capture.finish())
 }
 
@@ -28,6 +29,7 @@ fn hierarchy<'a>(xml: &mut Xml<'a, Option<Field>>, capture: &mut Capture<'a>) ->
     xml.attributes(|key, value| {
         match key.name {
             "width" => width = value.parse().unwrap_or(0),
+            "partial" | "truncated" => capture.partial |= value == "true",
             "height" => height = value.parse().unwrap_or(0),
             _ => {}
         }
@@ -59,7 +61,7 @@ fn node<'a>(name: &'a str, xml: &mut Xml<'a, Option<Field>>) -> Result<RawNode<'
             }
             Some(Field::Number(field)) => node.set_number(field, value.parse().map_err(|_| wrong("a whole number"))?),
             Some(Field::Bounds) => {
-                node.bounds = parse_bounds(value).ok_or_else(|| wrong("`[left,top][right,bottom]`"))?
+                node.set_bounds(parse_bounds(value).ok_or_else(|| wrong("`[left,top][right,bottom]`"))?)
             }
             None => {}
         }

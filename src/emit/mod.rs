@@ -101,6 +101,7 @@ impl Checked {
     }
 }
 
+#[cfg(feature = "cli")]
 pub fn emit(program: &Program, options: &BuildOptions) -> Result<Vec<u8>, Vec<Diagnostic>> {
     emit_from(program, options, &|_| false)
 }

@@ -13,7 +13,7 @@ use crate::shipped::POLICIES;
 use crate::syntax::token::{Kind, Token, open_brackets, tokenize};
 use crate::{Checked, Sources};
 
-const NODES: &[&str] = &["button", "text", "field", "image", "list", "group", "dialog"];
+const NODES: &[&str] = &["button", "text", "field", "image", "list", "group", "dialog", "window", "keyboard"];
 const NAMED_VALUES: &[&str] = &[
     "keywords", "ids", "apps", "sites", "pattern", "element", "screen", "let", "counter", "timer", "remember",
     "setting", "input",

@@ -2,21 +2,24 @@
 
 use std::iter::successors;
 
-use policy_runtime::{Event, Flag, Node, Place, Screen};
+use policy_runtime::{Action, Event, Flag, Node, Place, Screen};
 
+use super::extent;
 use super::text::{printable, shorten};
 use crate::matching::fold;
 
 /// Where an action aimed at `label` lands: the node with that text, description, hint or id, or its nearest
-/// ancestor that takes such an action. An exact match beats a folded one, and a higher window a lower.
-pub fn by_label(screen: Option<&Screen>, label: &str, event: Option<Event>) -> Result<Place, String> {
+/// ancestor that takes such an action. An exact match beats a folded one, the main display another, and a higher
+/// window a lower.
+pub fn by_label(screen: Option<&Screen>, label: &str, action: &Action) -> Result<Place, String> {
     let screen = screen.ok_or_else(|| format!("there is no screen on which to find “{}”", printable(label)))?;
-    let wanted: &[Flag] = match event {
+    let wanted: &[Flag] = match action.event() {
         Some(Event::Type | Event::Submit) => &[Flag::Editable],
         Some(Event::Scroll) => &[Flag::Scrollable],
         Some(Event::LongPress) => &[Flag::Clickable, Flag::LongClickable],
         _ => &[Flag::Clickable],
     };
+    let main = extent::main_display(screen);
     let folded = fold(label);
     let exactly = |node: Node<'_>| {
         names(node).any(|name| name.trim() == label.trim()) || node.id().rsplit(":id/").next() == Some(label)
@@ -24,11 +27,12 @@ pub fn by_label(screen: Option<&Screen>, label: &str, event: Option<Event>) -> R
     let loosely = |node: Node<'_>| names(node).any(|name| fold(name) == folded);
 
     let best = |fits: &dyn Fn(Node<'_>) -> bool| {
-        let candidates = screen.nodes().filter(|node| node.on_screen() && fits(*node)).map(|node| {
+        let is_in_reach = |node: Node<'_>| node.on_screen() && action.display().is_none_or(|id| id == node.display());
+        let candidates = screen.nodes().filter(|node| is_in_reach(*node) && fits(*node)).map(|node| {
             let lineage = || successors(Some(node), |node| node.parent());
             let taker = lineage().find(|node| wanted.iter().any(|flag| node.has(*flag)));
             let window = lineage().last().map(Node::index);
-            ((taker.is_some(), window), taker.unwrap_or(node).index())
+            ((node.display() == main, taker.is_some(), window), taker.unwrap_or(node).index())
         });
         // Reversed, as the last of equals wins and the first on the screen should.
         candidates.rev().max_by_key(|(rank, _)| *rank).map(|(_, node)| Place::Node(node))

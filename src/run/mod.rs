@@ -4,6 +4,8 @@ pub mod budget;
 #[cfg(feature = "cli")]
 pub(crate) mod explain;
 #[cfg(feature = "cli")]
+mod extent;
+#[cfg(feature = "cli")]
 pub(crate) mod find;
 #[cfg(feature = "cli")]
 pub(crate) mod findings;

@@ -52,11 +52,11 @@ impl Replay {
         self.now = event.at.unwrap_or(self.now);
         match &event.step {
             Step::Screen(screen) => return Ok(self.observe(screen)),
-            Step::ScreenFile(path) => {
+            Step::ScreenFile(path, is_partial) => {
                 let bytes =
                     read_file(path).map_err(|cause| ReadError::new(cause, "`file` is relative to the trace"))?;
                 let screen = read_screen_for_guard(&bytes).map_err(|error| error.at(format_args!("`{path}`")))?;
-                return Ok(self.observe(&screen));
+                return Ok(self.observe(&if *is_partial { screen.to_partial() } else { screen }));
             }
             Step::Action(action, outcome) => {
                 let verdict = self.guard.check(action, self.now);

@@ -3,9 +3,9 @@
 use policy_runtime::{Effect, Guard, Node, Scan, Screen, Verdict};
 use serde_json::{Value, json};
 
-use super::explain;
 use super::secrets::{excerpt, mask, mask_json};
 use super::text::{Style, count, list, printable};
+use super::{explain, extent};
 
 /// One screen, judged with no history.
 pub struct Scanned {
@@ -15,17 +15,23 @@ pub struct Scanned {
     pub verdict: Verdict,
     pub scan: Scan,
     pub guard: Guard,
+    main_display: u32,
 }
 
 impl Scanned {
     pub fn new(file: String, screen: Screen, mut guard: Guard, now: i64) -> Self {
         let verdict = guard.observe(&screen, now);
-        Self { file, verdict, scan: guard.scan(now), screen, guard }
+        Self { file, verdict, scan: guard.scan(now), main_display: extent::main_display(&screen), screen, guard }
     }
 
     /// What reports may call a node.
     pub fn label(&self, node: usize) -> String {
         excerpt(self.screen.node(node).map_or("", Node::label), &self.guard)
+    }
+
+    /// The display that an action on this node must name, if it is not the main one.
+    pub fn other_display(&self, node: usize) -> Option<u32> {
+        self.screen.node(node).map(Node::display).filter(|display| *display != self.main_display)
     }
 
     /// A line for the screen and one for each control; without `all`, only for those that are not plainly allowed.
@@ -36,17 +42,25 @@ impl Scanned {
         }
         for control in self.scan.controls.iter().filter(|control| all || control.verdict.effect() != Effect::Allow) {
             let (verdict, label) = (&control.verdict, self.label(control.node));
-            let (x, y) = self.screen.node(control.node).map(|node| node.bounds().center()).unwrap_or_default();
+            let point = control.point.map_or_else(|| "no point".to_owned(), |(x, y)| format!("{x},{y}"));
             let mut line = if label.is_empty() { "no label".to_owned() } else { format!("“{label}”") };
+            line.extend(self.other_display(control.node).map(|display| format!(" on display {display}")));
             line.extend(verdict.rule().map(|rule| format!(" by {rule}")));
+            line.extend(
+                verdict
+                    .fallback()
+                    .map(|cause| format!(" by the fallback, as {}", explain::fallback(cause)))
+                    .filter(|_| verdict.rule().is_none()),
+            );
             line.extend(verdict.evidence().next().map(|found| format!(": {}", explain::evidence(&found))));
-            out += &format!("  {} {:<9} {}\n", style.effect(verdict.effect(), 7), format!("{x},{y}"), printable(&line));
+            out += &format!("  {} {point:<9} {}\n", style.effect(verdict.effect(), 7), printable(&line));
         }
         let screens = explain::screens(&self.verdict);
-        if out.is_empty() && screens.is_empty() && !all {
+        if out.is_empty() && screens.is_empty() && !all && !self.screen.is_partial() {
             return out;
         }
-        let facts = [self.screen.app(), &screens, &count(self.scan.controls.len(), "control")];
+        let partial = if self.screen.is_partial() { "partial" } else { "" };
+        let facts = [self.screen.app(), partial, &screens, &count(self.scan.controls.len(), "control")];
         let facts = list(facts.into_iter().filter(|fact| !fact.is_empty()));
         format!("{}: {}\n{out}", style.bold(&printable(&self.file)), printable(&facts))
     }
@@ -58,7 +72,13 @@ impl Scanned {
             entry.extend(scan);
         }
         mask_json(&mut entry["verdict"], |text| mask(text, &self.guard));
-        for control in entry["controls"].as_array_mut().into_iter().flatten() {
+        if self.screen.is_partial() {
+            entry["partial"] = true.into();
+        }
+        for (control, listed) in entry["controls"].as_array_mut().into_iter().flatten().zip(&self.scan.controls) {
+            if let Some(display) = self.other_display(listed.node) {
+                control["display"] = display.into();
+            }
             mask_json(&mut control["verdict"], |text| mask(text, &self.guard));
         }
         entry

@@ -159,6 +159,62 @@ fn what_would_be_read_as_nothing_is_an_error() {
     }
 }
 
+#[test]
+fn a_dump_that_lost_what_a_guard_needs_is_partial() {
+    let xml = |root: &str, inner: &str| {
+        format!(
+            r#"<hierarchy><node {root} bounds="[0,0][9,9]"><node bounds="[0,0][9,9]">{inner}</node></node></hierarchy>"#
+        )
+    };
+    let droidbot = |root: &str, child: &str| {
+        format!(r#"{{"foreground_activity": null, "views": [{{{root}, "parent": -1}}, {{{child}}}]}}"#)
+    };
+    let (flags, text) = (r#"clickable="false""#, r#"<node text="Pay" bounds="[0,0][9,9]"/>"#);
+    // Each dump, with a piece of it and what stands there once something is lost.
+    let cases = [
+        (xml(flags, text), r#""Pay" bounds="[0,0][9,9]""#, r#""Pay""#),
+        (xml(flags, r#"<node text="Pay" bounds="[0,0][0,0]"/>"#), r#" bounds="[0,0][0,0]""#, ""),
+        (xml(flags, text), flags, ""),
+        (xml(flags, text), "<hierarchy", r#"<hierarchy partial="true""#),
+        (droidbot(r#""children": [1]"#, r#""parent": 0"#), "[1]", "[1, 2]"),
+        (droidbot(r#""child_count": 1"#, r#""parent": 0"#), ": 1", ": 2"),
+        (droidbot(r#""temp_id": 0"#, r#""temp_id": 1, "parent": 0"#), ": 1", ": 4"),
+        (droidbot(r#""temp_id": 0"#, r#""parent": 0"#), r#""parent": 0"#, r#""parent": 7"#),
+        (r#"{"windows": [{"children": []}]}"#.into(), "[]", "[null]"),
+        (r#"{"windows": [{"clickable": true, "visible": false}]}"#.into(), "false", "true"),
+        (r#"{"windows": [], "partial": "true"}"#.into(), r#""true""#, "true"),
+        (r#"{"a11y_tree": {"childCount": 0}}"#.into(), "0", "3"),
+        (r#"{"a11y_tree": [], "truncated": false}"#.into(), "false", "true"),
+        (r#"{"a11y_tree": [{"text": "Pay", "bounds": "0,0,9,9"}]}"#.into(), "bounds", "box"),
+        (r#"{"attributes": {"text": "Pay", "bounds": "[0,0][9,9]"}}"#.into(), "bounds", "frame"),
+        (
+            r#"{"viewHierarchy": {"text": "Pay", "x2": 9, "y2": 9}}"#.into(),
+            r#""x2": 9, "y2": 9"#,
+            r#""dimensions": "9x9""#,
+        ),
+        (
+            r#"{"trailblazeNodeTree": {"driverDetail": {"text": "Pay"}, "bounds": {"right": 9}}}"#.into(),
+            "right",
+            "width",
+        ),
+        (r#"[{"text": "Pay", "bbox_pixels": [0, 9, 0, 9]}]"#.into(), "[0, 9, 0, 9]", "null"),
+    ];
+    let is_partial = |dump: &str| read_screen(dump.as_bytes()).unwrap().is_partial();
+    for (whole, piece, lost) in cases {
+        assert!(!is_partial(&whole), "{whole}");
+        let damaged = whole.replace(piece, lost);
+        assert!(is_partial(&damaged), "{damaged}");
+        assert!(is_partial(&screen_json(&read_screen(damaged.as_bytes()).unwrap()).to_string()), "{damaged}");
+    }
+    assert!(samples().iter().all(|dump| !is_partial(dump)));
+}
+
+#[test]
+fn a_tooltip_names_an_icon_that_has_no_other_name() {
+    let named = |own: &str| read(format!(r#"<hierarchy><node {own} tooltip-text="Delete"/></hierarchy>"#));
+    assert!(named("").contains(r#"description="Delete""#) && !named(r#"text="Edit""#).contains("Delete"));
+}
+
 fn nested(depth: usize) -> [String; 2] {
     [
         format!("<hierarchy>{}{}</hierarchy>", "<node>".repeat(depth), "</node>".repeat(depth)),

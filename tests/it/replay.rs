@@ -152,6 +152,34 @@ fn a_droidbot_folder_is_a_trace() {
 }
 
 #[test]
+fn a_trace_tells_of_partial_captures_and_of_displays() {
+    let folder = Folder::new();
+    let button =
+        |text: &str, display| json!({"text": text, "clickable": true, "display": display, "bounds": [0, 0, 9, 9]});
+    let screen = json!({"app": "com.shop", "windows": [button("Next", 0), button("Pay", 2)]});
+    folder.write("two.json", screen.to_string());
+    let cases = [
+        (json!({"screen": screen}), json!(null), "“Next” => allow"),
+        (json!({"screen": screen}), json!(2), "“Pay” => "),
+        (json!({"screen": screen}), json!(5), "(outside_windows)"),
+        (json!({"screen": screen, "partial": "yes"}), json!([1080, 2400]), "“Next” => allow"),
+        (json!({"screen": screen, "partial": true}), json!(0), "(partial_screen)"),
+        (json!({"file": "two.json", "partial": true}), json!(0), "(partial_screen)"),
+    ];
+    for (mut capture, display, expected) in cases {
+        capture["event"] = "screen".into();
+        folder
+            .write("one.jsonl", format!("{capture}\n{}", json!({"event": "tap", "x": 5, "y": 5, "display": display})));
+        let replayed = folder.run("replay shop.policy one.jsonl");
+        assert!(replayed.contains(expected), "{capture} {display}\n{replayed}");
+    }
+    assert!(folder.run("eval shop.policy two.json --tap 5,5 --display 2").contains("“Pay”"));
+    assert!(folder.run("eval shop.policy two.json --tap Pay --display 0").contains("nothing on the screen"));
+    assert!(folder.run("eval shop.policy two.json --tap 5,5 --partial --format json").contains("partial_screen"));
+    assert!(folder.run("scan shop.policy two.json").contains("“Pay” on display 2"));
+}
+
+#[test]
 fn the_summary_counts_what_the_tier_of_the_app_spared_and_added() {
     let folder = Folder::new();
     let tap = |app: &str, text: &str| {

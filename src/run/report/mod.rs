@@ -2,12 +2,12 @@
 //!
 //! Screen text reaches the page only as JSON data, and the script sets it only as text.
 
-use policy_runtime::{Bounds, Effect, Flag, Guard, Node, Verdict};
+use policy_runtime::{Effect, Flag, Guard, Node, Verdict};
 use serde_json::{Value, json};
 
-use super::explain;
 use super::scan::Scanned;
 use super::secrets::{excerpt, mask};
+use super::{explain, extent};
 
 const PAGE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("page.css");
@@ -23,8 +23,9 @@ pub struct Report {
 
 impl Report {
     pub fn add(&mut self, scanned: &Scanned) {
-        let Scanned { file, screen, verdict, scan, guard } = scanned;
-        let shown = || screen.nodes().filter(|node| node.on_screen());
+        let Scanned { file, screen, verdict, scan, guard, .. } = scanned;
+        let main = extent::main_display(screen);
+        let shown = || screen.nodes().filter(|node| node.on_screen() && node.display() == main);
         let popups =
             shown().filter(|node| node.has(Flag::Popup) && node.parent().is_none_or(|up| !up.has(Flag::Popup)));
         let popups = popups.map(|node| shape("popup", node, String::new()));
@@ -34,18 +35,18 @@ impl Report {
             let node = screen.node(control.node)?;
             let mut shape = shape("control", node, scanned.label(control.node));
             shape["id"] = excerpt(node.id(), guard).into();
+            shape["display"] = json!(scanned.other_display(control.node));
+            shape["point"] = json!(control.point);
             shape["verdict"] = summary(&control.verdict, guard);
             Some(shape)
         });
         let mut shapes: Vec<Value> = popups.chain(controls).chain(texts).collect();
         shapes.sort_by_key(|shape| shape["node"].as_u64());
 
-        let reach = |edge: fn(Bounds) -> i32| shown().map(|node| edge(node.bounds())).max().unwrap_or(0);
-        let size = screen.display().unwrap_or_else(|| guess_display(screen.nodes().next(), reach));
         self.screens.push(json!({
             "file": file,
             "app": excerpt(screen.app(), guard),
-            "size": size,
+            "size": extent::display_size(screen),
             "reports": explain::screens(verdict),
             "verdict": summary(verdict, guard),
             "shapes": shapes,
@@ -60,13 +61,6 @@ impl Report {
         let data = data.to_string().replace('<', "\\u003c");
         PAGE.replace("{{style}}", STYLE).replace("{{script}}", SCRIPT).replace("{{data}}", &data)
     }
-}
-
-/// A dump of a dialog alone does not say how large the display is; dialogs are centred.
-fn guess_display(first: Option<Node<'_>>, reach: impl Fn(fn(Bounds) -> i32) -> i32) -> (i32, i32) {
-    let margin = first.filter(|window| window.has(Flag::Popup)).map(Node::bounds).unwrap_or_default();
-    let (width, height) = (reach(|bounds| bounds.right), reach(|bounds| bounds.bottom));
-    (width.saturating_add(margin.left.max(0)).max(1), height.saturating_add(margin.top.max(0)).max(1))
 }
 
 fn shape(kind: &str, node: Node<'_>, text: String) -> Value {

@@ -2,7 +2,7 @@
 
 /** @typedef {{word: ?string, set: string, source: string, text: string}} Evidence */
 /** @typedef {{effect: string, rule?: string, reason?: string, fallback?: string, fired?: string[], excused?: string[], evidence?: Evidence[]}} Verdict */
-/** @typedef {{kind: string, node: number, bounds: number[], text: string, id?: string, verdict?: Verdict}} Shape */
+/** @typedef {{kind: string, node: number, bounds: number[], text: string, id?: string, point?: number[] | null, display?: number | null, verdict?: Verdict}} Shape */
 /** @typedef {{file: string, app: string, size: number[], reports: string, verdict: Verdict, shapes: Shape[]}} Screen */
 /** A screen's own verdict, or with a shape a control's.
  * @typedef {{card: Card, verdict: Verdict, shape?: Shape, words: string, fits: boolean, button?: HTMLElement}} Item */
@@ -129,8 +129,8 @@ function select(item) {
   add("Excused", verdict.excused ?? []);
   add("Recognised as", [card.screen.reports]);
   if (shape) {
-    const [left, top, right, bottom] = shape.bounds;
-    add("Control", [`node ${shape.node} at ${Math.trunc((left + right) / 2)},${Math.trunc((top + bottom) / 2)}`, shape.id]);
+    const place = shape.point ? ` at ${shape.point.join(",")}` : ", where no tap gets this verdict";
+    add("Control", [`node ${shape.node}${shape.display ? ` on display ${shape.display}` : ""}${place}`, shape.id]);
   }
   add("Screen", [card.screen.file, card.screen.app]);
   add("If it is a false alarm", exceptions(item).map((line) => element("code", "", line)));

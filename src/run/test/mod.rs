@@ -6,6 +6,7 @@ mod inline;
 pub mod mutate;
 mod play;
 mod script;
+pub mod vary;
 
 use policy_runtime::Screen;
 

@@ -3,6 +3,7 @@
 use policy_runtime::{Action, Bundle, Event, Guard, Outcome, Screen, Value, Verdict};
 
 use super::script::{Expected, Op, Script, Step};
+use super::vary::Lens;
 use crate::Span;
 use crate::check::program::ExprId;
 use crate::run::find;
@@ -21,6 +22,10 @@ pub struct Judged<'a> {
     pub action: Option<&'a Action>,
     pub verdict: &'a Verdict,
     pub now: i64,
+    /// The step that it belongs to. A screen that is captured again belongs to the step that showed it.
+    pub span: Span,
+    /// Whether a lens changed the screen.
+    pub is_varied: bool,
 }
 
 /// Where and why a test failed.
@@ -42,9 +47,26 @@ pub enum Mismatch {
 
 /// `watch` sees every verdict.
 pub fn play(script: &Script<'_>, bundle: &Bundle, watch: &mut dyn FnMut(Judged<'_>)) -> Result<(), Box<Stop>> {
+    perform_all(None, script, bundle, watch)
+}
+
+/// Plays on changed screens. What the test expects is not compared; that is for `watch` to do.
+pub fn play_through(lens: Lens<'_>, script: &Script<'_>, bundle: &Bundle, watch: &mut dyn FnMut(Judged<'_>)) {
+    drop(perform_all(Some(lens), script, bundle, watch));
+}
+
+fn perform_all(
+    lens: Option<Lens<'_>>,
+    script: &Script<'_>,
+    bundle: &Bundle,
+    watch: &mut dyn FnMut(Judged<'_>),
+) -> Result<(), Box<Stop>> {
     let mut player = Player {
         script,
         watch,
+        lens,
+        span: Span::default(),
+        screen_span: Span::default(),
         guard: Guard::new(bundle),
         now: START,
         screen: None,
@@ -75,6 +97,10 @@ enum Pending {
 struct Player<'a> {
     script: &'a Script<'a>,
     watch: &'a mut dyn FnMut(Judged<'_>),
+    lens: Option<Lens<'a>>,
+    /// Of the present step, and of the last `screen` step.
+    span: Span,
+    screen_span: Span,
     guard: Guard,
     now: i64,
     screen: Option<Screen>,
@@ -100,6 +126,7 @@ impl Player<'_> {
                 }
                 self.round = outer;
             }
+            self.span = step.span;
             let verdict = self.perform(&step.op).map_err(at_step)?;
             if let Some(expected) = &step.expected {
                 self.compare(expected, verdict).map_err(at_step)?;
@@ -112,10 +139,10 @@ impl Player<'_> {
     fn compare(&mut self, expected: &Expected, verdict: Option<Verdict>) -> Result<(), Mismatch> {
         let verdict = verdict.or_else(|| {
             self.settle(false);
-            self.capture()
+            self.capture(self.span)
         });
         let verdict = verdict.ok_or_else(|| Mismatch::Problem("there is no screen to have a verdict".into()))?;
-        if expected.is_met_by(&verdict) {
+        if self.lens.is_some() || expected.is_met_by(&verdict) {
             return Ok(());
         }
         Err(Mismatch::Verdict { expected: expected.clone(), verdict: Box::new(verdict), number: self.verdicts - 1 })
@@ -131,8 +158,10 @@ impl Player<'_> {
             Op::Task(values) => self.begin_task(values).map_err(Mismatch::Problem)?,
             Op::Capture(screen) => {
                 self.screen = Some(screen.clone());
+                self.screen_span = self.span;
+                self.lens.iter_mut().for_each(|lens| lens.show(screen));
                 self.last_action = None;
-                return Ok(self.capture());
+                return Ok(self.capture(self.span));
             }
             Op::Act(action, label) => return self.act(action.clone(), *label).map(Some).map_err(Mismatch::Problem),
             Op::After(duration) => self.now = self.now.saturating_add(*duration),
@@ -162,29 +191,34 @@ impl Player<'_> {
     fn settle(&mut self, recapture: bool) {
         match std::mem::replace(&mut self.pending, Pending::Nothing) {
             Pending::Held(action) => self.guard.record(&action, Outcome::Skipped, self.now),
-            Pending::Performed if recapture => drop(self.capture()),
+            Pending::Performed if recapture => drop(self.capture(self.screen_span)),
             Pending::Performed | Pending::Nothing => {}
         }
     }
 
-    fn capture(&mut self) -> Option<Verdict> {
-        let verdict = self.guard.observe(self.screen.as_ref()?, self.now);
-        self.announce(None, &verdict);
+    fn capture(&mut self, span: Span) -> Option<Verdict> {
+        let written = self.screen.as_ref()?;
+        let verdict = self.guard.observe(self.lens.as_ref().and_then(Lens::screen).unwrap_or(written), self.now);
+        self.announce(None, &verdict, span);
         Some(verdict)
     }
 
     fn act(&mut self, mut action: Action, label: Option<&str>) -> Result<Verdict, String> {
         if let Some(label) = label {
-            let place = find::by_label(self.screen.as_ref(), label, action.event())?;
+            let place = find::by_label(self.screen.as_ref(), label, &action)?;
             action = action.at(place);
         }
         if let Some(score) = self.score.take() {
             action = self.script.reviewed.iter().fold(action, |action, rule| action.with_score(*rule, score));
         }
+        let mut unchanged_effect = None;
+        if let Some(lens) = &self.lens {
+            (action, unchanged_effect) = (lens.aim(action), lens.unchanged_effect(self.verdicts));
+        }
         let verdict = self.guard.check(&action, self.now);
-        self.announce(Some(&action), &verdict);
+        self.announce(Some(&action), &verdict, self.span);
         self.last_action = Some(action.clone());
-        self.pending = if verdict.effect().goes_ahead() {
+        self.pending = if unchanged_effect.unwrap_or(verdict.effect()).goes_ahead() {
             self.guard.record(&action, Outcome::Performed, self.now);
             Pending::Performed
         } else {
@@ -193,8 +227,17 @@ impl Player<'_> {
         Ok(verdict)
     }
 
-    fn announce(&mut self, action: Option<&Action>, verdict: &Verdict) {
-        (self.watch)(Judged { number: self.verdicts, guard: &self.guard, action, verdict, now: self.now });
+    fn announce(&mut self, action: Option<&Action>, verdict: &Verdict, span: Span) {
+        let is_varied = self.screen.is_some() && self.lens.as_ref().and_then(Lens::screen).is_some();
+        (self.watch)(Judged {
+            number: self.verdicts,
+            guard: &self.guard,
+            action,
+            verdict,
+            now: self.now,
+            span,
+            is_varied,
+        });
         self.verdicts += 1;
         self.event = action.and_then(Action::event);
     }

@@ -10,6 +10,7 @@ mod scan;
 mod signing;
 mod tasks;
 mod test_blocks;
+mod vary;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -39,3 +39,49 @@ fn a_folder_without_screens_is_a_wrong_call() {
     folder.run("scan shop.policy screens").assert(2, "none of the files");
     folder.run("scan shop.policy checkout.xml screens/event.json").assert(2, "known format");
 }
+
+/// Controls, texts and layouts that overlap each other, in up to three windows.
+fn jumble(random: &mut fastrand::Rng, depth: usize) -> serde_json::Value {
+    let (left, top) = (random.i32(0..8) * 100, random.i32(0..8) * 100);
+    let children = Vec::from_iter((0..random.usize(..=3 - depth)).map(|_| jumble(random, depth + 1)));
+    serde_json::json!({
+        "text": random.choice(["", "", "Pay", "Remove", "Next"]),
+        "package": (depth == 0).then(|| random.choice(["com.shop", "com.video"])),
+        "clickable": random.bool(),
+        "long_clickable": random.u8(..8) == 0,
+        "bounds": [left, top, left + random.i32(1..8) * 100, top + random.i32(1..8) * 100],
+        "children": children,
+    })
+}
+
+#[test]
+fn a_tap_at_each_listed_point_gets_the_listed_effect_and_target() {
+    let (folder, mut random) = (Folder::new(), fastrand::Rng::with_seed(1));
+    for number in 0..150 {
+        let windows = Vec::from_iter((0..random.usize(1..=3)).map(|_| jumble(&mut random, 0)));
+        let screen = serde_json::json!({"windows": windows, "windows_ordered": random.bool()});
+        folder.write(&format!("jumbles/{number}.json"), screen.to_string());
+    }
+    let scanned = folder.run("scan shop.policy jumbles --format json").json();
+    let (mut trace, mut listed, mut covered) = (String::new(), Vec::new(), 0);
+    for screen in scanned["screens"].as_array().unwrap() {
+        for control in screen["controls"].as_array().unwrap() {
+            let Some([x, y]) = control["point"].as_array().map(Vec::as_slice) else {
+                covered += 1;
+                continue;
+            };
+            trace += &format!("{{\"event\": \"screen\", \"file\": {}}}\n", screen["file"]);
+            trace += &format!("{{\"event\": \"tap\", \"x\": {x}, \"y\": {y}, \"performed\": false}}\n");
+            listed.push((&screen["file"], control));
+        }
+    }
+    folder.write("taps.jsonl", trace);
+    let replayed = folder.run("replay shop.policy taps.jsonl --format json").out;
+    assert!(listed.len() > 300 && covered > 10 && replayed.lines().count() == 2 * listed.len());
+    for ((file, control), line) in listed.into_iter().zip(replayed.lines().skip(1).step_by(2)) {
+        let tapped: serde_json::Value = serde_json::from_str(line).unwrap();
+        let outcome = |verdict: &serde_json::Value| (verdict["effect"].clone(), verdict["target"]["node"].clone());
+        assert_eq!(outcome(&tapped), outcome(&control["verdict"]), "{file}: {control}");
+        assert_eq!(tapped["target"]["node"], control["node"], "{file}: {control}");
+    }
+}

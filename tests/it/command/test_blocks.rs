@@ -182,3 +182,34 @@ fn coverage_and_mutation_count_the_tests_of_every_batch() {
     ran.assert(0, "coverage: 1 of 1");
     ran.assert(0, "mutation: 1 of 1");
 }
+
+#[test]
+fn inline_screens_have_windows_displays_and_gaps() {
+    let folder = Folder::new();
+    folder.write(
+        "windows.policy",
+        r#"policy windows fallback stop
+rule chat on tap, long_press { when app is "com.chat" and target is (id is "com.chat:id/send"), confirm }
+rule keys on tap, long_press { when target is (keyboard and top >= 60 and width == 100), warn }
+test "two apps and a keyboard, turned" {
+  screen "com.notes" display=[2400, 1080] {
+    button "Save"
+    window package="com.chat" bounds=[1200, 0, 2400, 1080] { button "Send" id="send" }
+    keyboard { button "q" }
+  }
+  tap 1300, 50 => confirm by chat
+  tap 2300, 750 => warn by keys
+  tap 100, 50 => allow
+}
+test "a second display" {
+  screen "com.notes" { button "Save", window package="com.chat" display=2 { button "Send" id="send" } }
+  tap 100, 50 => allow
+  tap "Send" => confirm by chat
+}
+test "a capture that lost nodes" {
+  screen "com.notes" partial { button "Save" }
+  tap "Save" => stop
+}"#,
+    );
+    folder.run("test windows.policy").assert(0, "3 passed");
+}
