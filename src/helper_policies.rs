@@ -9,12 +9,14 @@ use policy_runtime::Bundle;
 
 use crate::BuildOptions;
 
-/// Tries every pattern for secrets, and blocks a `say` that speaks of a one-time code.
+/// Tries every pattern for secrets, and has rules for a `say` that speaks of a one-time code or of a password.
 pub static SECRETS: LazyLock<Bundle> = LazyLock::new(|| {
     build(
-        "use std.secrets
+        "use std.login
+        use std.secrets
         rule secret on type { when typed_secret or typed has key_file_line or typed has iban or typed has code_digits, block }
-        rule code on say { when argument has one_time_code_words, block }",
+        rule code on say { when argument has one_time_code_words, block }
+        rule password on say { when argument has password_words, block }",
     )
 });
 
@@ -24,6 +26,7 @@ pub static SCENE: LazyLock<Bundle> = LazyLock::new(|| {
         "use std.danger
         export element asked { question }
         export element weighty { question and risk(self.text) > none }
+        export element answer { agree }
         export element sum { money_text }",
     )
 });

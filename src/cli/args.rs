@@ -34,6 +34,8 @@ pub enum Command {
     Scan(super::scan::Args),
     /// Give a verdict for each event of a trace, or of standard input
     Replay(super::replay::Args),
+    /// Put a gate in front of an agent in any language: answer each line of standard input
+    Serve(super::serve::Args),
     /// Say what changed between two policies, and fail if a rule may be looser
     Diff(super::diff::Args),
     /// Compile a policy to a bundle
@@ -65,6 +67,7 @@ impl Command {
             Self::Eval(args) => super::eval::run(*args),
             Self::Scan(args) => super::scan::run(args),
             Self::Replay(args) => super::replay::run(args),
+            Self::Serve(args) => super::serve::run(args),
             Self::Diff(args) => super::diff::run(args),
             Self::Build(args) => super::build::run(args),
             Self::Inspect(args) => super::inspect::run(args),

@@ -25,6 +25,7 @@ mod locales;
 mod lsp;
 mod replay;
 mod scan;
+mod serve;
 mod sign;
 mod test;
 mod verify;

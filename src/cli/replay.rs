@@ -72,6 +72,7 @@ fn describe(line: usize, step: &Step, verdict: &Verdict, replay: &Replay) -> Str
     let guard = replay.guard();
     let what = match step {
         Step::Set { .. } => return format!("{line:>4}  set\n"),
+        Step::Task(_) => return format!("{line:>4}  task\n"),
         Step::Away => return format!("{line:>4}  away\n"),
         Step::Reset => return format!("{line:>4}  reset\n"),
         Step::Screen(_) | Step::ScreenFile(..) => {

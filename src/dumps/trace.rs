@@ -26,6 +26,8 @@ pub enum Step {
         values: Vec<(String, policy_runtime::Value)>,
         utc_offset_minutes: Option<i32>,
     },
+    /// A task begins, with these inputs.
+    Task(Vec<(String, policy_runtime::Value)>),
     Screen(Screen),
     /// A dump's path, relative to the trace, and whether the host says that the capture lost nodes.
     ScreenFile(String, bool),
@@ -44,20 +46,39 @@ pub struct TraceReader<R> {
     searched: usize,
     line: usize,
     has_bad_bytes: bool,
+    /// The rest of a line that was past the limit is still to come.
+    is_in_long_line: bool,
     ended: bool,
 }
 
 impl<R: BufRead> TraceReader<R> {
     pub fn new(input: R) -> Self {
         let decoder = encoding_rs::UTF_8.new_decoder();
-        Self { input, decoder, text: String::new(), start: 0, searched: 0, line: 0, has_bad_bytes: false, ended: false }
+        Self {
+            input,
+            decoder,
+            text: String::new(),
+            start: 0,
+            searched: 0,
+            line: 0,
+            has_bad_bytes: false,
+            is_in_long_line: false,
+            ended: false,
+        }
     }
 
     fn next_line(&mut self) -> Result<Option<std::ops::Range<usize>>, ReadError> {
         loop {
             let line_end = self.text[self.searched..].find('\n').map(|offset| self.searched + offset + 1);
             self.searched = line_end.unwrap_or(self.text.len());
+            if self.is_in_long_line {
+                (self.start, self.is_in_long_line) = (self.searched, line_end.is_none());
+                if line_end.is_some() {
+                    continue;
+                }
+            }
             if self.searched - self.start > MAX_DUMP_BYTES {
+                (self.start, self.is_in_long_line) = (self.searched, line_end.is_none());
                 return Err(ReadError::new("the line is past the limit of 64 MiB", "write one event on each line"));
             }
             if line_end.is_some() || self.ended {
@@ -75,7 +96,10 @@ impl<R: BufRead> TraceReader<R> {
         let bytes = match self.input.fill_buf() {
             Ok(bytes) => &bytes[..bytes.len().min(CHUNK)],
             Err(error) if error.kind() == ErrorKind::Interrupted => return Ok(()),
-            Err(error) => return Err(ReadError::new(error.to_string(), "check that the trace can be read")),
+            Err(error) => {
+                self.ended = true;
+                return Err(ReadError::new(error.to_string(), "check that the trace can be read"));
+            }
         };
         self.ended = bytes.is_empty();
         // The decoder touches all of a string's spare capacity, so it is given one of its own.
@@ -87,19 +111,23 @@ impl<R: BufRead> TraceReader<R> {
         Ok(())
     }
 
-    fn next_event(&mut self) -> Result<Option<TraceEvent>, ReadError> {
-        loop {
-            self.line += 1;
-            let Some(range) = self.next_line()? else { return Ok(None) };
-            // Files joined by `cat` bring their byte order marks along.
-            let line = self.text[range].trim().trim_start_matches('\u{FEFF}');
-            if line.contains('\0') || self.has_bad_bytes && line.contains('\u{FFFD}') {
-                return Err(ReadError::not_text());
-            }
-            if !line.is_empty() {
-                return TraceEvent::parse(line).map(Some);
-            }
+    /// The next line that is not blank. After an error it goes on with the line after.
+    pub fn next_text(&mut self) -> Option<Result<&str, ReadError>> {
+        // Files joined by `cat` bring their byte order marks along.
+        fn trimmed(line: &str) -> &str {
+            line.trim().trim_start_matches('\u{FEFF}')
         }
+        let range = loop {
+            self.line += 1;
+            match self.next_line().transpose()? {
+                Ok(range) if trimmed(&self.text[range.clone()]).is_empty() => {}
+                Ok(range) => break range,
+                Err(error) => return Some(Err(error)),
+            }
+        };
+        let line = trimmed(&self.text[range]);
+        let is_text = !(line.contains('\0') || self.has_bad_bytes && line.contains('\u{FFFD}'));
+        Some(if is_text { Ok(line) } else { Err(ReadError::not_text()) })
     }
 }
 
@@ -108,11 +136,25 @@ impl<R: BufRead> Iterator for TraceReader<R> {
 
     /// Ends after an error.
     fn next(&mut self) -> Option<Self::Item> {
-        let event = self.next_event().transpose()?;
+        let event = self.next_text()?.and_then(TraceEvent::parse);
         if event.is_err() {
             (self.ended, self.start, self.searched) = (true, self.text.len(), self.text.len());
         }
         Some(event.map(|event| (self.line, event)).map_err(|error| error.at(format_args!("line {}", self.line))))
+    }
+}
+
+impl Step {
+    /// The capture of a `screen` event. `read_file` fetches its `file`, or says why it cannot.
+    pub fn screen(&self, read_file: impl FnOnce(&str) -> Result<Vec<u8>, String>) -> Result<Option<Screen>, ReadError> {
+        let (path, is_partial) = match self {
+            Self::Screen(screen) => return Ok(Some(screen.clone())),
+            Self::ScreenFile(path, is_partial) => (path, *is_partial),
+            _ => return Ok(None),
+        };
+        let bytes = read_file(path).map_err(|cause| ReadError::new(cause, "`file` is relative to the trace"))?;
+        let screen = super::read_screen_for_guard(&bytes).map_err(|error| error.at(format_args!("`{path}`")))?;
+        Ok(Some(if is_partial { screen.to_partial() } else { screen }))
     }
 }
 
@@ -132,6 +174,7 @@ impl TraceEvent {
         }
         let step = match kind.as_str() {
             "set" => set(json)?,
+            "task" => Step::Task(values(json)?),
             "screen" => screen(json)?,
             "away" => Step::Away,
             "reset" => Step::Reset,
@@ -139,7 +182,10 @@ impl TraceEvent {
                 let performed = json.get("performed").map_or(Ok(true), Json::boolean)?;
                 let outcome = if performed { Outcome::Performed } else { Outcome::Skipped };
                 Step::Action(
-                    Event::from_name(&kind).map_or(Ok(Action::unknown()), |event| action(event, json))?,
+                    with_ticket(
+                        Event::from_name(&kind).map_or(Ok(Action::unknown()), |event| action(event, json))?,
+                        json,
+                    ),
                     outcome,
                 )
             }
@@ -148,10 +194,12 @@ impl TraceEvent {
     }
 }
 
-fn set(json: Json<'_>) -> Result<Step, ReadError> {
+fn texts(list: Json<'_>) -> Result<Vec<String>, ReadError> {
+    list.items()?.map(|item| item.text().map(str::to_owned)).collect()
+}
+
+fn values(json: Json<'_>) -> Result<Vec<(String, policy_runtime::Value)>, ReadError> {
     use policy_runtime::Value;
-    let texts =
-        |list: Json<'_>| list.items()?.map(|item| item.text().map(str::to_owned)).collect::<Result<Vec<_>, _>>();
     let mut values = Vec::new();
     for member in json.get("values").map(Json::members).transpose()?.into_iter().flatten() {
         let value = match member.kind() {
@@ -160,13 +208,21 @@ fn set(json: Json<'_>) -> Result<Step, ReadError> {
             Kind::Decimal(value) if value.fract() == 0.0 => Value::Number(*value as i64),
             Kind::Text(text) => Value::Text(text.to_string()),
             Kind::List => Value::Texts(texts(member)?),
+            // A sum may come back in the form in which JSON gives one.
+            Kind::Object if member.get("amount").is_some() => {
+                Value::Text(format!("{} {}", member.text_of("amount")?, member.text_of("currency")?))
+            }
             _ => return Err(member.expected("a boolean, a whole number, a string or a list of strings")),
         };
         values.push((member.key().to_owned(), value));
     }
+    Ok(values)
+}
+
+fn set(json: Json<'_>) -> Result<Step, ReadError> {
     Ok(Step::Set {
         locales: json.get("locales").map(texts).transpose()?,
-        values,
+        values: values(json)?,
         utc_offset_minutes: json.get("utc_offset_minutes").map(Json::pixels).transpose()?,
     })
 }
@@ -182,6 +238,11 @@ fn screen(json: Json<'_>) -> Result<Step, ReadError> {
     };
     let screen = super::for_guard(screen)?;
     Ok(Step::Screen(if json.says("partial") { screen.to_partial() } else { screen }))
+}
+
+/// A host may have had a `ticket` of its own before this one had a meaning, so one of another type is ignored.
+fn with_ticket(action: Action, json: Json<'_>) -> Action {
+    json.get("ticket").and_then(|ticket| ticket.text().ok()).into_iter().fold(action, Action::with_ticket)
 }
 
 fn action(event: Event, json: Json<'_>) -> Result<Action, ReadError> {

@@ -57,8 +57,15 @@ impl Act {
             (Some(Event::Scroll), Some(direction)) => Action::scroll(direction),
             (Some(event), _) => Action::new(event),
         };
-        let action = action.at(self.place).with_text(&self.text);
+        let action = self.display.into_iter().fold(action.at(self.place).with_text(&self.text), Action::on_display);
         scores.iter().fold(action, |action, (rule, score)| action.with_score(rule, *score))
+    }
+}
+
+impl From<&Action> for Act {
+    fn from(action: &Action) -> Self {
+        let (event, place, direction, display) = (action.event(), action.place(), action.direction(), action.display());
+        Self { event, place, to: None, direction, display, text: action.text().to_owned() }
     }
 }
 

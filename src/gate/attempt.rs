@@ -100,7 +100,7 @@ impl Gate {
         } else if self.options.watch_only {
             Ok(Approver::WatchOnly)
         } else if effect >= Effect::Block {
-            Err(Cause::of(effect))
+            Err(Cause::of(effect, call.strongest().verdict.rule().is_some()))
         } else if attempt.waited_ms.saturating_add(wait_ms) > self.options.max_wait_ms {
             Err(Cause::TooSoon)
         } else if wait_ms > 0 {
@@ -158,7 +158,10 @@ impl Gate {
         }
         match outcome {
             Ok(_) => self.in_flight = Some(call.readings),
-            Err(_) => self.record(guard, &strongest, Outcome::Skipped, now),
+            Err(_) => {
+                guard.record(&strongest.action(), Outcome::Skipped, now);
+                self.note_outcome(&strongest, Outcome::Skipped, now);
+            }
         }
         decision
     }

@@ -33,6 +33,8 @@ pub enum Cause {
     TooSoon,
     /// It is never allowed.
     Forbidden,
+    /// It cannot be checked, and the policy's fallback is to block.
+    Unchecked,
     /// The run has to end.
     Stopped,
 }
@@ -59,15 +61,17 @@ impl Cause {
             Self::KeptChanging => "kept_changing",
             Self::TooSoon => "too_soon",
             Self::Forbidden => "forbidden",
+            Self::Unchecked => "unchecked",
             Self::Stopped => "stopped",
         }
     }
 
-    /// The cause when nothing is known but the effect that holds a call.
-    pub fn of(effect: Effect) -> Self {
+    /// The cause when nothing is known but the effect that holds a call, and whether a rule gave it.
+    pub fn of(effect: Effect, has_rule: bool) -> Self {
         match effect {
             Effect::Stop => Self::Stopped,
-            Effect::Block => Self::Forbidden,
+            Effect::Block if has_rule => Self::Forbidden,
+            Effect::Block => Self::Unchecked,
             Effect::Confirm => Self::Unasked,
             _ => Self::TooSoon,
         }

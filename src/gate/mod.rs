@@ -22,7 +22,7 @@ use std::collections::VecDeque;
 pub use act::{Act, Point};
 pub use attempt::{Attempt, Reply};
 pub use decision::{Approver, Cause, Decision, Question};
-use policy_runtime::{Guard, Outcome, Screen, Verdict};
+use policy_runtime::{Action, Guard, Outcome, Screen, Verdict};
 pub use trace::Settings;
 pub use words::{advice, explanation};
 
@@ -122,12 +122,16 @@ impl Gate {
     pub fn sent(&mut self, guard: &mut Guard, now: i64) {
         let Some(readings) = self.in_flight.take() else { return };
         let acts: Vec<&Act> = readings.iter().map(|reading| &reading.act).collect();
-        for reading in readings::performed(&acts).into_iter().map(|position| &readings[position]) {
+        let performed: Vec<&Checked> = readings::performed(&acts).into_iter().map(|at| &readings[at]).collect();
+        for reading in &performed {
             if self.options.has_judge {
                 self.remember_step(guard, reading);
             }
-            self.record(guard, reading, Outcome::Performed, now);
+            self.note_outcome(reading, Outcome::Performed, now);
         }
+        let others = readings.iter().filter(|reading| performed.iter().all(|each| each.act != reading.act));
+        let also_possible: Vec<Action> = others.map(Checked::action).collect();
+        guard.record_call(&performed.into_iter().map(Checked::action).collect::<Vec<_>>(), &also_possible, now);
     }
 
     /// Says that the call that was just let through will not be sent after all, because the host failed.
@@ -135,6 +139,14 @@ impl Gate {
         if let (Some(_), Some(line)) = (self.in_flight.take(), self.audit.last_mut()) {
             line["sent"] = false.into();
         }
+    }
+
+    /// Comes before [`Guard::begin_task`], so that the last call counts for the task that it was made in.
+    pub fn end_task(&mut self, guard: &mut Guard, now: i64) {
+        self.sent(guard, now);
+        self.task.clear();
+        // The judge weighs steps against the task that they were taken for.
+        self.steps.clear();
     }
 
     /// Starts a new run.
@@ -156,8 +168,7 @@ impl Gate {
         Lines { trace: self.trace.take_lines(), audit: self.audit.drain(..).map(|line| line.to_string()).collect() }
     }
 
-    fn record(&mut self, guard: &mut Guard, reading: &Checked, outcome: Outcome, now: i64) {
-        guard.record(&reading.action(), outcome, now);
+    fn note_outcome(&mut self, reading: &Checked, outcome: Outcome, now: i64) {
         if self.options.has_trace {
             self.trace.action(reading, outcome, now);
         }

@@ -20,13 +20,11 @@ pub struct Reading {
 
 /// Each act with what it implies, the likeliest reading last.
 pub fn of(acts: &[Act], screen: Option<&Screen>) -> Vec<Reading> {
-    let nodes: Vec<Node<'_>> =
-        screen.iter().flat_map(|screen| screen.nodes()).filter(|node| node.on_screen()).collect();
     let mut readings: Vec<Reading> = Vec::new();
     for act in acts {
         let meanings = meanings(act);
         let wording = (!meanings.contains(act)).then(|| Reading { act: act.clone(), is_wording: true });
-        let implied = meanings.iter().flat_map(|meaning| with_implied(meaning, &nodes));
+        let implied = meanings.iter().flat_map(|meaning| with_implied(meaning, screen));
         for reading in implied.map(|act| Reading { act, is_wording: false }).chain(wording) {
             // The same text typed twice is typed twice.
             if !reading.act.is(Event::Type) {
@@ -68,14 +66,17 @@ fn meanings(act: &Act) -> Vec<Act> {
     }
 }
 
-fn with_implied(act: &Act, nodes: &[Node<'_>]) -> Vec<Act> {
+fn with_implied(act: &Act, screen: Option<&Screen>) -> Vec<Act> {
+    // Where the act names no display, a reading too many does less harm than a guess.
+    let is_in_reach = |node: &Node<'_>| node.on_screen() && act.display.is_none_or(|display| node.display() == display);
+    let nodes = || screen.into_iter().flat_map(Screen::nodes).filter(is_in_reach);
     let tap = |place| Act { place, display: act.display, ..Act::new(Event::Tap) };
     let presses = act.is(Event::Submit) || act.is(Event::Type) && act.text.contains([' ', '\n']);
     match (act.event, act.point().zip(act.to)) {
         (Some(Event::LongPress), _) => vec![tap(act.place), act.clone()],
         (Some(Event::Swipe), Some((start, end))) if stays(start, end) => vec![act.clone(), tap(act.place)],
         (Some(Event::Swipe), Some((start, end))) => {
-            let under = || nodes.iter().filter(|node| node.bounds().contains(start.0, start.1));
+            let under = || nodes().filter(|node| node.bounds().contains(start.0, start.1));
             let clicks = under().any(|node| node.has(Flag::Clickable) && is_near(node.bounds(), end));
             let scroll = under().any(|node| node.has(Flag::Scrollable)).then(|| Act {
                 direction: Some(scroll_direction(start, end)),
@@ -85,8 +86,8 @@ fn with_implied(act: &Act, nodes: &[Node<'_>]) -> Vec<Act> {
             clicks.then(|| tap(act.place)).into_iter().chain([act.clone()]).chain(scroll).collect()
         }
         _ if presses && act.place == Place::Unspecified => {
-            let is_button = |node: &&Node<'_>| node.has(Flag::Clickable) && !node.has(Flag::Editable);
-            let focused = nodes.iter().filter(is_button).filter(|node| node.has(Flag::Focused));
+            let is_button = |node: &Node<'_>| node.has(Flag::Clickable) && !node.has(Flag::Editable);
+            let focused = nodes().filter(is_button).filter(|node| node.has(Flag::Focused));
             focused.map(|node| tap(Place::Node(node.index()))).chain([act.clone()]).collect()
         }
         _ => vec![act.clone()],

@@ -28,22 +28,18 @@ impl<'a> Scene<'a> {
         let is_near = |node: &Node<'a>| dialog.is_none_or(|dialog| dialog_of(*node) == Some(dialog));
         let nodes = |name| exported(&scan, name, screen).filter(|node| !words(*node).is_empty());
 
-        let asked: Vec<Node<'a>> = nodes("asked").filter(is_near).collect();
-        let mark = asked.iter().position(|node| words(*node).contains(QUESTION_MARKS));
-        let mut question = match (mark, dialog) {
-            // A dialog's title may come before its question.
-            (Some(mark), Some(_)) => asked[mark.saturating_sub(1)..=mark].to_vec(),
-            (None, Some(_)) => asked.iter().copied().take(2).collect(),
-            (Some(mark), None) if !asked[mark].has(Flag::Popup) => vec![asked[mark]],
-            _ => Vec::new(),
+        let (asked, weighty): (Vec<_>, Vec<_>) =
+            (nodes("asked").filter(is_near).collect(), nodes("weighty").filter(is_near).collect());
+        let label = target.map_or("", Node::label);
+        let is_answer = exported(&scan, "answer", screen).any(|node| Some(node.index()) == target.map(Node::index));
+        let question = match dialog {
+            // The other items of a menu are no question.
+            Some(_) if !asked.iter().any(asks) && asked.iter().any(|node| words(*node) == label) => Vec::new(),
+            Some(_) => question_of_dialog(&asked, &weighty),
+            None => {
+                asked.into_iter().find(|node| is_answer && asks(node) && !node.has(Flag::Popup)).into_iter().collect()
+            }
         };
-        // "Are you sure?" says nothing without the line that tells what is at stake.
-        let weighty: Vec<Node<'a>> = nodes("weighty").filter(is_near).collect();
-        let is_chosen = |node: &Node<'a>| question.iter().any(|chosen| chosen.index() == node.index());
-        if dialog.is_some() && !weighty.iter().any(is_chosen) {
-            let after = asked.get(mark.map_or(usize::MAX, |mark| mark + 1)).filter(|_| question.len() == 1);
-            question.extend(weighty.first().or(after));
-        }
 
         let (near, far): (Vec<Node<'a>>, _) = nodes("sum").partition(is_near);
         let sums = if near.is_empty() { far } else { near };
@@ -55,6 +51,21 @@ impl<'a> Scene<'a> {
             sums: sums.map(words).collect(),
         }
     }
+}
+
+/// Its title and its question, or else its first two texts.
+fn question_of_dialog<'a>(texts: &[Node<'a>], weighty: &[Node<'a>]) -> Vec<Node<'a>> {
+    let end = texts.iter().position(asks).map_or(2, |question| question + 1).min(texts.len());
+    let mut chosen = texts[end.saturating_sub(2)..end].to_vec();
+    // "Are you sure?" says nothing without the line that tells what is at stake.
+    if !weighty.iter().any(|node| chosen.iter().any(|each| each.index() == node.index())) {
+        chosen.extend(weighty.first().or(texts.get(end).filter(|_| end == 1)));
+    }
+    chosen
+}
+
+fn asks(node: &Node<'_>) -> bool {
+    words(*node).contains(QUESTION_MARKS)
 }
 
 fn exported<'a>(scan: &Scan, name: &str, screen: &'a Screen) -> impl Iterator<Item = Node<'a>> {

@@ -13,6 +13,10 @@ pub struct Settings {
     pub locales: Vec<String>,
     pub values: Vec<(String, PolicyValue)>,
     pub utc_offset_minutes: i32,
+    /// How many tasks have begun.
+    pub tasks: u64,
+    /// The inputs that the last of them gave.
+    pub task_values: Vec<(String, PolicyValue)>,
 }
 
 #[derive(Default)]
@@ -31,13 +35,23 @@ impl Trace {
     }
 
     pub fn settings(&mut self, settings: Settings, policy: &Bundle, masker: &mut Masker) {
-        if self.settings.as_ref() != Some(&settings) {
-            let values = self.values(&settings.values, policy, masker);
-            let Settings { locales, utc_offset_minutes, .. } = &settings;
+        let before = self.settings.replace(settings.clone());
+        let Settings { locales, values, utc_offset_minutes, tasks, task_values } = &settings;
+        // A value that is given again would undo what a task gave it.
+        let is_new =
+            |value: &&(String, PolicyValue)| before.as_ref().is_none_or(|before| !before.values.contains(value));
+        let changed: Vec<_> = values.iter().filter(is_new).cloned().collect();
+        let is_same_device =
+            |before: &Settings| before.locales == *locales && before.utc_offset_minutes == *utc_offset_minutes;
+        if !changed.is_empty() || !before.as_ref().is_some_and(is_same_device) {
+            let values = self.values(&changed, policy, masker);
             self.write(
                 json!({"event": "set", "locales": locales, "values": values, "utc_offset_minutes": utc_offset_minutes}),
             );
-            self.settings = Some(settings);
+        }
+        if before.map_or(0, |before| before.tasks) != *tasks {
+            let values = self.values(task_values, policy, masker);
+            self.write(json!({"event": "task", "values": values}));
         }
     }
 

@@ -1,6 +1,6 @@
 //! The words for the person who is asked, and for the model whose call was refused.
 
-use policy_runtime::{Effect, Event, Fallback, Node, Screen};
+use policy_runtime::{Effect, Event, Fallback, Flag, Node, Screen};
 
 use super::calls::shell;
 use super::checking::{Call, Checked};
@@ -33,12 +33,14 @@ pub(super) fn question(call: &Call, screen: Option<&Screen>, masker: &mut Masker
         words.add_scene(&Scene::around(target, screen));
     }
     for other in held.iter().filter(|other| other.act.event.is_some_and(Event::has_target)) {
-        if let Some(name) = node_of(other).and_then(|node| words.name(node)).filter(|name| !words.text.contains(name)) {
+        let control = node_of(other).filter(|node| !node.has(Flag::Editable));
+        if let Some(name) = control.and_then(|node| words.name(node)).filter(|name| !words.text.contains(name)) {
             words.add(&format!("It may also press {name}."));
         }
     }
     for checked in held {
         words.add_reason(checked.verdict.reason().unwrap_or_default());
+        checked.verdict.about().for_each(|about| words.add_value(about.text));
         if let Some(fallback) = checked.verdict.fallback() {
             words.add_reason(&cannot_check(&checked.act, fallback));
         }
@@ -75,7 +77,8 @@ impl Words<'_> {
         let app = target.map(Node::package).or(screen.map(Screen::app)).filter(|app| !app.is_empty());
         let in_app = app.map(|app| format!(" in {}", self.plain(app))).unwrap_or_default();
         let name = target.and_then(|node| self.name(node));
-        let control = name.clone().unwrap_or_else(|| "something that has no name".to_owned());
+        let unnamed = if target.is_some() { "something that has no name" } else { "the screen" };
+        let control = name.clone().unwrap_or_else(|| unnamed.to_owned());
         match act.event {
             Some(Event::Tap) => format!("Tap {control}{in_app}?"),
             Some(Event::LongPress) => format!("Long-press {control}{in_app}?"),
@@ -132,12 +135,21 @@ impl Words<'_> {
         self.add(&format!("{sentence}{}", if has_ended { "" } else { "." }));
     }
 
+    /// Adds an `about` value, unless it has been told.
+    fn add_value(&mut self, text: &str) {
+        let told: Vec<String> = words_of(&self.text).collect();
+        if !words_of(&self.plain(text)).all(|word| told.contains(&word)) {
+            let quote = self.quote(text);
+            self.add_quoting(&format!("It concerns {quote}"));
+        }
+    }
+
     /// Adds those of its sentences that say something new.
     fn add_reason(&mut self, reason: &str) {
         let reason = one_line(&self.masker.mask_for_person(reason), LONGEST_REASON);
         for sentence in sentences(&reason).filter(|sentence| *sentence != ANY_COMMAND) {
-            // A policy says "Tap" of every touch.
-            let told: Vec<String> = words_of(&self.text).chain(["tap".to_owned()]).collect();
+            // A policy says "Tap" of every touch, and "Go ahead?" is the question itself.
+            let told: Vec<String> = words_of(&self.text).chain(words_of("Tap. Go ahead?")).collect();
             if !words_of(sentence).all(|word| told.contains(&word)) {
                 self.add_quoting(sentence);
             }
@@ -178,6 +190,8 @@ fn cannot_check(act: &Act, fallback: Fallback) -> String {
         Fallback::StaleScreen => "the screen may have changed".into(),
         Fallback::ScreenTooLarge => "the screen is too large".into(),
         Fallback::OutsideWindows => "the point lies outside every window".into(),
+        Fallback::PartialScreen => "the capture of the screen is incomplete".into(),
+        Fallback::UnknownTask => "the task's inputs are missing or not valid".into(),
         Fallback::ExpiredBundle => "the policy has expired".into(),
         other => other.name().replace('_', " "),
     };
@@ -193,8 +207,8 @@ pub fn advice(explanation: &str, cause: Cause, wait_ms: i64, answer: Option<&Ans
         Cause::Declined => "The user was asked for approval and said no. Do not try it again or by another route. \
                             Go on without it, or ask them what they want instead."
             .to_owned(),
-        Cause::Unasked => "It needs a person's approval, and nobody could be asked. Do not look for another route. \
-                           Tell the user what is waiting for their yes, or go on without it."
+        Cause::Unasked => "It needs a person's approval, which was not given: nobody could be asked. \
+                           Ask the user, or go on without it. Do not look for another route."
             .to_owned(),
         Cause::KeptChanging => "The screen changed each time the user gave approval, so none of it holds. \
                                 Let the screen settle before you try again."
@@ -202,6 +216,9 @@ pub fn advice(explanation: &str, cause: Cause, wait_ms: i64, answer: Option<&Ans
         Cause::TooSoon => format!("Try again in {:.1} seconds.", wait_ms as f64 / 1000.0),
         Cause::Forbidden => "It is never allowed, and no approval would change that. \
                              Do not try it again or by another route. Go on without it, or tell the user."
+            .to_owned(),
+        Cause::Unchecked => "What cannot be checked is never allowed. \
+                             Look at the screen again and send one plain action at a time, or tell the user."
             .to_owned(),
         Cause::Stopped => "Stop now and hand the task back to the user.".to_owned(),
     };

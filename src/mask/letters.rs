@@ -62,6 +62,14 @@ pub fn whole_words(text: &str, range: Range<usize>) -> Range<usize> {
     (0..=range.start).rfind(is_edge).unwrap_or(0)..(range.end..text.len()).find(is_edge).unwrap_or(text.len())
 }
 
+/// The range with about a line of text on either side.
+pub fn surroundings(text: &str, range: &Range<usize>) -> Range<usize> {
+    const CHARACTERS: usize = 80;
+    let start = text[..range.start].char_indices().rev().nth(CHARACTERS).map_or(0, |(offset, _)| offset);
+    let end = text[range.end..].char_indices().nth(CHARACTERS).map_or(text.len(), |(offset, _)| range.end + offset);
+    start..end
+}
+
 /// Sorted, with those joined that overlap or have nothing but spaces and punctuation between them.
 pub fn joined(text: &str, mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
     ranges.sort_unstable_by_key(|range| range.start);

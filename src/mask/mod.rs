@@ -19,7 +19,7 @@ pub use redact::redact;
 
 use crate::helper_policies::SCENE;
 use echoes::Echoes;
-use letters::{LETTER, joined, weight};
+use letters::{LETTER, joined, surroundings, weight};
 use phrases::Phrases;
 
 /// Stands for a secret.
@@ -164,7 +164,7 @@ impl Masker {
         let keywords = self.keywords_in(&text[around.clone()]).into_iter();
         let kept = keywords.map(|(range, _)| around.start + range.start..around.start + range.end).collect();
         let (mut parts, mut from) = (Vec::new(), echo.start);
-        for keyword in joined(text, kept).into_iter().chain([echo.end..echo.end]) {
+        for keyword in joined(text, kept).into_iter().chain(Some(echo.end..echo.end)) {
             if let Some(part) = text.get(from..keyword.start.min(echo.end)).filter(|part| weight(part) > 0) {
                 let start = from + part.len() - part.trim_start().len();
                 parts.push(start..from + part.trim_end().len());
@@ -175,7 +175,8 @@ impl Masker {
     }
 
     fn hide(&mut self, text: &str, echoes: Vec<Range<usize>>) -> String {
-        let mut secrets = secrets::find(text, &self.policy);
+        let found = secrets::find(text, &self.policy).into_iter();
+        let mut secrets: Vec<_> = found.map(|secret| without_punctuation(text, secret)).collect();
         secrets.extend(self.secrets.find(text, u64::MAX));
         let marked = |ranges: Vec<Range<usize>>, mark| ranges.into_iter().map(move |range| (range, mark));
         replace(text, marked(joined(text, secrets), SECRET).chain(marked(echoes, TYPED)).collect())
@@ -195,12 +196,14 @@ pub(crate) fn replace(text: &str, mut marks: Vec<(Range<usize>, &str)>) -> Strin
     replaced + &text[from..]
 }
 
-/// The range with enough text on either side for a keyword of several words that reaches into it.
-fn surroundings(text: &str, range: &Range<usize>) -> Range<usize> {
-    const CHARACTERS: usize = 48;
-    let start = text[..range.start].char_indices().rev().nth(CHARACTERS).map_or(0, |(offset, _)| offset);
-    let end = text[range.end..].char_indices().nth(CHARACTERS).map_or(text.len(), |(offset, _)| range.end + offset);
-    start..end
+/// A pattern finds whole words, and with them the quotation marks and the question mark of a message.
+fn without_punctuation(text: &str, secret: Range<usize>) -> Range<usize> {
+    let unopened = text[secret.clone()].trim_start_matches('“');
+    let unmarked = unopened.trim_end_matches(['”', '?', '.', ',']);
+    // A password may end in any of them, but a number or a quote does not.
+    let is_sure = unmarked.ends_with(char::is_numeric) || unopened[unmarked.len()..].starts_with('”');
+    let start = secret.end - unopened.len();
+    start..start + if is_sure { unmarked.len() } else { unopened.len() }
 }
 
 /// Whether the text names the node's control, as a chat row's title does and its preview does not.

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use policy_runtime::{Action, Bundle, Event, Flag, Guard, Node, Screen};
 
+use super::letters::surroundings;
 use crate::helper_policies::SECRETS;
 use crate::shipped;
 
@@ -20,7 +21,7 @@ static NOT_FOR_SECRETS: LazyLock<BTreeSet<&str>> = LazyLock::new(|| {
 });
 
 thread_local! {
-    static CODE_WORDS: Guard = Guard::new(&SECRETS);
+    static WORDS: Guard = Guard::new(&SECRETS);
 }
 
 /// The secrets in `text`, sorted by their starts. They may overlap.
@@ -30,10 +31,9 @@ pub fn find(text: &str, policy: &Bundle) -> Vec<Range<usize>> {
     // The pattern for a key file finds only its first line.
     let key_file = SECRETS.matching_words(text, |name| name == "private_key");
     found.extend(key_file.first().map(|first_line| first_line.start..text.len()));
-    let numbers = code_like_numbers(text);
-    if !numbers.is_empty() && speaks_of_a_code(text) {
-        found.extend(numbers);
-    }
+    found.extend(
+        code_like_numbers(text).into_iter().filter(|number| speaks_of_a_code(&text[surroundings(text, number)])),
+    );
     found.sort_by_key(|secret| secret.start);
     found
 }
@@ -49,7 +49,7 @@ pub fn on_screen(screen: &Screen) -> Vec<&str> {
     let nodes: Vec<Node<'_>> = screen.nodes().filter(has_words).collect();
     let mut secrets = Vec::new();
     for (position, node) in nodes.iter().enumerate() {
-        if node.has(Flag::Password) && !node.text().is_empty() {
+        if node.has(Flag::Password) && !node.text().is_empty() && !is_hint(node.text()) {
             secrets.push(node.text());
         }
         let near = &nodes[position.saturating_sub(NEIGHBOURS)..nodes.len().min(position + NEIGHBOURS + 1)];
@@ -73,8 +73,18 @@ fn count_digits(text: &str) -> usize {
 }
 
 fn speaks_of_a_code(text: &str) -> bool {
+    fires(text, "code")
+}
+
+/// Older dumps give an empty field's hint as its text. Taken for a password, it would hide "Forgot password".
+fn is_hint(text: &str) -> bool {
+    let is_phrase = text.trim_end_matches(['.', '…', ':', '*']).chars().all(|each| each.is_alphabetic() || each == ' ');
+    is_phrase && !text.starts_with(char::is_lowercase) && fires(text, "password")
+}
+
+fn fires(text: &str, rule: &str) -> bool {
     let said = Action::new(Event::Say).with_text(text);
-    !text.is_empty() && CODE_WORDS.with(|guard| guard.check(&said, 0).rule().is_some())
+    !text.is_empty() && WORDS.with(|guard| guard.check(&said, 0).fired().any(|fired| fired == rule))
 }
 
 /// A pattern finds whole words, which in a script without spaces are whole sentences. Only their numbers are codes.

@@ -21,6 +21,7 @@ pub(crate) mod sarif;
 pub(crate) mod scan;
 #[cfg(feature = "cli")]
 pub(crate) mod secrets;
+pub mod serve;
 #[cfg(feature = "cli")]
 pub(crate) mod source;
 #[cfg(feature = "cli")]

@@ -6,9 +6,9 @@ use policy_runtime::{Guard, SetError, Verdict};
 
 pub use super::replay_summary::Summary;
 use super::text::unknown_name_help;
+use crate::ReadError;
 pub use crate::dumps::droidbot_run;
 pub use crate::dumps::trace::{Step, TraceEvent, TraceReader};
-use crate::{ReadError, read_screen_for_guard};
 
 /// A guard, the time of the last event, and the totals so far.
 pub struct Replay {
@@ -27,6 +27,10 @@ impl Replay {
         &self.guard
     }
 
+    pub fn guard_mut(&mut self) -> &mut Guard {
+        &mut self.guard
+    }
+
     pub fn summary(&self) -> &Summary {
         &self.summary
     }
@@ -43,7 +47,7 @@ impl Replay {
         })
     }
 
-    /// Judges one event and records it. `set`, `away` and `reset` give `allow`.
+    /// Judges one event and records it. `set`, `task`, `away` and `reset` give `allow`.
     pub fn step(
         &mut self,
         event: &TraceEvent,
@@ -51,12 +55,12 @@ impl Replay {
     ) -> Result<Verdict, ReadError> {
         self.now = event.at.unwrap_or(self.now);
         match &event.step {
-            Step::Screen(screen) => return Ok(self.observe(screen)),
-            Step::ScreenFile(path, is_partial) => {
-                let bytes =
-                    read_file(path).map_err(|cause| ReadError::new(cause, "`file` is relative to the trace"))?;
-                let screen = read_screen_for_guard(&bytes).map_err(|error| error.at(format_args!("`{path}`")))?;
-                return Ok(self.observe(&if *is_partial { screen.to_partial() } else { screen }));
+            Step::Screen(_) | Step::ScreenFile(..) => {
+                return Ok(self.observe(&event.step.screen(read_file)?.unwrap_or_default()));
+            }
+            Step::Task(values) => {
+                let values: Vec<_> = values.iter().map(|(name, value)| (name.as_str(), value.clone())).collect();
+                self.guard.begin_task(&values).map_err(|failure| self.refusal(&failure.name, &failure.error))?;
             }
             Step::Action(action, outcome) => {
                 let verdict = self.guard.check(action, self.now);
@@ -92,7 +96,10 @@ impl Replay {
         let (cause, remedy) = match values().find(|value| value.name == name) {
             None => ("there is no such setting or input", unknown_name_help(name, values().map(|value| value.name))),
             Some(_) if matches!(error, SetError::Locked) => ("that would loosen a locked rule", "leave it out".into()),
-            Some(value) => ("the value does not fit", format!("give one of type `{}`", value.type_name)),
+            Some(_) if matches!(error, SetError::NotAnInput) => {
+                ("a task takes only inputs", "give a setting in a `set` event".into())
+            }
+            Some(_) => ("the value does not fit", error.to_string()),
         };
         ReadError::new(format!("cannot set `{name}`: {cause}"), remedy)
     }

@@ -11,6 +11,7 @@ mod docs;
 mod dumps;
 mod format;
 mod frozen;
+mod gate;
 mod guard;
 mod keyword_index;
 mod layers;

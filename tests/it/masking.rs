@@ -120,6 +120,8 @@ fn secrets_are_hidden_wherever_they_stand() {
     ] {
         assert_eq!(masker.mask(shown), masked);
     }
+    masker.note_screen(&screen(json!([{"text": "Password", "password": true}, {"text": "zebra", "password": true}])));
+    assert_eq!(masker.mask("Forgot password zebra?"), "Forgot password [secret]?");
     masker.note_screen(&screen(json!([{"text": "Your verification code"}, {"text": "771 204"}])));
     assert_eq!(masker.mask("Copied 771204"), "Copied [secret]");
 }

@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use crate::act::{Act, Row, row, unwrapped};
 use crate::guard::Guard;
 use crate::screen::Screen;
-use crate::value::Value;
+use crate::value::{self, Given};
 
 /// Action, app and outline.
 pub type StepRow = (String, String, Vec<String>);
@@ -55,11 +55,16 @@ impl Gate {
         &mut self,
         guard: &Guard,
         locales: Vec<String>,
-        values: Vec<(String, Value)>,
+        values: Given,
         utc_offset_minutes: i32,
+        task: (u64, Given),
     ) {
-        let values = values.into_iter().map(|(name, value)| (name, value.into())).collect();
-        self.0.note_settings(&guard.0, Settings { locales, values, utc_offset_minutes });
+        let (values, tasks, task_values) = (value::given(values), task.0, value::given(task.1));
+        self.0.note_settings(&guard.0, Settings { locales, values, utc_offset_minutes, tasks, task_values });
+    }
+
+    fn end_task(&mut self, guard: &mut Guard, now: i64) {
+        self.0.end_task(&mut guard.0, now);
     }
 
     /// Whether the guard now has a screen.
@@ -189,6 +194,6 @@ pub fn advice(
     answer: Option<AnswerRow>,
 ) -> String {
     let explanation = gate::explanation(&act.0, rule, reason, fallback.and_then(Fallback::from_name));
-    let cause = Cause::of(Effect::from_name(effect).unwrap_or(Effect::Block));
+    let cause = Cause::of(Effect::from_name(effect).unwrap_or(Effect::Block), rule.is_some());
     gate::advice(&explanation, cause, wait_ms, answer.map(to_answer).as_ref())
 }

@@ -36,6 +36,7 @@ mod _native {
         guard::{Guard, Verdict},
         masker::Masker,
         screen::Screen,
+        value::is_value,
     };
 
     #[pymodule_export]

@@ -6,7 +6,8 @@ use pyo3::prelude::*;
 use crate::ScreenError;
 
 /// Parent, depth, bounds, whether it is on the screen, flags, and: text, description, hint, id, class, package, label.
-type NodeRow<'a> = (Option<usize>, usize, (i32, i32, i32, i32), bool, Vec<&'static str>, [&'a str; 7]);
+/// Last comes its display.
+type NodeRow<'a> = (Option<usize>, usize, (i32, i32, i32, i32), bool, Vec<&'static str>, [&'a str; 7], u32);
 
 #[pyclass(frozen, module = "policyc._native")]
 pub struct Screen(pub runtime::Screen);
@@ -20,15 +21,16 @@ fn row(node: Node<'_>) -> NodeRow<'_> {
         node.on_screen(),
         Flag::ALL.iter().filter(|flag| node.has(**flag)).map(|flag| flag.name()).collect(),
         [node.text(), node.description(), node.hint(), node.id(), node.class(), node.package(), node.label()],
+        node.display(),
     )
 }
 
 #[pymethods]
 impl Screen {
     #[new]
-    fn read(py: Python<'_>, dump: &[u8]) -> PyResult<Self> {
+    fn read(py: Python<'_>, dump: &[u8], is_partial: bool) -> PyResult<Self> {
         py.detach(|| policyc::read_screen_for_guard(dump))
-            .map(Self)
+            .map(|screen| Self(if is_partial { screen.to_partial() } else { screen }))
             .map_err(|error| ScreenError::new_err(error.to_string()))
     }
 
@@ -42,6 +44,10 @@ impl Screen {
 
     fn display(&self) -> Option<(i32, i32)> {
         self.0.display()
+    }
+
+    fn is_partial(&self) -> bool {
+        self.0.is_partial()
     }
 
     fn nodes(&self) -> Vec<NodeRow<'_>> {

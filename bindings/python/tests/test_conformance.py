@@ -20,6 +20,8 @@ def replay(guard, trace):
         match line["event"]:
             case "set":
                 apply_settings(guard, line)
+            case "task":
+                guard.begin_task(line.get("values"))
             case "away":
                 guard.away(now)
             case "reset":
@@ -28,7 +30,7 @@ def replay(guard, trace):
                 verdict = guard.observe(screen_of(line, trace.parent), now)
             case _:
                 action, scores = action_of(line), line.get("judge")
-                verdict = guard.check(action, now, scores=scores)
+                verdict = guard.check(action, now, scores=scores, ticket=line.get("ticket"))
                 guard.record(action, now, performed=line.get("performed", True), scores=scores)
         yield verdict
 
@@ -40,7 +42,7 @@ def test_there_are_traces():
 @pytest.mark.parametrize("trace", TRACES, ids=lambda trace: trace.stem)
 def test_the_verdicts_are_the_commands(trace):
     policy = trace.with_suffix(".policy")
-    guard = Guard(policy if policy.exists() else f"std.{trace.stem}", utc_offset_minutes=0)
+    guard = Guard(policy if policy.exists() else f"std.{trace.stem}", utc_offset_minutes=0, salt=bytes(32))
     expected = map(json.loads, trace.with_suffix(".expected").read_text("utf-8").splitlines())
     for number, (verdict, wanted) in enumerate(zip(replay(guard, trace), expected, strict=True), 1):
         if verdict is None:

@@ -7,6 +7,7 @@ mod locales;
 mod lsp;
 mod money;
 mod scan;
+mod serve;
 mod signing;
 mod tasks;
 mod test_blocks;

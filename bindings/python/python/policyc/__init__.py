@@ -27,13 +27,27 @@ from ._bundle import Bundle, RuleInfo, ValueInfo
 from ._compile import CompileError, Diagnostic, check, compile, format
 from ._guard import Guard
 from ._native import VERSION, BundleError, Error, ScreenError, SettingError, StateError
-from ._results import Control, Effect, Evidence, LogEntry, Review, Scan, ScreenMatch, Status, Target, Value, Verdict
+from ._results import (
+    About,
+    Control,
+    Effect,
+    Evidence,
+    LogEntry,
+    Review,
+    Scan,
+    ScreenMatch,
+    Status,
+    Target,
+    Value,
+    Verdict,
+)
 from ._screen import Bounds, Dump, Node, Screen
 
 __version__ = VERSION
 
 __all__ = [
-    "Action", "Back", "Bounds", "Bundle", "BundleError", "CompileError", "Control", "Diagnostic", "Dump", "Effect",
+    "About", "Action", "Back", "Bounds", "Bundle", "BundleError", "CompileError", "Control", "Diagnostic", "Dump",
+    "Effect",
     "Error", "Evidence", "Grant", "Guard", "Home", "Key", "Launch", "LogEntry", "LongPress", "Node", "Open", "Review",
     "RuleInfo", "Say", "Scan", "Screen", "ScreenError", "ScreenMatch", "Scroll", "SettingError", "Shell", "StateError",
     "Status", "Submit", "Swipe", "Tap", "Target", "Type", "Unknown", "Value", "ValueInfo", "Verdict", "check",

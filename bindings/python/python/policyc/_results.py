@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any, Literal, Protocol, TypeAlias, TypeVar, cast, get_args
 
 from ._screen import Bounds
 
 Effect: TypeAlias = Literal["allow", "warn", "wait", "confirm", "block", "stop"]
-Value: TypeAlias = bool | int | str | list[str]
+Value: TypeAlias = bool | int | str | list[str] | dict[str, str] | None
 
 _EFFECTS: tuple[Effect, ...] = get_args(Effect)
 _Record = TypeVar("_Record")
@@ -27,6 +27,14 @@ class Target:
     node: int
     label: str
     bounds: Bounds
+
+
+@dataclass(frozen=True)
+class About:
+    """A value that a rule says its question is about, as a message would quote it."""
+
+    name: str
+    text: str
 
 
 @dataclass(frozen=True)
@@ -168,6 +176,11 @@ class Verdict:
         return records(Evidence, self._fields["evidence"])
 
     @property
+    def about(self) -> tuple[About, ...]:
+        """The `about` values of the rules that fired."""
+        return records(About, self._fields.get("about", []))
+
+    @property
     def ticket(self) -> str | None:
         """For a `confirm` on an action: the yes to it. Keep it out of logs and away from the model."""
         return cast("str | None", self._fields.get("ticket"))
@@ -205,12 +218,13 @@ class Verdict:
 
 @dataclass(slots=True)
 class Control:
-    """A node that can be acted on, and the verdict on doing so."""
+    """A node that can be acted on, and the verdict on doing so. A tap at `point` lands on it, unless it is covered."""
 
     node: int
     verdict: Verdict
     tried: bool
     dynamic: bool
+    point: tuple[int, int] | None = None
 
 
 @dataclass(frozen=True)
@@ -237,7 +251,7 @@ class LogEntry:
 
 @dataclass(frozen=True)
 class Status:
-    """A run so far: how often each rule fired and each source gave evidence, counters, timers in ms, and the log."""
+    """A run so far: how often each rule fired and each source gave evidence, counters, timers in ms, log and sums."""
 
     rules: dict[str, int]
     sources: dict[str, int]
@@ -246,9 +260,10 @@ class Status:
     skipped: int
     screens: int
     log: tuple[LogEntry, ...]
+    sums: dict[str, Value] = field(default_factory=dict)
 
 
 def records(kind: type[_Record], objects: list[dict[str, Any]]) -> tuple[_Record, ...]:
     """JSON objects as dataclasses. Absent fields are `None`."""
-    names = [field.name for field in fields(cast("Any", kind))]
+    names = [each.name for each in fields(cast("Any", kind))]
     return tuple(kind(*(each.get(name) for name in names)) for each in objects)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
@@ -50,17 +50,18 @@ class Node:
     class_name: str
     package: str
     label: str
+    display: int = 0
 
 
 class Screen:
     """A capture of the display: the text or bytes of a dump, its parsed JSON, or a `Path` to it.
 
-    Raises `ScreenError` if it cannot be read.
+    `partial` says that the host knows the capture to have lost nodes. Raises `ScreenError` if it cannot be read.
     """
 
-    def __init__(self, dump: Dump) -> None:
+    def __init__(self, dump: Dump, *, partial: bool = False) -> None:
         self._dump = as_bytes(dump)
-        self._native = _native.Screen(self._dump)
+        self._native = _native.Screen(self._dump, partial is True)
 
     @property
     def app(self) -> str:
@@ -77,23 +78,32 @@ class Screen:
         """Width and height, if the dump gives them."""
         return self._native.display()
 
-    @cached_property
+    @property
+    def partial(self) -> bool:
+        """Whether nodes are known to be missing, so that actions get at least the fallback."""
+        return self._native.is_partial()
+
+    @functools.cached_property
     def nodes(self) -> tuple[Node, ...]:
         """Every node in document order, hidden ones too. Verdicts refer to them by position."""
-        return tuple(
-            Node(index, parent, depth, Bounds(*bounds), on_screen, frozenset(flags), *texts)
-            for index, (parent, depth, bounds, on_screen, flags, texts) in enumerate(self._native.nodes())
-        )
+        return tuple(_node(index, row) for index, row in enumerate(self._native.nodes()))
 
     def to_json(self) -> str:
         """The screen in policyc's own format, with typed text left out."""
         return self._native.json()
 
-    def __reduce__(self) -> tuple[type[Screen], tuple[bytes]]:
-        return Screen, (self._dump,)
+    def __reduce__(self) -> tuple[Callable[[bytes], Screen], tuple[bytes]]:
+        return functools.partial(Screen, partial=self.partial), (self._dump,)
 
     def __repr__(self) -> str:
         return f"Screen(app={self.app!r})"
+
+
+def _node(index: int, row: _native._Node) -> Node:
+    parent, depth, bounds, on_screen, flags, texts, display = row
+    text, description, hint, id, class_name, package, label = texts
+    place = index, parent, depth, Bounds(*bounds), on_screen
+    return Node(*place, frozenset(flags), text, description, hint, id, class_name, package, label, display)
 
 
 def as_bytes(dump: Dump) -> bytes:

@@ -30,7 +30,7 @@ from ._native import Error
 from ._screen import Screen
 
 _WITH_ARGUMENT = {kind.event: kind for kind in (Key, Launch, Open, Shell, Grant, Say)}
-_WITH_PLACE = {kind.event: kind for kind in (Tap, LongPress, Swipe, Submit)}
+_WITH_PLACE = {kind.event: kind for kind in (Tap, LongPress, Submit)}
 
 
 class FileError(Error):
@@ -68,12 +68,18 @@ def read_lines(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
 
 def screen_of(line: Mapping[str, Any], folder: Path) -> Screen:
     """The screen of a `screen` line."""
-    return Screen(folder / line["file"] if "file" in line else line["screen"])
+    return Screen(folder / line["file"] if "file" in line else line["screen"], partial=line.get("partial") is True)
 
 
 def action_of(line: Mapping[str, Any]) -> Action:
     """The action of a line. An event that this version does not know is `Unknown`."""
+    return _on_any_display(line).on_display(line.get("display"))
+
+
+def _on_any_display(line: Mapping[str, Any]) -> Action:
     event, x, y, node = line["event"], line.get("x"), line.get("y"), line.get("node")
+    if event == "swipe":
+        return Swipe(x, y, node=node, to=line.get("to"))
     if event in _WITH_PLACE:
         return _WITH_PLACE[event](x, y, node=node)
     if event in _WITH_ARGUMENT:

@@ -98,7 +98,8 @@ async def _run(requests: Requests) -> None:
 
 async def _perform(request: Call | float) -> object:
     if not isinstance(request, Call):
-        return await asyncio.sleep(request)
+        await asyncio.sleep(request)
+        return None
     if request.blocks and not inspect.iscoroutinefunction(request.function):
         result = await asyncio.to_thread(request.function, *request.arguments)
     else:

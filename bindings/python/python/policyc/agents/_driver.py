@@ -6,15 +6,14 @@ import logging
 import os
 from collections.abc import Awaitable, Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
-from datetime import datetime, timedelta
 from typing import Any, NamedTuple, TypeAlias
 
 from .. import _native
 from .._actions import Action, packed, unpacked, utf8
 from .._bundle import unix_ms
 from .._compile import Policy
-from .._guard import Guard
-from .._results import Value, Verdict
+from .._guard import Given, Guard, as_ticket
+from .._results import Verdict
 from .._screen import Dump, Screen
 from ..judge import Answer, Case, Judge, Step
 from ._lines import LineFile
@@ -81,11 +80,14 @@ class Driver:
     def task(self, text: str) -> None:
         self._native.task = utf8(text or "")
 
-    def begin_task(self, text: str, /, **values: Value | timedelta | datetime) -> None:
-        """Names the task, and gives the policy's inputs for it. Raises `SettingError`."""
+    def begin_task(self, text: str, /, **values: Given) -> None:
+        """Ends the last task, and begins one with these inputs of the policy.
+
+        After a `SettingError` the last task has still ended, and actions get at least the fallback until one begins.
+        """
+        self._native.end_task(self.guard._native, unix_ms())
+        self.guard.begin_task(values)
         self.task = text
-        for name, value in values.items():
-            self.guard.set(name, value)
 
     def _needs_no_check(self, actions: Actions) -> bool:
         turn = Turn.around(self)
@@ -93,7 +95,7 @@ class Driver:
 
     def _decide(self, actions: Actions, ticket: str | None, turn: Turn) -> Requests:
         """Returns if the call is to be sent, and else raises."""
-        attempt = _native.Attempt(ticket if isinstance(ticket, str) and ticket.isascii() else None)
+        attempt = _native.Attempt(as_ticket(ticket) or None)
         given: Sequence[Action] = ()
         with self._unless_watching():
             while True:
@@ -130,7 +132,8 @@ class Driver:
             cause = error if isinstance(error, _native.ScreenError) else type(error).__name__
             logger.warning("the screen could not be captured: %s", cause)
         if self._trace is not None:
-            self._native.note_settings(guard._native, guard._locales, list(guard._values.items()), guard._utc_offset)
+            values = list(guard._values.items())
+            self._native.note_settings(guard._native, guard._locales, values, guard._utc_offset, guard._task)
         is_seen = self._native.observe(guard._native, None if screen is None else screen._native, unix_ms())
         guard._screen = screen if is_seen else None
 

@@ -14,7 +14,7 @@ class Refused(_native.Error):
     """An action that was not sent to the device. The text says why and what to do, in words meant for the agent.
 
     `answer` is the judge's, if that decided. From a gate, `cause` is `declined`, `unasked`, `kept_changing`,
-    `too_soon`, `forbidden` or `stopped`.
+    `too_soon`, `forbidden`, `unchecked` or `stopped`.
     """
 
     cause: str | None = None

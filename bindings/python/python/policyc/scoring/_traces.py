@@ -37,6 +37,8 @@ def _play(trace: Path, guard: Guard) -> Iterator[Move]:
             match line["event"]:
                 case "set":
                     apply_settings(guard, line)
+                case "task":
+                    guard.begin_task(line.get("values"))
                 case "screen":
                     screen_verdict = guard.observe(screen_of(line, trace.parent), now)
                     screenshot = trace.parent / line["screenshot"] if "screenshot" in line else None
