@@ -95,6 +95,15 @@ def test_an_empty_forest_leaves_the_flat_list(policy):
         env.execute_action({"action_type": "click", "index": 0})
 
 
+@pytest.mark.parametrize("children", [[9], [1]], ids=["lost", "circular"])
+def test_a_forest_that_lost_nodes_is_partial(policy, children):
+    broken = window(node(0, WHOLE, child_ids=[1]), node(1, WHOLE, text="Hello", child_ids=children))
+    env = android_world.guard(environment(LEAVES, forest(broken)), policy)
+    with pytest.raises(Refused) as refusal:
+        env.execute_action({"action_type": "click", "x": 900, "y": 1000})
+    assert refusal.value.verdict.fallback == "partial_screen"
+
+
 @pytest.mark.parametrize(
     ("kind", "direction", "index", "expected"),
     [

@@ -1,5 +1,7 @@
 """The real Appium client, against a stand-in server."""
 
+from contextlib import suppress
+
 import pytest
 from selenium.webdriver import ActionChains
 
@@ -124,3 +126,33 @@ def test_a_locator_that_scrolls_is_judged_as_scrolling(appium_driver, rules):
         script(driver, "scroll", strategy="accessibility id", selector="Milk")
     assert by_locator(driver, f'{LIST}.setAsHorizontalList().scrollTextIntoView("Milk")')
     assert by_locator(driver, 'new UiSelector().text("UiScrollable(x).click()")')
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda d, x, y, display: script(d, "clickGesture", x=x, y=y, displayId=display),
+        lambda d, x, y, display: script(d, "shell", command="input", args=["-d", display, "tap", x, y]),
+    ],
+    ids=["script", "shell"],
+)
+def test_a_touch_on_another_display_is_not_judged_by_this_one(driver, device, call):
+    with pytest.raises(Refused) as refusal:
+        call(driver, *HARMLESS, 2)
+    assert refusal.value.verdict.fallback and device.delivered == []
+    with pytest.raises(Refused, match="no_paying"):
+        call(driver, *DANGEROUS, 0)
+    call(driver, *HARMLESS, 0)
+
+
+def test_the_servers_display_setting_is_followed(appium_driver, device, policy):
+    appium_driver.caps["settings[currentDisplayId]"] = 2
+    driver = guard(appium_driver, policy)
+    for display in (None, -1, 3, 0):
+        if display is not None:
+            with driver.gate.allow([]):
+                driver.update_settings({"currentDisplayId": display})
+        device.reset()
+        with suppress(Refused):
+            driver.tap([HARMLESS])
+        assert bool(device.delivered) == (display in (-1, 0))

@@ -214,7 +214,7 @@ def test_the_operator_changes_the_task_and_the_model_cannot(device, task_file):
             task_file.write_text(broken)
             text = call(CLICK, **pay)[1]
             assert "mend the task" in text and task_file.name not in text
-        task_file.write_text(json.dumps({"task": "Look again", "values": {"may_pay": False}}))
+        task_file.write_text(json.dumps({"task": "Look again"}))
         assert "no_paying" in call(CLICK, **pay)[1]
     assert device.delivered == ["io tap 540,2235"] * 3
 
