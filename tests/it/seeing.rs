@@ -174,6 +174,12 @@ fn the_words_under_the_finger_count() {
     let inbox = page(json!([{"scrollable": true, "bounds": PHONE, "children": [preview]}]));
     assert_eq!(ruling(&inbox, Action::tap(500, 1050)), "allow");
 
+    let row = control(json!([text(&format!("Pay now {long}"))]));
+    let list = page(json!([{"scrollable": true, "bounds": PHONE, "children": [row]}]));
+    assert_eq!(ruling(&list, Action::tap(500, 1050)), "paying");
+    let banner = page(json!([control(json!([text("Invite a friend today and we will pay for your next ride!")]))]));
+    assert_eq!(ruling(&banner, Action::tap(50, 1050)), "allow");
+
     let slider = page(json!([{"bounds": ROW, "children": [text("Slide to pay"), {"bounds": [0, 1000, 150, 1150]}]}]));
     assert_eq!(ruling(&slider, Action::new(Event::Swipe).at(Place::Point(50, 1050))), "paying");
     assert_eq!(ruling(&slider, Action::tap(50, 1050)), "allow");

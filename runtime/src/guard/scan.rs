@@ -127,7 +127,9 @@ impl Judge<'_> {
     /// The verdict and the point that a scan gives for a node, if it lists the node.
     fn listing(&mut self, node: Node<'_>, budget: &mut usize) -> Option<(Verdict, Option<(i32, i32)>)> {
         if !node.record.is_control() {
-            let may_be_held = self.state.obstacle.is_none() && !self.verdict_on(Event::Tap, node).effect.goes_ahead();
+            let may_be_held = self.state.obstacle.is_none()
+                && node.may_take_taps()
+                && !self.verdict_on(Event::Tap, node).effect.goes_ahead();
             let (point, verdict) = may_be_held.then(|| self.point_on(node, budget))??;
             // Under a fallback every tap is held, which says nothing about this node.
             let is_held =

@@ -135,11 +135,18 @@ impl Machine {
                 }
                 let is_label = subject != Subject::Id && !(subject == Subject::Text && record.has(Flag::Editable));
                 let reach = if is_label { record.reach(text) } else { Reach::Nowhere };
+                let of_whole = in_nodes.len()..in_nodes.len() + members.len();
                 in_nodes
                     .extend(members.iter().map(|&member| Finding { reach, ..Finding::new(subject, owner, member) }));
                 for (part, reach) in record.labels_within(if is_label { text } else { "" }) {
-                    let members = matcher.sets(tables, subject, part).iter();
-                    in_nodes.extend(members.map(|&member| Finding { subject, owner, reach, is_part: true, member }));
+                    for &member in matcher.sets(tables, subject, part) {
+                        // Cutting a text must not free a word from its exception.
+                        let key = |it: Membership| (it.set, it.entry);
+                        let whole = in_nodes.get(of_whole.clone()).unwrap_or_default();
+                        if whole.binary_search_by_key(&key(member), |found| key(found.member)).is_ok() {
+                            in_nodes.push(Finding { subject, owner, reach, is_part: true, member });
+                        }
+                    }
                 }
             }
             for (kind, subject, name) in [(0, Subject::Class, record.class), (1, Subject::Package, record.package)] {

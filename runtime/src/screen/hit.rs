@@ -26,6 +26,23 @@ fn takes(event: Event, node: &NodeRecord) -> bool {
     }
 }
 
+impl Node<'_> {
+    /// A control of this kind keeps a touch from the texts and icons under the finger.
+    fn is_named_control(self) -> bool {
+        self.is_small() && (self.has(Flag::Editable) || !self.label().is_empty())
+    }
+
+    /// False for most nodes that are no control and that no tap can land on: wrappers, and the parts of a named control.
+    pub(crate) fn may_take_taps(self) -> bool {
+        let encloses_it =
+            |other: &Node<'_>| other.on_screen() && self.bounds().clipped(other.bounds()) == self.bounds();
+        let is_wrapper = !self.record.is_labelled() && self.children().next().filter(encloses_it).is_some();
+        let mut nearby = core::iter::successors(self.parent(), |node| node.parent()).take(2);
+        let control = nearby.find(|node| takes(Event::Tap, node.record)).filter(encloses_it);
+        !is_wrapper && !control.is_some_and(Node::is_named_control)
+    }
+}
+
 impl Tree {
     /// Absent if the place is in no window. Empty if the action has no target.
     pub fn aim(&self, event: Event, place: Place, display: Option<u32>) -> Option<Aim> {
@@ -111,7 +128,7 @@ impl Tree {
             let is_hidden = |later: &u16| *later < node.record.end || self.covers(usize::from(*later), node.index());
             if !aim.likely.last().is_some_and(is_hidden) {
                 aim.likely.push(node.number());
-                is_named |= node.is_small() && (node.has(Flag::Editable) || !node.label().is_empty());
+                is_named |= node.is_named_control();
             }
         }
         if aim.likely.is_empty() {

@@ -39,6 +39,19 @@ pub(crate) fn length(text: &str) -> usize {
 const FULL_STOPS: [char; 5] = ['.', '?', '。', '？', '؟'];
 const SENTENCE_ENDS: [char; 8] = ['.', '?', '!', '。', '？', '！', '؟', '।'];
 
+/// The first three words of a text.
+fn opening(text: &str) -> &str {
+    let breaks =
+        text.char_indices().filter(|(_, next)| next.is_whitespace() || ('\u{3040}'..='\u{9FFF}').contains(next));
+    let mut starts = breaks.take(4 * WORD).filter_map(|(end, _)| text.get(..end));
+    starts.find(|start| length(start) >= 3 * WORD).unwrap_or_default()
+}
+
+/// A long text that exclaims or asks is a banner or a message, and names nothing.
+fn is_appeal(text: &str) -> bool {
+    text.trim_end().ends_with(['!', '?', '！', '？', '؟'])
+}
+
 /// The lines of a text, and the sentences of each.
 fn parts(text: &str) -> impl Iterator<Item = &str> {
     let mut rest = text;
@@ -85,7 +98,7 @@ impl NodeRecord {
     fn can_name_control(&self, text: &str, length: usize, follows_title: bool) -> bool {
         match (self.holder, follows_title) {
             (Holder::Button, _) => true,
-            (Holder::Plain, false) => length <= OWN_LIMIT,
+            (Holder::Plain, false) => length <= TITLE_LIMIT || length <= OWN_LIMIT && !is_appeal(text),
             (Holder::Plain, true) => length <= TITLE_LIMIT && !text.trim_end().ends_with(FULL_STOPS),
             (Holder::Row | Holder::None, false) => length <= TITLE_LIMIT,
             (Holder::Row | Holder::None, true) => {
@@ -95,18 +108,27 @@ impl NodeRecord {
     }
 
     /// The parts of a text that name a control by themselves. Toolkits merge a whole card into one description, so
-    /// each line counts as the text that it once was, and so does each sentence of a text that is too long.
+    /// each line and each sentence counts as the text that it once was.
     pub(crate) fn labels_within<'t>(&self, text: &'t str) -> impl Iterator<Item = (&'t str, Reach)> {
         let full_reach = if self.has(Flag::Clickable) { Reach::OwnNode } else { Reach::Ancestors };
-        let is_summary = self.holder == Holder::Row && self.secondary;
-        let is_split =
-            self.holder != Holder::None && !is_summary && (text.contains('\n') || self.reach(text) < full_reach);
-        let labels = parts(if is_split { text } else { "" }).enumerate().filter(move |(position, part)| {
-            let follows_title = self.secondary || *position > 0;
-            // Whatever a control of a button's size starts with is its name, however long.
-            self.holder == Holder::Plain && !follows_title || self.can_name_control(part, length(part), follows_title)
-        });
-        labels.map(move |(_, part)| (part, full_reach))
+        let is_split = match self.holder {
+            Holder::None => false,
+            Holder::Row if self.secondary => false,
+            _ => parts(text).nth(1).is_some() || self.reach(text) < full_reach,
+        };
+        let parts = parts(if is_split { text } else { "" }).enumerate();
+        let labels = parts.filter_map(|(position, part)| self.label_in_part(part, self.secondary || position > 0));
+        labels.filter(|label| !label.is_empty()).map(move |label| (label, full_reach))
+    }
+
+    fn label_in_part<'t>(&self, part: &'t str, follows_title: bool) -> Option<&'t str> {
+        match self.holder {
+            _ if self.can_name_control(part, length(part), follows_title) => Some(part),
+            _ if follows_title || is_appeal(part) => None,
+            // Whatever a control starts with is its name, however long it goes on.
+            Holder::Plain => Some(part),
+            _ => Some(opening(part)),
+        }
     }
 
     /// A text if it is a label, and its parts that are.
