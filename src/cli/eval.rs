@@ -125,6 +125,10 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
         }
         Format::Json => {
             let mut json = json::verdict(&verdict);
+            // No guard lives on to honour it.
+            if let Some(fields) = json.as_object_mut() {
+                fields.shift_remove("ticket");
+            }
             secrets::mask_json(&mut json, |text| secrets::mask_own(text, &guard));
             if let Some(answer) = answer {
                 json["why_not"] = serde_json::json!(answer);
