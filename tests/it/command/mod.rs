@@ -6,6 +6,7 @@ mod files;
 mod locales;
 mod lsp;
 mod money;
+mod parameters;
 mod scan;
 mod serve;
 mod signing;

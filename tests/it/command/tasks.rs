@@ -173,3 +173,18 @@ fn format_1_names_the_construct_that_it_lacks() {
         assert!(ran.err.contains(&format!("`{construct}` needs bundle format 2")), "{}", ran.err);
     }
 }
+
+#[test]
+fn once_needs_an_about_wherever_the_target_is_read() {
+    let folder = Folder::new();
+    let is_warned = |clauses: &str| {
+        let library = "element says(phrases: keywords) { label is phrases }\nlet deletes = target is says(\"delete\")";
+        folder.write("p.policy", format!("{library}\nrule r on tap, long_press {{ {clauses} once per app }}"));
+        let ran = folder.run("check p.policy");
+        assert_eq!(ran.status, 0, "{}", ran.out);
+        ran.out.contains("once_without_about")
+    };
+    assert!(is_warned("when deletes, confirm") && is_warned("unless deletes, confirm"));
+    assert!(is_warned("when any popup, confirm \"Tap {target.label}?\""));
+    assert!(!is_warned("when deletes, about target.label, confirm") && !is_warned("when any says(\"a\"), confirm"));
+}
