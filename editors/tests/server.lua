@@ -161,6 +161,7 @@ for _, case in ipairs({
 end
 
 -- A parameter is a name like any other, and an error in a body names the call.
+errors(0)
 vim.api.nvim_buf_set_lines(0, -1, -1, true, { "let graded(set: keywords) = risk(typed, set)", 'let g = graded("a")' })
 check("an error's call", errors(1)[1].user_data.lsp.relatedInformation[1].message, "in this call of `graded`")
 go_to("set)")

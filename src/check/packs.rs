@@ -34,26 +34,37 @@ struct Folder<'a> {
     sources: &'a dyn Sources,
     path: &'a str,
     policies: Vec<FileId>,
-    /// The sets and rules of every policy that is shipped or lies here, whether this program imports it or not.
+    /// The sets and rules of every policy that lies here, whether this program imports it or not.
     neighbours: OnceCell<HashSet<(Space, String)>>,
 }
 
+static SHIPPED_NAMES: LazyLock<HashSet<(Space, String)>> =
+    LazyLock::new(|| POLICIES.iter().flat_map(|(_, text)| translatable_names(text)).collect());
+
+fn translatable_names(policy: &str) -> Vec<(Space, String)> {
+    let names = syntax::parse(0, policy).0.items.into_iter().filter_map(|item| match item.kind {
+        ast::ItemKind::Set(set) if set.kind == ast::SetKind::Keywords => Some((Space::Values, set.name.value)),
+        ast::ItemKind::Rule(rule) => Some((Space::Rules, rule.name.value)),
+        _ => None,
+    });
+    names.collect()
+}
+
 impl Folder<'_> {
-    /// One `locales/` serves all the policies beside it, so a name may be meant for another of them.
-    fn is_meant_for_a_neighbour(&self, space: Space, name: &str) -> bool {
+    fn declares(&self, space: Space, name: &str) -> bool {
         let neighbours = self.neighbours.get_or_init(|| {
             let beside = sources::list_files(self.sources, self.path, "policy").into_iter().flatten();
-            let beside =
+            let texts =
                 beside.filter_map(|(_, name)| sources::read(self.sources, &format!("{}{name}", self.path)).ok()?);
-            let texts = beside.chain(POLICIES.iter().map(|(_, text)| (*text).to_owned()));
-            let names = texts.flat_map(|text| syntax::parse(0, &text).0.items).filter_map(|item| match item.kind {
-                ast::ItemKind::Set(set) if set.kind == ast::SetKind::Keywords => Some((Space::Values, set.name.value)),
-                ast::ItemKind::Rule(rule) => Some((Space::Rules, rule.name.value)),
-                _ => None,
-            });
-            names.collect()
+            texts.flat_map(|text| translatable_names(&text)).collect()
         });
-        neighbours.contains(&(space, name.rsplit('.').next().unwrap_or(name).to_owned()))
+        neighbours.contains(&(space, name.to_owned()))
+    }
+
+    /// One `locales/` serves all the policies beside it, so a name may be meant for another of them.
+    fn is_meant_for_a_neighbour(&self, space: Space, name: &str) -> bool {
+        let name = name.rsplit('.').next().unwrap_or(name);
+        self.declares(space, name) || SHIPPED_NAMES.contains(&(space, name.to_owned()))
     }
 }
 
@@ -195,6 +206,11 @@ impl Checker<'_> {
                     None => found.push((symbol, vec![file])),
                 }
             }
+        }
+        // A newer shipped name does not take words that were written for one of the user's own policies.
+        let is_gained = |(symbol, _): &(Symbol, _)| self.names.gained.contains(&symbol.span);
+        if found.iter().any(is_gained) && (!found.iter().all(is_gained) || folder.declares(space, name)) {
+            found.retain(|symbol| !is_gained(symbol));
         }
         let misfit = found.first().map(|(symbol, _)| symbol.span);
         found.retain(|(symbol, _)| self.is_translatable(symbol.meaning));

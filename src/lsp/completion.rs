@@ -1,5 +1,7 @@
 //! What may be written at the cursor. It goes by the tokens before it, since a half-typed line does not parse.
 
+use std::collections::BTreeSet;
+
 use lsp_types::{CompletionItem, CompletionItemKind, CompletionParams, CompletionResponse, Documentation};
 
 use super::hover::markdown;
@@ -9,6 +11,7 @@ use super::workspace::Workspace;
 use crate::check::built_ins::types::{TYPES, Type};
 use crate::check::built_ins::{self, BUILT_INS, BuiltIn};
 use crate::check::parameter_types;
+use crate::diagnostic::FileId;
 use crate::shipped::POLICIES;
 use crate::syntax::token::{Kind, Token, open_brackets, tokenize};
 use crate::{Checked, Sources};
@@ -146,11 +149,14 @@ impl Offers<'_> {
         self.declared_in(keywords, |_| true);
     }
 
-    fn declared_in(&mut self, keywords: &[&str], wanted: impl Fn(&str) -> bool) {
+    fn declared_in(&mut self, keywords: &[&str], wanted: impl Fn(FileId) -> bool) {
         let checked = self.checked;
         for (name, item) in declarations(checked) {
             let (keyword, file) = (keyword(source(checked, item.span)), &checked.files[name.span.file].name);
-            if keywords.contains(&keyword) && wanted(file) && (name.span.file == 0 || !name.value.starts_with('_')) {
+            if keywords.contains(&keyword)
+                && wanted(name.span.file)
+                && (name.span.file == 0 || !name.value.starts_with('_'))
+            {
                 let detail = format!("{keyword} in {}", file.rsplit('/').next().unwrap_or(file));
                 self.push(&name.value, CompletionItemKind::VARIABLE, Some(detail), &item.doc);
             }
@@ -167,9 +173,8 @@ impl Offers<'_> {
         } else if keywords.contains(&"element") || ["target", "self"].contains(&owner) {
             self.built_ins(BuiltIn::is_attribute);
         }
-        self.declared_in(NAMED_VALUES, |file| {
-            file.trim_end_matches(".policy").rsplit(['/', '.']).next() == Some(owner)
-        });
+        let files = passed_on_by(self.checked, owner);
+        self.declared_in(NAMED_VALUES, |file| files.contains(&file));
     }
 
     fn imports(&mut self, path: &[&str]) {
@@ -193,6 +198,22 @@ fn own_parameters<'a>(words: &[&'a str]) -> Vec<(&'a str, &'a str)> {
     let ["let" | "element", _, "(", rest @ ..] = words else { return Vec::new() };
     let list = rest.split(|word| *word == ")").next().unwrap_or_default();
     list.windows(3).filter(|three| three[1] == ":").map(|three| (three[0], three[2])).collect()
+}
+
+/// The files that `stem` names, and all that they import.
+fn passed_on_by(checked: &Checked, stem: &str) -> BTreeSet<FileId> {
+    let is_named =
+        |file: &FileId| checked.files[*file].name.trim_end_matches(".policy").rsplit(['/', '.']).next() == Some(stem);
+    let (mut pending, mut reached): (Vec<_>, _) =
+        ((0..checked.trees.len()).filter(is_named).collect(), BTreeSet::new());
+    while let Some(file) = pending.pop() {
+        if reached.insert(file) {
+            // A `use` refers to the empty start of its file.
+            let uses = checked.references.iter().filter(|(place, target)| place.file == file && target.end == 0);
+            pending.extend(uses.map(|(_, target)| target.file));
+        }
+    }
+    reached
 }
 
 fn module(name: &str) -> CompletionItem {

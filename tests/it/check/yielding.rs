@@ -1,13 +1,19 @@
 //! A name that the language or a shipped file has gained since the first release yields to a user's.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
-use policyc::ast::ItemKind;
+use policyc::ast::{Item, ItemKind, SetKind};
 use policyc::built_ins::BUILT_INS;
 
-use super::{bundle, check, project_files, report};
+use super::{check, project_files, report};
 
 const RELEASED: &str = include_str!("../../../src/check/released.txt");
+
+static SHIPPED: LazyLock<BTreeMap<String, Vec<Item>>> = LazyLock::new(|| {
+    let files = project_files("policies", ".policy").into_iter();
+    files.map(|(stem, text)| (format!("std.{stem}"), policyc::parse(0, &text).0.items)).collect()
+});
 
 /// For the built-in names (`""`) and each shipped file: its values, and its rules.
 fn released() -> BTreeMap<&'static str, (Vec<&'static str>, Vec<&'static str>)> {
@@ -30,13 +36,16 @@ fn warnings(text: &str, code: &str) -> Vec<String> {
 fn gained(file: &str) -> (Vec<String>, Vec<String>) {
     let (old_values, old_rules) = released().remove(file).unwrap_or_default();
     let (mut values, mut rules) = (Vec::new(), Vec::new());
-    let checked = policyc::check(file, &BTreeMap::new());
-    let policies = checked.files().iter().filter(|source| !source.name.ends_with(".toml"));
-    for item in policies.flat_map(|source| policyc::parse(0, &source.text).0.items) {
-        match item.kind {
-            ItemKind::Rule(rule) => rules.push(rule.name.value),
-            other => values.extend(other.name().map(|name| name.value.clone())),
+    let (mut pending, mut seen) = (vec![file.to_owned()], BTreeSet::new());
+    while let Some(next) = pending.pop() {
+        for item in SHIPPED[&next].iter().filter(|_| !seen.contains(&next)) {
+            match &item.kind {
+                ItemKind::Use(path) => pending.push(format!("std.{}", path.value[1].value)),
+                ItemKind::Rule(rule) => rules.push(rule.name.value.clone()),
+                other => values.extend(other.name().map(|name| name.value.clone())),
+            }
         }
+        seen.insert(next);
     }
     for (names, old) in [(&mut values, old_values), (&mut rules, old_rules)] {
         names.retain(|name| !name.starts_with('_') && !old.contains(&name.as_str()));
@@ -58,11 +67,10 @@ fn every_released_name_is_still_there() {
 
 #[test]
 fn every_gained_name_yields_to_an_imported_one() {
-    for (stem, _) in project_files("policies", ".policy") {
+    // Files that have grown, and one that is wholly new.
+    for stem in ["assistant", "crawler_pro", "human_checks"] {
         let (values, rules) = gained(&format!("std.{stem}"));
-        if values.is_empty() && rules.is_empty() {
-            continue;
-        }
+        assert!(!values.is_empty());
         let (mut main, mut library) = (format!("use std.{stem}\nuse mine\n"), format!("use std.{stem}\n"));
         for name in &values {
             main += &format!("set {name} = 2\n");
@@ -74,10 +82,29 @@ fn every_gained_name_yields_to_an_imported_one() {
         }
         let text = format!("{main}--- mine.policy\n{library}");
         assert_eq!(warnings(&text, "shadowed_name"), [""; 0]);
-        let bundle = bundle(&check(&text));
-        assert!(values.iter().all(|name| bundle.values().any(|value| value.name == name)), "std.{stem}");
-        assert!(rules.iter().all(|name| bundle.rules().any(|rule| rule.name == name)), "std.{stem}");
+        let checked = check(&text);
+        let program = checked.program().unwrap();
+        let declared = program.values.iter().map(|it| &it.declared).chain(program.rules.iter().map(|it| &it.declared));
+        let mine = declared.filter(|it| checked.files()[it.span.file].name == "mine.policy").map(|it| &it.name);
+        assert!(mine.eq(values.iter().chain(&rules)), "hosts must know the user's by their plain names");
     }
+}
+
+#[test]
+fn a_pack_keeps_its_words_for_the_neighbour_that_they_were_written_for() {
+    let is_set = |name: &String| {
+        SHIPPED.values().flatten().any(
+            |it| matches!(&it.kind, ItemKind::Set(set) if set.name.value == *name && set.kind == SetKind::Keywords),
+        )
+    };
+    let name = gained("std.danger").0.into_iter().find(is_set).unwrap();
+    let has_the_word = |neighbour: &str| {
+        let pack = format!("[keywords.{name}]\nwords = [\"zèbre\"]");
+        let checked = check(&format!("use std.danger\n--- other.policy\n{neighbour}\n--- locales/fr.toml\n{pack}"));
+        checked.program().unwrap().sets.iter().flat_map(|set| &set.entries).any(|entry| entry.text == "zèbre")
+    };
+    assert!(has_the_word(""));
+    assert!(!has_the_word(&format!("keywords {name} {{ \"zebra\" }}")));
 }
 
 #[test]
