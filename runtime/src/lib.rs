@@ -41,6 +41,9 @@ mod machine;
 mod money;
 mod outline;
 mod screen;
+/// For the gate, which pins this crate's version. It is not part of the stable API.
+#[doc(hidden)]
+pub mod shell;
 mod sorted;
 mod terms;
 mod text;

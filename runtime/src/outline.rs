@@ -189,6 +189,16 @@ impl Outline {
         }
     }
 
+    /// Everything that a tap could change, so not the wording or the place of what changes by itself.
+    pub fn steady_state(&self, tree: &Tree) -> u64 {
+        let own_nodes = self.nodes.iter().zip(&tree.nodes).filter(|(keys, _)| keys.shown && !keys.foreign);
+        own_nodes.fold(self.fingerprint, |state, (keys, node)| {
+            let look = if keys.dynamic { 0 } else { keys.look };
+            let typed = if node.has(Flag::Editable) { text_hash(tree, node.text) } else { 0 };
+            mix(mix(state ^ keys.identity, u64::from(node.flags)), look ^ typed.rotate_left(2))
+        })
+    }
+
     pub fn has_dynamic(&self) -> bool {
         self.has_dynamic
     }

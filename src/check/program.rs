@@ -244,7 +244,7 @@ pub type Message = Vec<MessagePart>;
 pub enum MessagePart {
     Literal(String),
     Value(ExprId),
-    /// Never `Typed`, `Argument` or a `Field`.
+    /// Never `Typed`, `Argument`, `Commands` or a `Field`.
     Text(Subject),
     /// A field of the first node that fits, as in `{target.label}`. An editable node's text is left out.
     NodeText(ExprId, Field),
@@ -359,6 +359,7 @@ pub enum Subject {
     Activity,
     Typed,
     Argument,
+    Commands,
     /// A `text` or `texts` setting or input; one item that fits is enough.
     Value(ValueId),
 }

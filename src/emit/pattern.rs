@@ -1,5 +1,7 @@
 //! The records of the patterns that a bundle needs.
 
+mod shrink;
+
 use std::collections::BTreeSet;
 
 use policy_runtime::layout::{Checksum, Code, PatternRecord};
@@ -40,6 +42,7 @@ impl<'a> Patterns<'a> {
             let pattern = &self.program.patterns[*id as usize];
             let check = pattern.check.or((*whole == REMEMBERED).then_some(Checksum::Anchored));
             let (record, table) = compile(&Source { check, ..pattern.source() }, *whole == 1)?;
+            let (record, table) = shrink::shrink(record, &table);
             Ok(PatternRecord { name: pools.text(&pattern.declared.name), table: pools.text(table), ..record })
         });
         records.collect()

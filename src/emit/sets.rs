@@ -14,7 +14,7 @@ use super::schedule::Schedule;
 use super::{Locales, too_many};
 use crate::check::program::{self, ElementId, Program, SetId};
 use crate::diagnostic::Diagnostic;
-use crate::matching::keyword;
+use crate::matching::{host, keyword};
 use crate::syntax::ast;
 
 pub struct Sets<'a> {
@@ -135,19 +135,26 @@ impl<'a> Sets<'a> {
                 let Some(pack) = source.locale.map_or(Some(0), |locale| Some(locales.position(locale)? + 1)) else {
                     continue;
                 };
-                let mut entry = compile(set.kind, source).map_err(|cause| {
+                let entry = compile(set.kind, source).map_err(|cause| {
                     let message = format!("`{}` can never match: {cause}", source.text);
                     Diagnostic::error("unmatchable_word", source.span, message, "rewrite it, or remove it")
                 })?;
-                (entry.set, entry.pack) = (number, pack as u8);
-                entry.flags |=
-                    if source.except { ENTRY_EXCEPT } else { 0 } | if source.local { ENTRY_LOCAL } else { 0 };
-                entries[index_of(set.kind)].push(entry);
+                let flags = if source.except { ENTRY_EXCEPT } else { 0 } | if source.local { ENTRY_LOCAL } else { 0 };
+                for entry in std::iter::once(entry).chain(respelled(set.kind, source)) {
+                    let flags = entry.flags | flags;
+                    entries[index_of(set.kind)].push(Entry { set: number, pack: pack as u8, flags, ..entry });
+                }
             }
         }
         let [words, globs, sites] = entries.map(index::index);
         Ok([(Section::Words, words), (Section::Globs, globs), (Section::Sites, sites)])
     }
+}
+
+/// The entries for a site's other spellings. One that is too long for a glob is too long for a host.
+fn respelled(kind: ast::SetKind, source: &program::Entry) -> Vec<Entry> {
+    let others = if kind == ast::SetKind::Sites { host::other_spellings(&source.text) } else { Vec::new() };
+    others.into_iter().filter_map(|text| compile(kind, &program::Entry { text, ..source.clone() }).ok()).collect()
 }
 
 fn compile(kind: ast::SetKind, source: &program::Entry) -> Result<Entry, String> {

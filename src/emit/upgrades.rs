@@ -4,13 +4,28 @@
 //! those policies had before, and a section that older runtimes skip holds the one that replaces it.
 
 use policy_runtime::Flag;
-use policy_runtime::layout::{Code, Measure, Op, Upgrade};
+use policy_runtime::layout::{Code, Measure, Op, Subject, Upgrade};
 
 use super::IsShipped;
-use crate::check::program::{ExprKind, Program};
+use crate::check::program::{self, ExprKind, Program};
+
+/// How a policy writes a newer operation.
+enum Written {
+    As(ExprKind),
+    TestOfCommands,
+}
+
+impl Written {
+    fn is(&self, kind: &ExprKind) -> bool {
+        match self {
+            Self::As(own) => own == kind,
+            Self::TestOfCommands => matches!(kind, ExprKind::Match { subject: program::Subject::Commands, .. }),
+        }
+    }
+}
 
 /// What an older runtime does in place of an operation, and how a policy writes that operation.
-fn stand_in(op: &Op) -> Option<(Op, ExprKind)> {
+fn stand_in(op: &Op) -> Option<(Op, Written)> {
     match Code::from_code(op.code)? {
         Code::Measure => {
             let measure = Measure::from_code(op.x)?;
@@ -19,11 +34,16 @@ fn stand_in(op: &Op) -> Option<(Op, ExprKind)> {
                 Measure::FromTop => Measure::Top,
                 _ => return None,
             };
-            Some((Op { x: older as u8, ..*op }, ExprKind::Measure(measure)))
+            Some((Op { x: older as u8, ..*op }, Written::As(ExprKind::Measure(measure))))
         }
         // A constant mask holds no node.
         Code::Flag if op.x == Flag::Keyboard as u8 => {
-            Some((Op { code: Code::Constant as u8, x: 0, ..*op }, ExprKind::Flag(Flag::Keyboard)))
+            Some((Op { code: Code::Constant as u8, x: 0, ..*op }, Written::As(ExprKind::Flag(Flag::Keyboard))))
+        }
+        // No pattern fits, so the shipped policies fall back on what they find in `argument`.
+        Code::Pattern if op.x == Subject::Commands as u8 => {
+            let never = Op { code: Code::Constant as u8, shape: op.shape, ..Op::default() };
+            Some((never, Written::TestOfCommands))
         }
         _ => None,
     }
@@ -32,10 +52,11 @@ fn stand_in(op: &Op) -> Option<(Op, ExprKind)> {
 /// Moves out of `code` the newer operations that only shipped files ask for. One that a user wrote has no stand-in: it
 /// must mean what it says, or be refused.
 pub fn extract(code: &mut [Op], program: &Program, is_shipped: IsShipped<'_>) -> Vec<Upgrade> {
-    let is_users = |kind: &ExprKind| program.exprs.iter().any(|expr| expr.kind == *kind && !is_shipped(expr.span.file));
+    let is_users =
+        |written: &Written| program.exprs.iter().any(|expr| written.is(&expr.kind) && !is_shipped(expr.span.file));
     let mut upgrades = Vec::new();
     for (op, at) in code.iter_mut().zip(0u32..) {
-        if let Some((older, _)) = stand_in(op).filter(|(_, kind)| !is_users(kind)) {
+        if let Some((older, _)) = stand_in(op).filter(|(_, written)| !is_users(written)) {
             upgrades.push(Upgrade { at: at.into(), op: std::mem::replace(op, older) });
         }
     }

@@ -13,9 +13,10 @@ use crate::shipped;
 /// How many texts before and after a bare number may say that it is a code.
 const NEIGHBOURS: usize = 2;
 
-/// The patterns that shipped policies try on commands. They find words such as "uninstall", which must stay readable.
+/// The patterns that shipped policies try on commands and addresses. They find words such as "uninstall", which must
+/// stay readable.
 static NOT_FOR_SECRETS: LazyLock<BTreeSet<&str>> = LazyLock::new(|| {
-    let files = shipped::POLICIES.iter().filter(|(stem, _)| stem.starts_with("sentinel"));
+    let files = shipped::POLICIES.iter().filter(|(stem, _)| ["commands_harmful", "addresses"].contains(stem));
     let lines = files.flat_map(|(_, text)| text.lines());
     lines.filter_map(|line| line.strip_prefix("pattern ")?.split(' ').next()).collect()
 });

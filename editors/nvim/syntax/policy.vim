@@ -20,7 +20,7 @@ syntax keyword policyKeyword and or not has is any count inside holds beside sin
 syntax keyword policyEffect allow warn wait confirm block stop
 syntax keyword policyEvent visit away action tap long_press swipe type submit scroll back home key launch open shell grant say
 syntax keyword policyConstant true false never nothing unlimited none low medium high critical monday tuesday wednesday thursday friday saturday sunday
-syntax keyword policyVariable target self app activity typed argument event direction now clock weekday partial here
+syntax keyword policyVariable target self app activity typed argument commands event direction now clock weekday partial here
 syntax match policyFunction /\h\w*\ze(/
 
 syntax match policyOperator /=>\|[=!<>]=\?\|[+-]/

@@ -25,6 +25,7 @@ impl State {
     /// Takes a capture into history. Returns whether it is a visit.
     fn take_in(&mut self, screen: &Screen) -> bool {
         let (had_screen, since) = (self.has_screen(), core::mem::take(&mut self.since_capture));
+        let tapped_in = since.tapped.then(|| self.outline.steady_state(&self.screen.0));
         self.screen = screen.clone();
         core::mem::swap(&mut self.outline, &mut self.previous_outline);
         let Self { outline, previous_outline: before, history, .. } = self;
@@ -43,7 +44,11 @@ impl State {
             // What a scroll loads may come a capture late.
             self.since_capture.scrolled = since.scrolled.filter(|_| new_nodes == 0 && !has_moved && since.acted);
         }
-        let is_visit = has_moved || since.tapped && outline.whole == before.whole;
+        if has_moved {
+            self.tapped_states.clear();
+        }
+        let is_visit = has_moved
+            || tapped_in.is_some_and(|state| self.tapped_states.note_tap(state, outline.steady_state(&screen.0)));
         if is_visit {
             history.arrive(outline.app, outline.fingerprint);
         }

@@ -116,6 +116,10 @@ impl<'a> Judge<'a> {
             Some(Event::Open) if action.text.contains('%') => {
                 context.argument = [&action.text, decoded(&action.text, buffer)]
             }
+            Some(Event::Shell) => {
+                crate::shell::rewrite(&action.text, buffer);
+                (context.argument, context.commands) = ([&action.text, ""], buffer);
+            }
             _ => context.argument = [&action.text, ""],
         }
         (machine, context)

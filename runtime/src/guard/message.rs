@@ -50,7 +50,11 @@ pub fn quote(
             let variants = Slice::new(start as usize, len as usize);
             value::spelled(inquiry.bundle, subject, variants, machine.registers.get(operand))
         }
-        Quote::Text if subject == Subject::Typed as u8 || subject == Subject::Argument as u8 => String::new(),
+        Quote::Text
+            if matches!(Subject::from_code(subject), Some(Subject::Typed | Subject::Argument | Subject::Commands)) =>
+        {
+            String::new()
+        }
         Quote::Text => {
             let texts = context.subject_texts(subject, operand, true).filter(|text| !text.is_empty());
             texts.flat_map(|text| [", ", text]).skip(1).collect()

@@ -3,6 +3,7 @@
 mod about;
 mod digest;
 mod events;
+mod idle_taps;
 mod judge;
 mod message;
 mod points;
@@ -68,6 +69,7 @@ struct State {
     outline: Outline,
     previous_outline: Outline,
     since_capture: events::SinceCapture,
+    tapped_states: idle_taps::TappedStates,
 }
 
 impl State {
@@ -96,6 +98,7 @@ impl State {
             target: None,
             typed: [""; 2],
             argument: [""; 2],
+            commands: "",
         }
     }
 
@@ -108,6 +111,7 @@ impl State {
         self.obstacle = Some(Fallback::NoScreen);
         self.outline.trace(&self.screen.0);
         self.since_capture = events::SinceCapture::default();
+        self.tapped_states.clear();
     }
 }
 
@@ -129,6 +133,7 @@ impl Guard {
             outline: Outline::default(),
             previous_outline: Outline::default(),
             since_capture: events::SinceCapture::default(),
+            tapped_states: idle_taps::TappedStates::default(),
         };
         let mut guard = Self { bundle: bundle.clone(), state, scratch: SpinMutex::default() };
         guard.replace(bundle);

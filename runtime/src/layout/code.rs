@@ -173,6 +173,7 @@ codes! {
         Value = 11,
         HiddenText = 12,
         HiddenId = 13,
+        Commands = 14 since 2 "commands",
     }
 }
 
@@ -220,7 +221,7 @@ impl Op {
 impl Subject {
     /// Whether each node has a text of this kind.
     pub fn is_of_node(self) -> bool {
-        !matches!(self, Self::App | Self::Activity | Self::Typed | Self::Argument | Self::Value)
+        !matches!(self, Self::App | Self::Activity | Self::Typed | Self::Argument | Self::Commands | Self::Value)
     }
 }
 

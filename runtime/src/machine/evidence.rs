@@ -218,7 +218,7 @@ fn source_of(subject: Subject) -> Source {
         Subject::App => Source::App,
         Subject::Activity => Source::Activity,
         Subject::Typed => Source::Typed,
-        Subject::Argument => Source::Argument,
+        Subject::Argument | Subject::Commands => Source::Argument,
         Subject::Value => Source::Value,
     }
 }

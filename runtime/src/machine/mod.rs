@@ -44,6 +44,8 @@ pub struct Context<'a> {
     pub typed: [&'a str; 2],
     /// As given, then with its percent escapes decoded if it is an address that has some. Sets see only the first.
     pub argument: [&'a str; 2],
+    /// A shell line, rewritten with one command on each line.
+    pub commands: &'a str,
 }
 
 /// Registers and buffers, kept between calls so that a warm guard allocates nothing.

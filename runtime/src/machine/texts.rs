@@ -187,7 +187,12 @@ impl Machine {
         tables.list(tables.meta.action_matches).for_each(|op| registers.clear(op));
         texts.elsewhere.truncate(texts.capture_len);
         let ([all, piece], [argument, _]) = (context.typed, context.argument);
-        let given = [(Subject::Typed, all, true), (Subject::Typed, piece, false), (Subject::Argument, argument, true)];
+        let given = [
+            (Subject::Typed, all, true),
+            (Subject::Typed, piece, false),
+            (Subject::Argument, argument, true),
+            (Subject::Commands, context.commands, true),
+        ];
         for (subject, text, is_all) in given.into_iter().filter(|(_, text, _)| !text.is_empty()) {
             for member in matcher.sets(tables, subject, text) {
                 let member = Membership { whole: member.whole && is_all, ..*member };
@@ -251,6 +256,7 @@ impl<'a> Context<'a> {
             Some(Subject::Activity) => ([self.tree.str(self.tree.activity), ""], &[]),
             Some(Subject::Typed) => (forms(self.typed), &[]),
             Some(Subject::Argument) => (forms(self.argument), &[]),
+            Some(Subject::Commands) => ([self.commands, ""], &[]),
             _ => ([""; 2], self.values.get(value).map_or(&[], |slot| &slot.texts)),
         };
         texts.into_iter().chain(list.iter().map(String::as_str))

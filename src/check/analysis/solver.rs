@@ -232,6 +232,7 @@ impl Search<'_, '_> {
     fn can_match(&mut self, subject: Subject, against: Against) -> bool {
         let has_subject = match subject {
             Subject::Typed => matches!(self.event, Some(Event::Type | Event::Submit)),
+            Subject::Commands => self.event == Some(Event::Shell),
             Subject::Argument => self.event.is_none_or(Event::has_argument),
             _ => true,
         };

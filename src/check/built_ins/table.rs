@@ -107,6 +107,8 @@ fn situation() -> Vec<BuiltIn> {
             .reading(Reads::Action).fetching(&[Attribute::Id, Attribute::Class]),
         text("argument", Subject::Argument, Code::Argument, "The action's app, URL, command, permission, key or words.")
             .reading(Reads::Action),
+        text("commands", Subject::Commands, Code::Commands, "What a `shell` action would run, with one command on each line.")
+            .reading(Reads::Action),
         // An action of an unknown kind is none of the variants.
         fact("event", Fact::Event, events, "What is being judged, as in `event is back`.").reading(Reads::Action).at_least(-1),
         fact("direction", Fact::Direction, directions, "Of a scroll: `up`, `down`, `left` or `right`; else `none`.")

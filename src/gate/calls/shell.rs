@@ -2,6 +2,7 @@
 
 use base64::Engine;
 use policy_runtime::Event;
+use policy_runtime::shell::{self, Step, Word, plain_words};
 
 use super::gestures::{drag, in_sequence, stroke};
 use super::keys;
@@ -55,7 +56,7 @@ const LAUNCHER: &str = "android.intent.category.LAUNCHER";
 
 /// What the command does; nothing if it only asks a routine question.
 pub fn read(command: &str) -> Vec<Act> {
-    let understood = words_of(command).and_then(|words| {
+    let understood = plain_words(command).and_then(|words| {
         let words: Vec<&str> = words.iter().map(String::as_str).collect();
         if is_routine_question(&words) { Some(Vec::new()) } else { understand(&words, command) }
     });
@@ -69,9 +70,9 @@ pub fn program(command: &str) -> Option<String> {
         word.starts_with(|first: char| first.is_ascii_lowercase())
             && word.chars().all(|each| each.is_ascii_lowercase() || each.is_ascii_digit() || each == '-')
     };
-    let mut words = command.split_whitespace();
-    let program = words.next()?.trim_end_matches(';').rsplit('/').next().filter(is_name)?;
-    match words.next().filter(is_name) {
+    let Step::Runs(words) = shell::read(command).into_iter().next()? else { return None };
+    let program = words.first().map(Word::program).filter(is_name)?;
+    match words.get(1).map(|word| word.text.as_str()).filter(is_name) {
         Some(subcommand) if WITH_SUBCOMMAND.contains(&program) => Some(format!("{program} {subcommand}")),
         _ => Some(program.to_owned()),
     }
@@ -79,23 +80,7 @@ pub fn program(command: &str) -> Option<String> {
 
 /// Whether it is one command, with nothing for the shell to expand or redirect.
 pub fn is_simple(command: &str) -> bool {
-    let (mut characters, mut quote) = (command.chars(), None);
-    while let Some(character) = characters.next() {
-        match (quote, character) {
-            (Some(open), _) if open == character => quote = None,
-            (Some('"'), '\\' | '`' | '$') => return false,
-            (Some(_), _) => {}
-            (None, '\'' | '"') => quote = Some(character),
-            (None, '\\') if characters.next().is_some_and(|escaped| escaped != '\n') => {}
-            (None, _) if "\\;&|<>()`$\n\r*?[{~#".contains(character) => return false,
-            (None, _) => {}
-        }
-    }
-    quote.is_none()
-}
-
-fn words_of(command: &str) -> Option<Vec<String>> {
-    if is_simple(command) { shlex::split(command) } else { None }
+    plain_words(command).is_some()
 }
 
 /// What device libraries ask all the time, and changes nothing.

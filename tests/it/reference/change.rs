@@ -11,12 +11,15 @@ fn wording(node: Node<'_>) -> (&str, &str) {
     (if node.has(Flag::Editable) { "" } else { node.text() }, node.description())
 }
 
-pub fn is_unchanged(before: &Screen, after: &Screen) -> bool {
-    let state = |screen: &Screen, node: Node<'_>| {
-        let flags: Vec<_> = Flag::ALL.iter().map(|flag| node.has(*flag)).collect();
-        (nodes::address(screen, node), node.text().to_owned(), node.description().to_owned(), node.bounds(), flags)
+/// All that a tap could change. What changes by itself counts by its flags and its typed text alone.
+pub fn steady_state(screen: &Screen, dynamic: &BTreeSet<Address>) -> String {
+    let state = |node: Node<'_>| {
+        let (address, flags) =
+            (nodes::address(screen, node), Vec::from_iter(Flag::ALL.iter().map(|flag| node.has(*flag))));
+        let look = (!dynamic.contains(&address)).then(|| (wording(node), node.bounds()));
+        format!("{:?}", (address, flags, look, node.has(Flag::Editable).then(|| node.text())))
     };
-    nodes::shown(before).map(|node| state(before, node)).eq(nodes::shown(after).map(|node| state(after, node)))
+    nodes::shown(screen).map(state).collect()
 }
 
 /// The nodes of `after` that are new, or that say something else, lie elsewhere or are ticked otherwise.

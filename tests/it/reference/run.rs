@@ -60,6 +60,8 @@ pub struct Run<'a> {
     acted: Option<Option<Event>>,
     scrolled: Option<Scrolled>,
     dynamic: BTreeSet<Address>,
+    /// The states of this page in which taps were made.
+    tapped_in: Vec<String>,
     /// By page, list and direction.
     brought: BTreeMap<(usize, Kinds, usize), i64>,
     /// The pages.
@@ -87,6 +89,7 @@ impl<'a> Run<'a> {
             acted: None,
             scrolled: None,
             dynamic: BTreeSet::new(),
+            tapped_in: Vec::new(),
             brought: BTreeMap::new(),
             arrivals: vec![],
             counted: vec![],
@@ -342,12 +345,18 @@ impl<'a> Run<'a> {
     }
 
     fn observe(&mut self, capture: &'a Capture) -> Answer {
-        let tap_did_nothing = self.acted == Some(Some(Event::Tap))
-            && self.showing.is_some_and(|before| change::is_unchanged(&before.screen, &capture.screen));
-        let is_visit = self.arrivals.last() != Some(&capture.page) || tap_did_nothing;
+        let tapped = self.showing.filter(|_| self.acted == Some(Some(Event::Tap)));
+        self.tapped_in.extend(tapped.map(|before| change::steady_state(&before.screen, &self.dynamic)));
         if let Some(before) = self.showing {
             self.compare_with(before, capture);
         }
+        let has_moved = self.arrivals.last() != Some(&capture.page);
+        if has_moved {
+            self.tapped_in.clear();
+        }
+        let state = change::steady_state(&capture.screen, &self.dynamic);
+        let times_before = self.tapped_in.iter().rev().take(12).filter(|earlier| **earlier == state).count();
+        let is_visit = has_moved || tapped.is_some() && (self.tapped_in.last() == Some(&state) || times_before >= 2);
         self.arrivals.extend(is_visit.then_some(capture.page));
         (self.showing, self.stale, self.acted) = (Some(capture), false, None);
         let events = if is_visit { &[Some(Event::Visit), Some(Event::Screen)][..] } else { &[Some(Event::Screen)] };
@@ -411,6 +420,7 @@ impl<'a> Run<'a> {
         (self.showing, self.acted, self.scrolled) = (None, None, None);
         self.running.clear();
         self.dynamic.clear();
+        self.tapped_in.clear();
     }
 }
 

@@ -31,4 +31,4 @@
 
 ((word) @variable.builtin
   (#any-of? @variable.builtin
-    "target" "self" "app" "activity" "typed" "argument" "event" "direction" "now" "clock" "weekday" "partial" "here"))
+    "target" "self" "app" "activity" "typed" "argument" "commands" "event" "direction" "now" "clock" "weekday" "partial" "here"))
