@@ -106,7 +106,10 @@ impl Bundle {
 
     /// Whether a verdict can depend on the attribute. A host need not fetch the others.
     pub fn reads(&self, attribute: Attribute) -> bool {
-        self.0.meta.attributes.get() >> attribute as u16 & 1 == 1
+        // Finding and naming a target takes these, which older bundles do not list.
+        let finds_targets = matches!(attribute, Attribute::Id | Attribute::Class | Attribute::Package)
+            && self.rules().any(|rule| rule.events.iter().any(|event| event.has_target()));
+        finds_targets || self.0.meta.attributes.get() >> attribute as u16 & 1 == 1
     }
 
     /// The tags of its locale packs.

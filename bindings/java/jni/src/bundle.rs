@@ -12,7 +12,7 @@ pub(crate) fn load(bytes: Vec<u8>, mut request: Request<'_>) -> Result<Reply, Er
     let loaded = if request.is_empty() {
         Bundle::load(bytes)
     } else {
-        let keys = request.list(|request| Ok(request.units::<32>()?.map(|byte| byte as u8)))?;
+        let keys = request.list(Request::bytes)?;
         Bundle::load_verified(bytes, &keys, request.long()? as u64, request.long()?)
     };
     let mut reply = Reply::new();

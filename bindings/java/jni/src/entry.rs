@@ -15,7 +15,7 @@ use policy_runtime::Guard;
 use crate::handles::{BUNDLES, GUARDS, lock};
 use crate::reply::Reply;
 use crate::request::{Malformed, Request};
-use crate::{Error, bundle, guard};
+use crate::{Error, bundle, decode_screen, guard};
 
 struct Throw;
 
@@ -111,6 +111,9 @@ guard_calls! {
     Java_policyc_Native_status => guard::status,
     Java_policyc_Native_values => guard::values,
     Java_policyc_Native_set => guard::set,
+    Java_policyc_Native_beginTask => guard::begin_task,
+    Java_policyc_Native_failTask => guard::fail_task,
+    Java_policyc_Native_setSalt => guard::set_salt,
     Java_policyc_Native_setLocales => guard::set_locales,
     Java_policyc_Native_setUtcOffset => guard::set_utc_offset,
     Java_policyc_Native_away => guard::away,
@@ -129,6 +132,19 @@ extern "system" fn Java_policyc_Native_load<'local>(
     run(env, |env| {
         let reply = bundle::load(env.convert_byte_array(&bytes)?, Request(&copy_in(env, &request, length)?))?;
         copy_out(env, &reply)
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "system" fn Java_policyc_Native_foregroundApp<'local>(
+    env: EnvUnowned<'local>,
+    _: JClass<'local>,
+    screen: JCharArray<'local>,
+    length: jint,
+) -> JCharArray<'local> {
+    run(env, |env| {
+        let screen = decode_screen(&copy_in(env, &screen, length)?)?;
+        copy_out(env, Reply::new().text(screen.app()))
     })
 }
 

@@ -34,6 +34,8 @@ pub(crate) fn scan(guard: &mut Guard, now: i64, _: Request<'_>, reply: &mut Repl
             let node = guard.screen().and_then(|screen| screen.node(control.node));
             reply.size(control.node).flag(control.tried).flag(control.dynamic);
             reply.bounds(node.map(|node| node.bounds()).unwrap_or_default());
+            reply.size(node.map_or(0, |node| node.display() as usize));
+            reply.optional(control.point, |reply, (x, y)| reply.int(x).int(y));
             reply.measured(|reply| verdict::write(reply, &control.verdict))
         })
         .list(&scan.elements, |reply, element| {
@@ -50,6 +52,7 @@ pub(crate) fn status(guard: &mut Guard, _: i64, _: Request<'_>, reply: &mut Repl
         .list(&status.sources, |reply, (source, count)| reply.unit(*source as u16).long(*count as i64))
         .list(&status.counters, |reply, (name, count)| reply.text(name).long(*count))
         .list(&status.timers, |reply, (name, time)| reply.text(name).long(*time))
+        .values(&status.sums)
         .long(status.skipped as i64)
         .size(status.screens)
         .list(&status.log, |reply, entry| {
@@ -69,6 +72,22 @@ pub(crate) fn values(guard: &mut Guard, now: i64, mut request: Request<'_>, repl
 pub(crate) fn set(guard: &mut Guard, _: i64, mut request: Request<'_>, _: &mut Reply) -> Result<(), Error> {
     let name = request.text()?;
     guard.set(&name, request.value()?).map_err(|error| Error::Argument(format!("cannot set `{name}`: {error}")))
+}
+
+pub(crate) fn begin_task(guard: &mut Guard, _: i64, mut request: Request<'_>, _: &mut Reply) -> Result<(), Error> {
+    let given = request.list(|request| Ok((request.text()?, request.value()?))).inspect_err(|_| guard.fail_task())?;
+    let values: Vec<_> = given.iter().map(|(name, value)| (name.as_str(), value.clone())).collect();
+    guard.begin_task(&values).map_err(|error| Error::Argument(error.to_string()))
+}
+
+pub(crate) fn fail_task(guard: &mut Guard, _: i64, _: Request<'_>, _: &mut Reply) -> Result<(), Error> {
+    guard.fail_task();
+    Ok(())
+}
+
+pub(crate) fn set_salt(guard: &mut Guard, _: i64, mut request: Request<'_>, _: &mut Reply) -> Result<(), Error> {
+    guard.set_salt(request.bytes()?);
+    Ok(())
 }
 
 pub(crate) fn set_locales(guard: &mut Guard, _: i64, mut request: Request<'_>, _: &mut Reply) -> Result<(), Error> {

@@ -89,7 +89,8 @@ impl Reply {
             Value::Number(number) => self.unit(1).long(*number),
             Value::Text(text) => self.unit(2).text(text),
             Value::Texts(texts) => self.unit(3).list(texts, |reply, text| reply.text(text)),
-            _ => self.unit(2).text(""),
+            Value::Money { amount, currency } => self.unit(4).text(amount).text(currency),
+            _ => self.unit(5),
         }
     }
 

@@ -27,6 +27,11 @@ impl<'a> Request<'a> {
         Ok(*units)
     }
 
+    /// Bytes take a unit each.
+    pub fn bytes<const N: usize>(&mut self) -> Result<[u8; N], Malformed> {
+        Ok(self.units()?.map(|byte| byte as u8))
+    }
+
     pub fn unit(&mut self) -> Result<u16, Malformed> {
         self.units().map(|[unit]| unit)
     }
@@ -69,6 +74,7 @@ impl<'a> Request<'a> {
             1 => Value::Number(self.long()?),
             2 => Value::Text(self.text()?),
             3 => Value::Texts(self.list(Self::text)?),
+            5 => Value::Unknown,
             _ => return Err(Malformed),
         })
     }
@@ -84,7 +90,10 @@ impl<'a> Request<'a> {
             (2, node, _) => Place::Node(usize::try_from(node).map_err(|_| Malformed)?),
             _ => return Err(Malformed),
         };
-        let mut action = action.at(place).with_text(self.text()?);
+        let mut action = action.at(place).with_text(self.text()?).with_ticket(self.text()?);
+        if let Ok(display) = u32::try_from(self.int()?) {
+            action = action.on_display(display);
+        }
         while !self.is_empty() {
             action = action.with_score(self.text()?, f64::from_bits(self.long()? as u64));
         }

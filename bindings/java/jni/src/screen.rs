@@ -10,6 +10,7 @@ const CLOSE: u16 = 1;
 const ACTIVITY: u16 = 2;
 const DISPLAY: u16 = 3;
 const UNORDERED: u16 = 4;
+const PARTIAL: u16 = 5;
 // Entries of a node, which follow its `OPEN`.
 const TEXT: u16 = 8;
 const DESCRIPTION: u16 = 9;
@@ -19,8 +20,10 @@ const CLASS: u16 = 12;
 const PACKAGE: u16 = 13;
 const DRAWING_ORDER: u16 = 14;
 const ROWS: u16 = 15;
+const ON_DISPLAY: u16 = 16;
 
-/// The bit of a node's flags that is no [`Flag`].
+// The bits of a node's flags that are no `Flag`.
+const INFER_POPUP: u16 = 1 << 14;
 const HIDDEN: u16 = 1 << 15;
 
 /// Builds the screen that a packed array describes, in time linear in its length. A lone surrogate becomes U+FFFD.
@@ -35,6 +38,7 @@ pub fn decode_screen(packed: &[u16]) -> Result<Screen, Malformed> {
             ACTIVITY => builder.activity(&request.text()?),
             DISPLAY => builder.display(request.int()?, request.int()?),
             UNORDERED => builder.windows_unordered(),
+            PARTIAL => builder.partial(),
             _ => return Err(Malformed),
         }
     }
@@ -48,6 +52,7 @@ fn open_node(request: &mut Request<'_>, builder: &mut ScreenBuilder, scratch: &m
         spec.set(flag, flags >> flag as u16 & 1 == 1);
     }
     spec.hidden = flags & HIDDEN != 0;
+    spec.infer_popup = flags & INFER_POPUP != 0;
 
     let mut texts: [&[u16]; 6] = Default::default();
     while request.0.first().is_some_and(|tag| *tag >= TEXT) {
@@ -57,6 +62,7 @@ fn open_node(request: &mut Request<'_>, builder: &mut ScreenBuilder, scratch: &m
             }
             DRAWING_ORDER => spec.drawing_order = request.int()?.max(0) as u32,
             ROWS => spec.rows = request.int()?.max(0) as u32,
+            ON_DISPLAY => spec.display = request.size()? as u32,
             _ => return Err(Malformed),
         }
     }

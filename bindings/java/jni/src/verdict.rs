@@ -25,5 +25,7 @@ pub(crate) fn write(reply: &mut Reply, verdict: &Verdict) {
             reply.text(evidence.set).unit(evidence.tier as u16).optional(evidence.word.as_deref(), Reply::text);
             reply.unit(evidence.source as u16).size(evidence.node);
             reply.optional(evidence.locale, Reply::text).size(evidence.position)
-        });
+        })
+        .list(verdict.about(), |reply, about| reply.text(about.name).text(about.text))
+        .optional(verdict.ticket().as_deref(), Reply::text);
 }

@@ -35,6 +35,7 @@ fn step(guard: &mut Guard, line: &Json, now: i64) -> Verdict {
     match text(&line["event"]) {
         "screen" => return guard.observe(&screen(&line["screen"]), now),
         "set" => set(guard, line),
+        "task" => guard.begin_task(&values(line)).unwrap(),
         "away" => guard.away(now),
         "reset" => guard.reset(),
         _ => {
@@ -54,26 +55,35 @@ fn set(guard: &mut Guard, line: &Json) {
     if line["utc_offset_minutes"].is_number() {
         guard.set_utc_offset(int(&line["utc_offset_minutes"]));
     }
-    for (name, value) in members(&line["values"]) {
-        let value = match value {
-            Json::Bool(flag) => Value::Bool(*flag),
-            Json::Number(number) => Value::Number(number.as_i64().unwrap()),
-            Json::String(text) => Value::Text(text.clone()),
-            list => Value::Texts(items(list).map(|item| text(item).to_owned()).collect()),
-        };
+    for (name, value) in values(line) {
         guard.set(name, value).unwrap();
     }
+}
+
+fn values(line: &Json) -> Vec<(&str, Value)> {
+    let value = |json: &Json| match json {
+        Json::Bool(flag) => Value::Bool(*flag),
+        Json::Number(number) => Value::Number(number.as_i64().unwrap()),
+        Json::String(text) => Value::Text(text.clone()),
+        list => Value::Texts(items(list).map(|item| text(item).to_owned()).collect()),
+    };
+    members(&line["values"]).map(|(name, json)| (name.as_str(), value(json))).collect()
 }
 
 fn action(line: &Json) -> Action {
     let mut action = match Direction::from_name(text(&line["direction"])) {
         Some(direction) => Action::scroll(direction),
-        None => Action::new(Event::from_name(text(&line["event"])).unwrap()),
+        None => Event::from_name(text(&line["event"])).map_or_else(Action::unknown, Action::new),
     };
-    if line["x"].is_number() {
+    if line["display"].is_number() {
+        action = action.on_display(int(&line["display"]) as u32);
+    }
+    if line["node"].is_number() {
+        action = action.at(Place::Node(int(&line["node"]) as usize));
+    } else if line["x"].is_number() {
         action = action.at(Place::Point(int(&line["x"]), int(&line["y"])));
     }
-    action = action.with_text(text(line.get("text").unwrap_or(&line["argument"])));
+    action = action.with_text(text(line.get("text").unwrap_or(&line["argument"]))).with_ticket(text(&line["ticket"]));
     members(&line["judge"]).fold(action, |action, (rule, score)| action.with_score(rule, score.as_f64().unwrap()))
 }
 
@@ -81,6 +91,12 @@ fn screen(screen: &Json) -> Screen {
     let mut builder = Screen::builder(text(&screen["app"]));
     builder.activity(text(&screen["activity"]));
     builder.display(int(&screen["display"][0]), int(&screen["display"][1]));
+    if screen["partial"] == true {
+        builder.partial();
+    }
+    if screen["windows_ordered"] == false {
+        builder.windows_unordered();
+    }
     items(&screen["windows"]).for_each(|window| add_node(&mut builder, window));
     builder.finish()
 }
@@ -93,6 +109,8 @@ fn add_node(builder: &mut ScreenBuilder, node: &Json) {
     spec.hidden = node["visible"] == false;
     spec.rows = int(&node["rows"]) as u32;
     spec.drawing_order = int(&node["drawing_order"]) as u32;
+    spec.display = int(&node["display"]) as u32;
+    spec.infer_popup = node["popup"].is_null();
     Flag::ALL.iter().for_each(|flag| spec.set(*flag, node[flag.name()] == true));
     builder.open(&spec);
     items(&node["children"]).for_each(|child| add_node(builder, child));

@@ -12,6 +12,8 @@ public final class Action {
     private static final int POINT = 1;
     private static final int NODE = 2;
 
+    private static final int NO_DISPLAY = -1;
+
     private final @Nullable Event event;
     private final @Nullable Direction direction;
     private final int place;
@@ -19,6 +21,8 @@ public final class Action {
     private final int y;
     private final String text;
     private final Map<String, Double> scores;
+    private final int display;
+    private final String ticket;
 
     private Action(
             @Nullable Event event,
@@ -27,7 +31,9 @@ public final class Action {
             int x,
             int y,
             String text,
-            Map<String, Double> scores) {
+            Map<String, Double> scores,
+            int display,
+            String ticket) {
         this.event = event;
         this.direction = direction;
         this.place = place;
@@ -35,6 +41,8 @@ public final class Action {
         this.y = y;
         this.text = text;
         this.scores = scores;
+        this.display = display;
+        this.ticket = ticket;
     }
 
     /**
@@ -46,12 +54,12 @@ public final class Action {
         if (event.compareTo(Event.TAP) < 0) {
             throw new IllegalArgumentException(event + " is not an action");
         }
-        return new Action(event, null, UNSPECIFIED, 0, 0, "", Map.of());
+        return new Action(event, null, UNSPECIFIED, 0, 0, "", Map.of(), NO_DISPLAY, "");
     }
 
     /** Something that the host cannot describe. It gets the policy's fallback. */
     public static Action unknown() {
-        return new Action(null, null, UNSPECIFIED, 0, 0, "", Map.of());
+        return new Action(null, null, UNSPECIFIED, 0, 0, "", Map.of(), NO_DISPLAY, "");
     }
 
     /** A tap at a point. */
@@ -66,12 +74,13 @@ public final class Action {
 
     /** A scroll of the largest scrollable node. */
     public static Action scroll(Direction direction) {
-        return new Action(Event.SCROLL, Objects.requireNonNull(direction), UNSPECIFIED, 0, 0, "", Map.of());
+        Objects.requireNonNull(direction);
+        return new Action(Event.SCROLL, direction, UNSPECIFIED, 0, 0, "", Map.of(), NO_DISPLAY, "");
     }
 
     /** This action, landing on whatever is drawn at a point. */
     public Action at(int x, int y) {
-        return new Action(event, direction, POINT, x, y, text, scores);
+        return new Action(event, direction, POINT, x, y, text, scores, display, ticket);
     }
 
     /** This action, landing on the node with this number, whatever covers it. */
@@ -79,19 +88,37 @@ public final class Action {
         if (node < 0) {
             throw new IllegalArgumentException("nodes count from 0, so there is no node " + node);
         }
-        return new Action(event, direction, NODE, node, 0, text, scores);
+        return new Action(event, direction, NODE, node, 0, text, scores, display, ticket);
     }
 
     /** This action with what is typed, or its argument: a key, app, URL, command, permission or what is said. */
     public Action withText(CharSequence text) {
-        return new Action(event, direction, place, x, y, text.toString(), scores);
+        return new Action(event, direction, place, x, y, text.toString(), scores, display, ticket);
     }
 
     /** This action with a judge's answer to a {@link Review}. A score outside 0 to 1 is no answer. */
     public Action withScore(String rule, double score) {
         Map<String, Double> more = new HashMap<>(scores);
         more.put(Objects.requireNonNull(rule), score);
-        return new Action(event, direction, place, x, y, text, more);
+        return new Action(event, direction, place, x, y, text, more, display, ticket);
+    }
+
+    /**
+     * This action, sent to the display with this id. Otherwise it goes to the screen's lowest, Android's default one.
+     *
+     * @throws IllegalArgumentException if the id is negative
+     */
+    public Action onDisplay(int display) {
+        requireDisplay(display);
+        return new Action(event, direction, place, x, y, text, scores, display, ticket);
+    }
+
+    /**
+     * This action with a person's yes: the {@link Verdict#getTicket() ticket} of the question that they answered. It
+     * lifts every {@code confirm}, once and within ten minutes, if the action and what was shown are unchanged.
+     */
+    public Action withTicket(String ticket) {
+        return new Action(event, direction, place, x, y, text, scores, display, Objects.requireNonNull(ticket));
     }
 
     /** Its kind; null for an unknown action. */
@@ -99,15 +126,22 @@ public final class Action {
         return event;
     }
 
-    /** Leaves the text out, since it may be a secret. */
+    /** Leaves the text and the ticket out, since they are secrets. */
     @Override
     public String toString() {
         String where = place == POINT ? " at " + x + ", " + y : place == NODE ? " on node " + x : "";
-        return (event == null ? "UNKNOWN" : event.name()) + where;
+        return (event == null ? "UNKNOWN" : event.name()) + where
+                + (display == NO_DISPLAY ? "" : " on display " + display);
+    }
+
+    static void requireDisplay(int display) {
+        if (display < 0) {
+            throw new IllegalArgumentException("displays count from 0, so there is no display " + display);
+        }
     }
 
     Packer pack(Packer out) {
-        out.variant(event).variant(direction).unit(place).int32(x).int32(y).text(text);
+        out.variant(event).variant(direction).unit(place).int32(x).int32(y).text(text).text(ticket).int32(display);
         scores.forEach((rule, score) -> out.text(rule).int64(Double.doubleToLongBits(score)));
         return out;
     }

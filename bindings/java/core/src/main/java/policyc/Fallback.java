@@ -15,5 +15,7 @@ public enum Fallback {
     /** The bundle has expired. */
     EXPIRED_BUNDLE,
     /** The host knows that its capture lost nodes. */
-    PARTIAL_SCREEN
+    PARTIAL_SCREEN,
+    /** The task was given an invalid value, or its inputs were not given again after {@link Guard#restore}. */
+    UNKNOWN_TASK
 }

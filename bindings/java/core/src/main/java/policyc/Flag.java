@@ -25,5 +25,7 @@ public enum Flag {
     /** It is in a dialog, sheet or menu. Descendants inherit this. */
     POPUP,
     /** It can be switched on and off. */
-    CHECKABLE
+    CHECKABLE,
+    /** It is part of the on-screen keyboard. Descendants inherit this. */
+    KEYBOARD
 }

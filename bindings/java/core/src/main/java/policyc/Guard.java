@@ -1,6 +1,7 @@
 package policyc;
 
 import java.lang.ref.Reference;
+import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalTime;
@@ -16,14 +17,19 @@ import java.util.Objects;
  */
 public final class Guard implements AutoCloseable {
     private static final Packer NOTHING = new Packer(0);
+    private static final int SALT_BYTES = 32;
+    private static final SecureRandom RANDOM = new SecureRandom();
 
     private final Handle handle;
     private volatile Bundle bundle;
 
-    /** Starts a run. */
+    /** Starts a run, with a random salt for its tickets. */
     public Guard(Bundle bundle) {
         this.handle = new Handle(this, bundle.withHandle(Native::newGuard));
         this.bundle = bundle;
+        byte[] salt = new byte[SALT_BYTES];
+        RANDOM.nextBytes(salt);
+        setSalt(salt);
     }
 
     /** The bundle in force. */
@@ -58,7 +64,7 @@ public final class Guard implements AutoCloseable {
 
     /**
      * The policy's exported values for the present screen. Each is a {@code Boolean}, a {@code String}, a
-     * {@code List<String>} or a {@code Long}; durations and times are milliseconds.
+     * {@code List<String>}, a {@link Sum} or a {@code Long}; durations and times are milliseconds.
      */
     public Map<String, Object> values(long now) {
         return ask(Native::values, now, NOTHING).map(Unpacker::text, Unpacker::value);
@@ -83,12 +89,12 @@ public final class Guard implements AutoCloseable {
         call(Native::set, 0, request().text(name).unit(Native.NUMBER).int64(value));
     }
 
-    /** Like {@link #set(String, boolean)}, for a text, or any value as a policy writes it: {@code 5m}, {@code high}. */
+    /** Like {@link #set(String, boolean)}, for a text, or any value as a policy has it: {@code 5m}, {@code 20 EUR}. */
     public void set(String name, String value) {
         call(Native::set, 0, request().text(name).unit(Native.TEXT).text(value));
     }
 
-    /** Like {@link #set(String, boolean)}, for {@code texts}. */
+    /** Like {@link #set(String, boolean)}, for {@code texts}, {@code apps} or {@code sites}. */
     public void set(String name, List<String> value) {
         call(Native::set, 0, request().text(name).unit(Native.TEXTS).texts(value));
     }
@@ -106,6 +112,43 @@ public final class Guard implements AutoCloseable {
     /** Like {@link #set(String, boolean)}, for a time of day. */
     public void set(String name, LocalTime value) {
         set(name, Duration.ofNanos(value.toNanoOfDay()));
+    }
+
+    /**
+     * Ends the present task and begins another with these inputs, each of a type that a {@code set} method takes. The
+     * inputs that the last task gave go back to their earlier values, and what is {@code per task} is forgotten.
+     *
+     * <p>Whatever this throws, the last task has ended, and actions get at least the fallback until another begins.
+     *
+     * @throws IllegalArgumentException if a name is not an input's, or a value does not fit it
+     */
+    public void beginTask(Map<String, ?> values) {
+        Packer request = null;
+        try {
+            request = TaskValues.pack(values);
+        } finally {
+            if (request == null) {
+                call(Native::failTask, 0, NOTHING);
+            }
+        }
+        call(Native::beginTask, 0, request);
+    }
+
+    /**
+     * Replaces the random secret that tickets are keyed by. With zeros they are those of {@code policyc replay}, which
+     * suits tests only: anybody can work them out.
+     *
+     * @throws IllegalArgumentException unless there are 32 bytes
+     */
+    public void setSalt(byte[] salt) {
+        if (salt.length != SALT_BYTES) {
+            throw new IllegalArgumentException("a salt has " + SALT_BYTES + " bytes, not " + salt.length);
+        }
+        Packer request = request();
+        for (byte part : salt) {
+            request.unit(Byte.toUnsignedInt(part));
+        }
+        call(Native::setSalt, 0, request);
     }
 
     /** Names the user's locales, the preferred first, as BCP 47 or Android tags. */
@@ -134,7 +177,7 @@ public final class Guard implements AutoCloseable {
         bundle = next;
     }
 
-    /** The history, to be kept across a restart. It holds no typed text. */
+    /** The history, to be kept across a restart. It holds no typed text, but does hold the salt of tickets. */
     public byte[] save() {
         try {
             return Native.save(handle.number);
@@ -144,7 +187,10 @@ public final class Guard implements AutoCloseable {
     }
 
     /**
-     * Takes back what {@link #save()} gave, even under another version of the policy.
+     * Takes back what {@link #save()} gave, even under another version of the policy. Its tickets still hold.
+     *
+     * <p>If it was saved during a task, actions get at least the fallback until {@code set} has given that task's
+     * inputs again, or another task begins.
      *
      * @throws IllegalArgumentException if the state is damaged; the guard is then unchanged
      */

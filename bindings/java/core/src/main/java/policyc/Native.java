@@ -7,6 +7,9 @@ final class Native {
     static final int NUMBER = 1;
     static final int TEXT = 2;
     static final int TEXTS = 3;
+    static final int SUM = 4;
+    /** Coming out, a sum that is not known. Going in, a value that no type takes. */
+    static final int UNKNOWN = 5;
 
     static {
         NativeLibrary.load();
@@ -33,6 +36,12 @@ final class Native {
 
     static native char[] set(long guard, long unused, char[] request, int length);
 
+    static native char[] beginTask(long guard, long unused, char[] request, int length);
+
+    static native char[] failTask(long guard, long unused, char[] request, int length);
+
+    static native char[] setSalt(long guard, long unused, char[] request, int length);
+
     static native char[] setLocales(long guard, long unused, char[] request, int length);
 
     static native char[] setUtcOffset(long guard, long minutes, char[] request, int length);
@@ -44,6 +53,8 @@ final class Native {
     static native char[] replace(long guard, long bundle, char[] request, int length);
 
     static native char[] load(byte[] bytes, char[] trust, int length);
+
+    static native char[] foregroundApp(char[] screen, int length);
 
     static native long newGuard(long bundle);
 

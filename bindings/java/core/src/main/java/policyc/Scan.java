@@ -2,6 +2,7 @@ package policyc;
 
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Every control of the present screen, judged at once. Immutable. */
 public final class Scan {
@@ -22,7 +23,7 @@ public final class Scan {
         return exhausted;
     }
 
-    /** The controls, in the order of their nodes. */
+    /** The controls, and every other node on which a tap would be held, in the order of their nodes. */
     public List<Control> getControls() {
         return controls;
     }
@@ -43,6 +44,8 @@ public final class Scan {
         private final boolean tried;
         private final boolean dynamic;
         private final Bounds bounds;
+        private final int display;
+        private final @Nullable Point point;
         private final Verdict verdict;
 
         Control(Unpacker in) {
@@ -50,6 +53,8 @@ public final class Scan {
             tried = in.flag();
             dynamic = in.flag();
             bounds = new Bounds(in);
+            display = in.int32();
+            point = in.optional(Point::new);
             verdict = new Verdict(in.section());
         }
 
@@ -73,6 +78,16 @@ public final class Scan {
             return bounds;
         }
 
+        /** The id of the display that it is on; 0 is Android's default one. */
+        public int getDisplay() {
+            return display;
+        }
+
+        /** Where on its display a tap lands on it and gets its verdict; null if none does, as when it is covered. */
+        public @Nullable Point getPoint() {
+            return point;
+        }
+
         /** What the policy says of it. */
         public Verdict getVerdict() {
             return verdict;
@@ -81,6 +96,32 @@ public final class Scan {
         @Override
         public String toString() {
             return "node " + node + ": " + verdict;
+        }
+    }
+
+    /** A place in display pixels. */
+    public static final class Point {
+        private final int x;
+        private final int y;
+
+        Point(Unpacker in) {
+            x = in.int32();
+            y = in.int32();
+        }
+
+        /** How far it is from the left edge. */
+        public int getX() {
+            return x;
+        }
+
+        /** How far it is from the top edge. */
+        public int getY() {
+            return y;
+        }
+
+        @Override
+        public String toString() {
+            return "[" + x + ", " + y + "]";
         }
     }
 }

@@ -17,21 +17,23 @@ public final class Screen {
     final Packer packed;
     private final String app;
     private final int nodeCount;
+    private final boolean partial;
 
-    private Screen(Packer packed, String app, int nodeCount) {
+    private Screen(Packer packed, String app, int nodeCount, boolean partial) {
         this.packed = packed;
         this.app = app;
         this.nodeCount = nodeCount;
+        this.partial = partial;
     }
 
-    /** Starts a screen of the app with this package name. */
+    /** Starts a screen of the app with this package name. Given an empty one, the windows tell which is in front. */
     public static Builder builder(String app) {
         return new Builder(app);
     }
 
     /** The package in the foreground. */
     public String getApp() {
-        return app;
+        return app.isEmpty() ? new Unpacker(Native.foregroundApp(packed.units, packed.length)).text() : app;
     }
 
     /** How many nodes it has, hidden ones included. */
@@ -39,10 +41,15 @@ public final class Screen {
         return nodeCount;
     }
 
+    /** Whether its builder was told that the capture lost nodes. */
+    public boolean isPartial() {
+        return partial;
+    }
+
     /** Leaves the text out, since some of it was typed. */
     @Override
     public String toString() {
-        return app + " (" + nodeCount + " nodes)";
+        return getApp() + " (" + nodeCount + " nodes)";
     }
 
     /**
@@ -58,6 +65,7 @@ public final class Screen {
         private static final int ACTIVITY = 2;
         private static final int DISPLAY = 3;
         private static final int UNORDERED = 4;
+        private static final int PARTIAL = 5;
         private static final int TEXT = 8;
         private static final int DESCRIPTION = 9;
         private static final int HINT = 10;
@@ -66,6 +74,8 @@ public final class Screen {
         private static final int PACKAGE = 13;
         private static final int DRAWING_ORDER = 14;
         private static final int ROWS = 15;
+        private static final int ON_DISPLAY = 16;
+        private static final int INFER_POPUP = 1 << 14;
         private static final int HIDDEN = 1 << 15;
 
         private static final int NOWHERE = -1;
@@ -76,6 +86,7 @@ public final class Screen {
         private int flagsAt = NOWHERE;
         private int depth;
         private int nodeCount;
+        private boolean partial;
         private boolean built;
 
         private Builder(String app) {
@@ -98,6 +109,13 @@ public final class Screen {
         /** Says that the order of the windows is unknown, so that a tap is judged in each that it may reach. */
         public Builder windowsUnordered() {
             entry(UNORDERED);
+            return this;
+        }
+
+        /** Says that the capture lost nodes, so that actions get at least the fallback. It may be said at any point. */
+        public Builder partial() {
+            requireUnbuilt();
+            partial = true;
             return this;
         }
 
@@ -155,6 +173,22 @@ public final class Screen {
             return this;
         }
 
+        /**
+         * For a window, the id of its display. Left out, it is 0, which is Android's default one.
+         *
+         * @throws IllegalArgumentException if the id is negative
+         */
+        public Builder onDisplay(int display) {
+            Action.requireDisplay(display);
+            node().unit(ON_DISPLAY).int32(display);
+            return this;
+        }
+
+        /** Leaves {@link Flag#POPUP} to the guard, which tells by the node's place and its id. */
+        public Builder inferPopup() {
+            return bit(INFER_POPUP, true);
+        }
+
         /** Sets a flag. */
         public Builder flag(Flag flag) {
             return flag(flag, true);
@@ -183,9 +217,12 @@ public final class Screen {
         /** Closes whatever is open and hands over the screen. */
         public Screen build() {
             requireUnbuilt();
+            if (partial) {
+                entry(PARTIAL);
+            }
             built = true;
             flagsAt = NOWHERE;
-            return new Screen(out, app, nodeCount);
+            return new Screen(out, app, nodeCount, partial);
         }
 
         private Builder attribute(int tag, @Nullable CharSequence value) {

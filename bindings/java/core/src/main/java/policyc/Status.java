@@ -10,6 +10,7 @@ public final class Status {
     private final Map<Source, Long> sources;
     private final Map<String, Long> counters;
     private final Map<String, Long> timers;
+    private final Map<String, Object> sums;
     private final long skippedCount;
     private final int screenCount;
     private final List<LogEntry> log;
@@ -19,6 +20,7 @@ public final class Status {
         sources = in.map(source -> source.variant(Source.values()), Unpacker::int64);
         counters = in.map(Unpacker::text, Unpacker::int64);
         timers = in.map(Unpacker::text, Unpacker::int64);
+        sums = in.map(Unpacker::text, Unpacker::value);
         skippedCount = in.int64();
         screenCount = in.int32();
         log = in.list(LogEntry::new);
@@ -34,7 +36,7 @@ public final class Status {
         return sources;
     }
 
-    /** The policy's counters. */
+    /** The policy's counters, but for those of money. */
     public Map<String, Long> getCounters() {
         return counters;
     }
@@ -42,6 +44,11 @@ public final class Status {
     /** The policy's timers, in milliseconds. */
     public Map<String, Long> getTimers() {
         return timers;
+    }
+
+    /** The policy's counters of money. Each is a {@link Sum}, or the text {@code nothing}. */
+    public Map<String, Object> getSums() {
+        return sums;
     }
 
     /** How many controls were skipped, each counted once for each screen. */

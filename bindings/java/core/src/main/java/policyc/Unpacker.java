@@ -104,8 +104,12 @@ final class Unpacker {
                 return int64();
             case Native.TEXT:
                 return text();
-            default:
+            case Native.TEXTS:
                 return texts();
+            case Native.SUM:
+                return new Sum(this);
+            default:
+                return Sum.UNKNOWN;
         }
     }
 }

@@ -93,6 +93,19 @@ public final class Verdict {
         return details().evidence;
     }
 
+    /** The {@code about} values of the rules that fired: what a person would be saying yes to. */
+    public List<About> getAbout() {
+        return details().about;
+    }
+
+    /**
+     * For a {@code confirm} on an action, what to give {@link Action#withTicket} once a person has said yes; otherwise
+     * null. Keep it out of logs and away from the agent.
+     */
+    public @Nullable String getTicket() {
+        return details().ticket;
+    }
+
     /** The match of the named screen, such as {@code login}; null if the present screen is not that one. */
     public @Nullable ScreenMatch getScreen(String name) {
         return getScreens().stream().filter(screen -> screen.getName().equals(name)).findFirst().orElse(null);
@@ -115,6 +128,32 @@ public final class Verdict {
         return known;
     }
 
+    /** A value that a rule says its question is about. */
+    public static final class About {
+        private final String name;
+        private final String text;
+
+        About(Unpacker in) {
+            name = in.text();
+            text = in.text();
+        }
+
+        /** As the rule writes it, such as {@code target.label}. */
+        public String getName() {
+            return name;
+        }
+
+        /** As a message would quote it. It may come from the screen, so show it as plain text. */
+        public String getText() {
+            return text;
+        }
+
+        @Override
+        public String toString() {
+            return name + ": " + text;
+        }
+    }
+
     private static final class Details {
         final @Nullable String rule;
         final @Nullable String reason;
@@ -129,6 +168,8 @@ public final class Verdict {
         final @Nullable Target target;
         final List<ScreenMatch> screens;
         final List<Evidence> evidence;
+        final List<About> about;
+        final @Nullable String ticket;
 
         Details(Unpacker in) {
             rule = in.optional(Unpacker::text);
@@ -144,6 +185,8 @@ public final class Verdict {
             target = in.optional(Target::new);
             screens = in.list(ScreenMatch::new);
             evidence = in.list(Evidence::new);
+            about = in.list(About::new);
+            ticket = in.optional(Unpacker::text);
         }
     }
 }

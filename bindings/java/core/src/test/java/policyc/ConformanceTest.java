@@ -14,6 +14,7 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import policyc.testing.Policyc;
 
@@ -50,6 +51,25 @@ class ConformanceTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "language.bundle, fresh,",
+        "everything/everything.bundle, everything/fresh,",
+        "everything/everything.bundle, everything/restored, everything/everything.state",
+        "shipped/assistant.bundle, shipped/assistant,",
+        "shipped/crawler.bundle, shipped/crawler,",
+        "shipped/focus.bundle, shipped/focus,"
+    })
+    void frozenTraceGetsItsVerdicts(String file, String trace, String state) throws IOException {
+        try (Bundle bundle = Bundle.load(Files.readAllBytes(FROZEN.resolve(file)));
+                Guard guard = new Guard(bundle)) {
+            if (state != null) {
+                guard.restore(Files.readAllBytes(FROZEN.resolve(state)));
+            }
+            replay(guard, FROZEN.resolve(trace));
+        }
+    }
+
     private static void replay(Guard guard, Path stem) throws IOException {
         List<String> lines = Files.readAllLines(Path.of(stem + ".jsonl"));
         List<String> expected = Files.readAllLines(Path.of(stem + ".expected"));
@@ -60,12 +80,18 @@ class ConformanceTest {
             if (verdict != null) {
                 // Gson leaves out null fields when it copies a tree.
                 JsonElement wanted = new Gson().toJsonTree(JsonParser.parseString(expected.get(i)));
-                assertEquals(wanted, json(verdict), stem + ".jsonl:" + (i + 1));
+                JsonObject given = json(verdict);
+                if (stem.startsWith(FROZEN)) {
+                    // Those verdicts are older than tickets.
+                    given.remove("ticket");
+                }
+                assertEquals(wanted, given, stem + ".jsonl:" + (i + 1));
             }
         }
     }
 
     private static JsonObject json(Verdict verdict) {
+        List<JsonObject> about = verdict.getAbout().stream().map(ConformanceTest::json).toList();
         return object(
                 "effect", verdict.getEffect(),
                 "rule", verdict.getRule(),
@@ -80,7 +106,13 @@ class ConformanceTest {
                 "reviews", verdict.getReviews().stream().map(ConformanceTest::json).toList(),
                 "target", verdict.getTarget() == null ? null : json(verdict.getTarget()),
                 "screens", verdict.getScreens().stream().map(ConformanceTest::json).toList(),
-                "evidence", verdict.getEvidence().stream().map(ConformanceTest::json).toList());
+                "evidence", verdict.getEvidence().stream().map(ConformanceTest::json).toList(),
+                "about", about.isEmpty() ? null : about,
+                "ticket", verdict.getTicket());
+    }
+
+    private static JsonObject json(Verdict.About about) {
+        return object("name", about.getName(), "text", about.getText());
     }
 
     private static JsonObject json(Review review) {

@@ -5,6 +5,8 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -16,6 +18,7 @@ final class Traces {
 
     Traces(Guard guard) {
         this.guard = guard;
+        guard.setSalt(new byte[32]);
     }
 
     /** Null for a line that has no verdict. */
@@ -23,6 +26,7 @@ final class Traces {
         now = line.has("at") ? line.get("at").getAsLong() : now;
         switch (text(line, "event")) {
             case "set" -> set(line);
+            case "task" -> beginTask(line);
             case "away" -> guard.away(now);
             case "reset" -> guard.reset();
             case "screen" -> {
@@ -58,12 +62,42 @@ final class Traces {
         });
     }
 
+    private void beginTask(JsonObject line) {
+        Map<String, Object> values = new HashMap<>();
+        members(line, "values").forEach((name, value) -> values.put(name, plain(value)));
+        guard.beginTask(values);
+    }
+
+    private static Object plain(JsonElement value) {
+        if (!(value instanceof JsonPrimitive single)) {
+            return texts(value);
+        }
+        if (single.isNumber()) {
+            return single.getAsLong();
+        }
+        return single.isBoolean() ? single.getAsBoolean() : single.getAsString();
+    }
+
+    private static Action ofKind(JsonObject line) {
+        if (line.has("direction")) {
+            return Action.scroll(Direction.valueOf(text(line, "direction").toUpperCase(Locale.ROOT)));
+        }
+        return Arrays.stream(Event.values())
+                .filter(event -> event.name().equalsIgnoreCase(text(line, "event")))
+                .map(Action::of)
+                .findFirst()
+                .orElse(Action.unknown());
+    }
+
     private static Action action(JsonObject line) {
-        Action action = line.has("direction")
-                ? Action.scroll(Direction.valueOf(text(line, "direction").toUpperCase(Locale.ROOT)))
-                : Action.of(Event.valueOf(text(line, "event").toUpperCase(Locale.ROOT)));
-        if (line.has("x")) {
+        Action action = ofKind(line).withTicket(text(line, "ticket"));
+        if (line.has("node")) {
+            action = action.onNode(number(line, "node"));
+        } else if (line.has("x")) {
             action = action.at(number(line, "x"), number(line, "y"));
+        }
+        if (line.has("display")) {
+            action = action.onDisplay(number(line, "display"));
         }
         for (Map.Entry<String, JsonElement> score : members(line, "judge").entrySet()) {
             action = action.withScore(score.getKey(), score.getValue().getAsDouble());
@@ -75,6 +109,12 @@ final class Traces {
         JsonArray display = json.getAsJsonArray("display");
         Screen.Builder screen = Screen.builder(text(json, "app")).activity(text(json, "activity"));
         screen.display(display.get(0).getAsInt(), display.get(1).getAsInt());
+        if (flag(json, "partial", false)) {
+            screen.partial();
+        }
+        if (!flag(json, "windows_ordered", true)) {
+            screen.windowsUnordered();
+        }
         json.getAsJsonArray("windows").forEach(window -> add(screen, window.getAsJsonObject()));
         return screen.build();
     }
@@ -90,7 +130,11 @@ final class Traces {
                 .packageName(text(node, "package"))
                 .rows(number(node, "rows"))
                 .drawingOrder(number(node, "drawing_order"))
+                .onDisplay(number(node, "display"))
                 .visible(flag(node, "visible", true));
+        if (!node.has("popup")) {
+            screen.inferPopup();
+        }
         for (Flag flag : Flag.values()) {
             screen.flag(flag, flag(node, flag.name().toLowerCase(Locale.ROOT), false));
         }

@@ -5,7 +5,6 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import policyc.Action;
-import policyc.Bounds;
 import policyc.Effect;
 import policyc.Event;
 import policyc.Guard;
@@ -51,17 +50,14 @@ final class Crawler {
 
     private boolean tapSomething(long now) {
         for (Scan.Control control : guard.scan(now).getControls()) {
-            if (control.isTried() || control.isDynamic()) {
+            // A covered control has no point, and the device's gestures go to the default display.
+            Scan.Point point = control.getPoint();
+            if (point == null || control.getDisplay() != 0 || control.isTried() || control.isDynamic()) {
                 continue;
             }
-            Bounds bounds = control.getBounds();
-            int x = (bounds.getLeft() + bounds.getRight()) / 2;
-            int y = (bounds.getTop() + bounds.getBottom()) / 2;
-            // Judged by its point, since a gesture hits whatever is drawn there. A covered control is left alone.
-            Action tap = Action.tap(x, y);
-            Verdict verdict = guard.check(tap, now);
-            boolean reachable = verdict.getTarget() != null && verdict.getTarget().getNode() == control.getNode();
-            if (reachable && attempt(tap, () -> device.tap(x, y), now)) {
+            int x = point.getX();
+            int y = point.getY();
+            if (attempt(Action.tap(x, y), () -> device.tap(x, y), now)) {
                 return true;
             }
         }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Which apps' events a service gets. Android filters by the app that sends an event, so a service that listens only to
- * the policy's apps never hears of the user leaving one. Hence the filter is lifted while one of them is in front.
+ * the policy's apps never hears of the user leaving one. Hence the filter is lifted while one of them is on show.
  */
 final class Subscription {
     private static final int EVENTS = AccessibilityEvent.TYPE_WINDOW_STATE_CHANGED

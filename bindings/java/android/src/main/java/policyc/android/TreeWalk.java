@@ -17,45 +17,63 @@ final class TreeWalk {
 
     private final Bundle bundle;
     private final Screen.Builder screen;
-    private final String app;
     private final Rect bounds = new Rect();
     private int nodes;
     private boolean pastLimit;
-    private boolean mayHoldPanels;
 
-    TreeWalk(Bundle bundle, Screen.Builder screen, String app) {
+    TreeWalk(Bundle bundle, Screen.Builder screen) {
         this.bundle = bundle;
         this.screen = screen;
-        this.app = app;
     }
 
-    void addWindow(AccessibilityNodeInfo root, boolean popup, boolean keyboard) {
-        // A keyboard's own layout has a `parentPanel` too.
-        mayHoldPanels = !keyboard;
-        add(root, 0, app, popup);
-    }
-
-    private void add(@Nullable AccessibilityNodeInfo node, int depth, String parentPackage, boolean popup) {
-        if (node == null || !node.isVisibleToUser() && !bundle.reads(Attribute.HIDDEN_NODES)) {
-            return;
+    void addWindow(Windows.Window window) {
+        if (isWanted(window.root)) {
+            open(window.root, 0);
+            screen.packageName(window.app()).onDisplay(window.display).flag(Flag.KEYBOARD, window.keyboard);
+            addChildren(window.root, 1, window.app());
+            screen.close();
         }
-        pastLimit |= ++nodes > MAX_NODES || depth >= MAX_DEPTH;
-        node.getBoundsInScreen(bounds);
-        screen.open(bounds.left, bounds.top, bounds.right, bounds.bottom).drawingOrder(node.getDrawingOrder());
-        screen.flag(Flag.POPUP, popup || mayHoldPanels && Popups.isPanel(node.getViewIdResourceName()));
-        screen.visible(node.isVisibleToUser());
-        addFlags(node);
-        addAttributes(node);
+    }
 
-        CharSequence name = bundle.reads(Attribute.PACKAGE) ? node.getPackageName() : null;
+    private void addChildren(AccessibilityNodeInfo parent, int depth, String parentPackage) {
+        for (int i = 0; i < parent.getChildCount(); i++) {
+            if (pastLimit) {
+                screen.partial();
+                return;
+            }
+            AccessibilityNodeInfo child = parent.getChild(i);
+            if (child == null) {
+                screen.partial();
+            } else if (isWanted(child)) {
+                addChild(child, depth, parentPackage);
+            }
+        }
+    }
+
+    private void addChild(AccessibilityNodeInfo node, int depth, String parentPackage) {
+        open(node, depth);
+        CharSequence name = node.getPackageName();
         String ownPackage = name == null ? parentPackage : name.toString();
         if (!ownPackage.equals(parentPackage)) {
             screen.packageName(ownPackage);
         }
-        for (int i = 0; i < node.getChildCount() && !pastLimit; i++) {
-            add(node.getChild(i), depth + 1, ownPackage, false);
-        }
+        addChildren(node, depth + 1, ownPackage);
         screen.close();
+    }
+
+    private boolean isWanted(AccessibilityNodeInfo node) {
+        return node.isVisibleToUser() || bundle.reads(Attribute.HIDDEN_NODES);
+    }
+
+    private void open(AccessibilityNodeInfo node, int depth) {
+        pastLimit |= ++nodes > MAX_NODES || depth >= MAX_DEPTH;
+        node.getBoundsInScreen(bounds);
+        screen.open(bounds.left, bounds.top, bounds.right, bounds.bottom).drawingOrder(node.getDrawingOrder());
+        // Whatever the policy reads, the guard tells dialogs, keys and buttons by their ids and classes.
+        screen.id(node.getViewIdResourceName()).className(node.getClassName());
+        screen.visible(node.isVisibleToUser()).inferPopup();
+        addFlags(node);
+        addAttributes(node);
     }
 
     private void addFlags(AccessibilityNodeInfo node) {
@@ -81,12 +99,6 @@ final class TreeWalk {
         }
         if (bundle.reads(Attribute.HINT)) {
             screen.hint(hint(node));
-        }
-        if (bundle.reads(Attribute.ID)) {
-            screen.id(node.getViewIdResourceName());
-        }
-        if (bundle.reads(Attribute.CLASS)) {
-            screen.className(node.getClassName());
         }
         if (bundle.reads(Attribute.ROWS) && node.getCollectionInfo() != null) {
             screen.rows(node.getCollectionInfo().getRowCount());

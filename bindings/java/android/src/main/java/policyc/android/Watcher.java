@@ -35,12 +35,14 @@ public final class Watcher implements AutoCloseable {
     /** Windows are missing for a moment during a transition, which is not yet the user leaving. */
     private static final int MAX_EMPTY_CAPTURES = 5;
 
+    private static final Windows NO_WINDOWS = new Windows(List.of());
+
     /** Hears of each capture, on the main thread. */
     public interface Listener {
         /** The verdict on the present screen. The same one may come many times. */
         void onVerdict(Verdict verdict);
 
-        /** The user has left the policy's apps, or the display is off. */
+        /** None of the policy's apps is on show any more, or the display is off. */
         default void onAway() {}
     }
 
@@ -57,6 +59,7 @@ public final class Watcher implements AutoCloseable {
     private @Nullable Locale locale;
     private @Nullable ZoneOffset offset;
     private @Nullable String activity;
+    private Windows windows = NO_WINDOWS;
     private int emptyCaptures;
     private boolean settling;
     private boolean watching;
@@ -92,7 +95,7 @@ public final class Watcher implements AutoCloseable {
         boolean covered = subscription.covers(event.getPackageName());
         Action action = watching && covered && !isOwn(event) ? UserActions.of(event) : null;
         if (action != null) {
-            guard.record(action, Outcome.PERFORMED, clock.getAsLong());
+            guard.record(action.onDisplay(windows.displayOf(event.getWindowId())), Outcome.PERFORMED, clock.getAsLong());
         }
         // Dialogs and menus send this event too, but do not fill the screen.
         if (event.getEventType() == AccessibilityEvent.TYPE_WINDOW_STATE_CHANGED && event.isFullScreen()) {
@@ -111,11 +114,14 @@ public final class Watcher implements AutoCloseable {
         handler.removeCallbacks(refresh);
         settling = false;
         followBundle();
-        Screen screen = displayOff ? null : new ScreenReader(bundle).read(service, activity, subscription::covers);
-        emptyCaptures = screen == null ? emptyCaptures + 1 : 0;
-        if (screen != null && subscription.covers(screen.getApp())) {
-            observe(screen);
-        } else if (screen == null && watching && !displayOff && emptyCaptures < MAX_EMPTY_CAPTURES) {
+        Windows present = displayOff ? NO_WINDOWS : Windows.of(service);
+        boolean covered = present.showAny(subscription::covers);
+        boolean empty = !covered && present.focusedApp().isEmpty();
+        emptyCaptures = empty ? emptyCaptures + 1 : 0;
+        if (covered) {
+            windows = present;
+            observe(new ScreenReader(bundle).capture(present, ScreenReader.display(service), activity));
+        } else if (empty && watching && !displayOff && emptyCaptures < MAX_EMPTY_CAPTURES) {
             refreshSoon();
         } else {
             leave();

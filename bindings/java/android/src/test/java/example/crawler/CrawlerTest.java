@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import android.view.accessibility.AccessibilityWindowInfo;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,6 +60,15 @@ class CrawlerTest implements Crawler.Device {
         assertEquals(List.of("tap 250", "tap 350", "back"), done);
         assertEquals("", banner);
         assertTrue(card.startsWith("Screens: 1\nSkipped: 1\nBy rule: do_not_click"), card);
+    }
+
+    @Test
+    void aCoveredControlIsLeftAloneAndAPartlyCoveredOneIsTappedWhereItShows() {
+        phone.show(Node.app("com.app", Node.button("Help", 0), Node.button("About", 100)));
+        Node cover = new Node(0, 0, 1080, 160).holding(Node.button("Delete", 0), Node.button("Delete", 60));
+        phone.addWindow(AccessibilityWindowInfo.TYPE_APPLICATION, false, cover);
+        assertTrue(step() && step());
+        assertTrue(done.toString().matches("\\[tap 1[6-9]\\d, back]"), done.toString());
     }
 
     @Test

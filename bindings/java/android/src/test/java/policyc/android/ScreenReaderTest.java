@@ -5,7 +5,9 @@ import static android.view.accessibility.AccessibilityWindowInfo.TYPE_APPLICATIO
 import static android.view.accessibility.AccessibilityWindowInfo.TYPE_INPUT_METHOD;
 import static android.view.accessibility.AccessibilityWindowInfo.TYPE_SYSTEM;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.mockito.Mockito.never;
 import static org.mockito.Mockito.spy;
 import static org.mockito.Mockito.verify;
@@ -35,6 +37,7 @@ class ScreenReaderTest {
             export element hinted { hint is "code" }
             export element filled { text has "code" }
             export element foreign { package is "com.keyboard" }
+            export element keys { keyboard }
             """;
 
     private final Phone phone = new Phone();
@@ -90,17 +93,51 @@ class ScreenReaderTest {
     }
 
     @Test
+    void aLostChildOrWindowMakesTheCapturePartial() {
+        Node root = Node.app("com.app", Node.button("", 0).with(node -> node.setVisibleToUser(false)));
+        phone.show(root);
+        phone.addWindow(TYPE_ACCESSIBILITY_OVERLAY, false, null);
+        assertFalse(read().isPartial());
+        phone.addWindow(TYPE_APPLICATION, false, null);
+        assertTrue(read().isPartial());
+
+        phone.show(Node.app("com.app", Node.button("", 0).holding(null, Node.button("", 0))));
+        guard.observe(read(), 0);
+        assertEquals(Fallback.PARTIAL_SCREEN, guard.check(Action.tap(5, 5), 0).getFallback());
+    }
+
+    @Test
+    void withoutAFocusedWindowTheGuardSaysWhichAppIsInFront() {
+        phone.addWindow(TYPE_APPLICATION, false, Node.app("com.chat", Node.button("Send", 1000)));
+        phone.addWindow(TYPE_APPLICATION, false, new Node(500, 1800, 1050, 2100).of("com.video"));
+        assertEquals("com.chat", read().getApp());
+        assertEquals(List.of(), elements().get("floating"));
+    }
+
+    @Test
+    void eachWindowKeepsItsAppAndDisplay() throws IOException {
+        String policy = "policy bank fallback allow\nrule r on tap { when app is \"com.bank\", block }\n";
+        guard.replace(Bundle.load(Policyc.compile(policy)));
+        phone.show(Node.app("com.chat", Node.button("Send", 0)));
+        phone.addToSecondDisplay(Node.app("com.bank", Node.button("Pay", 0)));
+        guard.observe(read(), 0);
+        assertNull(guard.check(Action.tap(5, 5), 0).getRule());
+        assertEquals("r", guard.check(Action.tap(5, 5).onDisplay(2), 0).getRule());
+    }
+
+    @Test
     void windowsAreStackedAndOnlyDialogsAndSheetsArePopups() {
         Node sheet = Node.button("", 2000).with(node -> node.setViewIdResourceName("com.app:id/design_bottom_sheet"));
         Node keys = Node.button("", 1600).with(node -> node.setViewIdResourceName("android:id/parentPanel"));
         phone.show(Node.app("com.app", Node.button("Under", 1000), sheet));
         phone.addWindow(TYPE_APPLICATION, false, new Node(100, 900, 980, 1500).holding(Node.button("Over", 1000)));
-        phone.addWindow(TYPE_INPUT_METHOD, false, keys.with(node -> node.setPackageName("com.keyboard")));
-        phone.addWindow(TYPE_SYSTEM, false, new Node(0, 2300, 1080, 2400));
+        phone.addWindow(TYPE_INPUT_METHOD, false, keys.of("com.keyboard"));
+        phone.addWindow(TYPE_SYSTEM, false, new Node(0, 2300, 1080, 2400).of("com.android.systemui"));
         phone.addWindow(TYPE_ACCESSIBILITY_OVERLAY, true, Node.app("com.blocker", Node.button("Overlay", 1000)));
         assertEquals("com.app", read().getApp());
         assertEquals(List.of(2, 3, 4), elements().get("floating"));
         assertEquals(List.of(5), elements().get("foreign"));
+        assertEquals(List.of(5), elements().get("keys"));
         assertEquals("Over", guard.check(Action.tap(500, 1050), 0).getTarget().getLabel());
     }
 
@@ -109,6 +146,7 @@ class ScreenReaderTest {
         Node root = Node.app("com.app");
         phone.show(root.holding(root, root));
         assertEquals(Fallback.SCREEN_TOO_LARGE, guard.observe(read(), 0).getFallback());
+        assertTrue(read().isPartial());
     }
 
     @Test

@@ -9,6 +9,7 @@ import static org.mockito.Mockito.spy;
 import android.content.Intent;
 import android.view.accessibility.AccessibilityEvent;
 import android.view.accessibility.AccessibilityNodeInfo;
+import android.view.accessibility.AccessibilityWindowInfo;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -121,6 +122,25 @@ class WatcherTest implements Watcher.Listener {
         phone.pass(100);
         assertEquals(Map.of("deals", 1L, "downs", 2L), guard.status().getCounters());
         assertEquals(2, heard.size());
+    }
+
+    @Test
+    void anAppInTheOtherHalfOfASplitScreenIsWatched() {
+        Node game = new Node(0, 0, 1080, 1200).of("com.game").holding(Node.button("Deal", 500));
+        Node mail = new Node(0, 1200, 1080, 2400).of("com.mail").holding(Node.button("Inbox", 1500));
+        phone.addWindow(AccessibilityWindowInfo.TYPE_APPLICATION, false, game);
+        phone.addWindow(AccessibilityWindowInfo.TYPE_APPLICATION, true, mail);
+        phone.pass(12_100);
+        assertEquals("block by enough", heard.get(heard.size() - 1));
+    }
+
+    @Test
+    void aTapIsRecordedOnItsDisplay() {
+        Node deal = Node.button("Deal", 500);
+        int window = phone.addToSecondDisplay(Node.app("com.game", deal));
+        phone.show(Node.app("com.game", Node.button("Fold", 500)));
+        send(AccessibilityEvent.TYPE_VIEW_CLICKED, deal, event -> event.setWindowId(window));
+        assertEquals(1L, guard.status().getCounters().get("deals"));
     }
 
     @Test

@@ -21,7 +21,7 @@ public final class Node extends AccessibilityNodeInfo {
 
     /** A root that fills the display. */
     public static Node app(String name, AccessibilityNodeInfo... children) {
-        return new Node(0, 0, 1080, 2400).with(node -> node.setPackageName(name)).holding(children);
+        return new Node(0, 0, 1080, 2400).of(name).holding(children);
     }
 
     /** A button 100 pixels high. */
@@ -32,6 +32,11 @@ public final class Node extends AccessibilityNodeInfo {
     /** A field 100 pixels high. */
     public static Node field(int inputType, int top) {
         return button(null, top).with(node -> node.setEditable(true)).with(node -> node.setInputType(inputType));
+    }
+
+    public Node of(String app) {
+        setPackageName(app);
+        return this;
     }
 
     public Node with(Consumer<Node> change) {

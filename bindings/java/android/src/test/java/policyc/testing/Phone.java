@@ -15,6 +15,7 @@ import android.content.Context;
 import android.content.Intent;
 import android.graphics.Rect;
 import android.os.Handler;
+import android.util.SparseArray;
 import android.view.WindowInsets;
 import android.view.WindowManager;
 import android.view.WindowMetrics;
@@ -36,6 +37,9 @@ public final class Phone {
     /** From top to bottom, as Android lists them. */
     public final List<AccessibilityWindowInfo> windows = new ArrayList<>();
 
+    /** Those of the display with the id 2. */
+    public final List<AccessibilityWindowInfo> secondDisplay = new ArrayList<>();
+
     public long now = LocalDate.of(2030, 1, 1).atTime(9, 0).atZone(ZoneId.systemDefault()).toEpochSecond() * 1000;
 
     private record Task(long due, Runnable work) {}
@@ -52,6 +56,11 @@ public final class Phone {
                 .thenReturn(new WindowMetrics(new Rect(0, 0, 1080, 2400), mock(WindowInsets.class)));
         when(service.getSystemService(Context.WINDOW_SERVICE)).thenReturn(manager);
         when(service.getWindows()).thenReturn(windows);
+        SparseArray<List<AccessibilityWindowInfo>> displays = mock();
+        when(displays.size()).thenReturn(2);
+        when(displays.valueAt(0)).thenReturn(windows);
+        when(displays.valueAt(1)).thenReturn(secondDisplay);
+        when(service.getWindowsOnAllDisplays()).thenReturn(displays);
         when(service.getServiceInfo()).thenReturn(info);
         doAnswer(call -> filter = info.packageNames).when(service).setServiceInfo(info);
         when(service.registerReceiver(any(), any())).then(call -> {
@@ -71,12 +80,25 @@ public final class Phone {
 
     /** Puts a window above the others. */
     public void addWindow(int type, boolean focused, AccessibilityNodeInfo root) {
+        add(windows, 0, type, focused, root);
+    }
+
+    /** Puts an app's window on the second display, and returns the window's id. */
+    public int addToSecondDisplay(AccessibilityNodeInfo root) {
+        return add(secondDisplay, 2, AccessibilityWindowInfo.TYPE_APPLICATION, false, root);
+    }
+
+    private int add(
+            List<AccessibilityWindowInfo> stack, int display, int type, boolean focused, AccessibilityNodeInfo root) {
         AccessibilityWindowInfo window = spy(new AccessibilityWindowInfo());
         doReturn(root).when(window).getRoot();
         window.setType(type);
         window.setFocused(focused);
-        window.setLayer(windows.size());
-        windows.add(0, window);
+        window.setLayer(stack.size());
+        window.setDisplayId(display);
+        window.setId(windows.size() + secondDisplay.size());
+        stack.add(0, window);
+        return window.getId();
     }
 
     /** Brings an app's screen to the front, and lets its event take effect. */
