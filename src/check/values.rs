@@ -1,5 +1,6 @@
 //! Settings, inputs and `set`.
 
+use super::analysis::literals;
 use super::built_ins::{self, types::TYPES};
 use super::checker::{ChangeKind, Checker};
 use super::names::{Meaning, Space, words};
@@ -91,20 +92,11 @@ impl Checker<'_> {
             self.report::<()>(error.with_note(expr.span, "the other is here"));
             return;
         }
-        let (rises, falls) = match (&value.default, &literal) {
-            (old, new) if value.value_type == Type::Money => (old != new, old != new),
-            (Literal::Number(old), Literal::Number(new)) => (new > old, new < old),
-            (Literal::Texts(old), Literal::Texts(new)) => (!is_subset(new, old), !is_subset(old, new)),
-            _ => (true, true),
-        };
+        let rises = !literals::at_least(&value.value_type, &value.default, &literal);
+        let falls = !literals::at_least(&value.value_type, &literal, &value.default);
         self.record_change(ChangeKind::Setting { value: id, rises, falls }, expr.span);
         self.program.values[id].default = literal;
     }
-}
-
-pub(crate) fn is_subset(some: &[String], all: &[String]) -> bool {
-    let all: std::collections::HashSet<_> = all.iter().collect();
-    some.iter().all(|item| all.contains(item))
 }
 
 /// A literal of any type but the texts.

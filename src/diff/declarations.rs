@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 
 use policy_runtime::Tier;
+use policy_runtime::layout::{Currencies, Sum};
 
 use super::version::{Version, becomes, pair};
 use super::{Change, NEW, OLD, Pull, sets};
+use crate::check::analysis::literals;
 use crate::check::analysis::order::{At, Order};
 use crate::check::analysis::pull::{Lever, Pulls, Way};
-use crate::check::values::is_subset;
 use crate::program::{Declared, Literal, Program, Type, Value};
 
 /// A lever, by its position on one side, and the way it moves from old to new.
@@ -50,6 +51,8 @@ impl Edits {
         bodies.compare(|it| &it.screens, |it| &it.declared, |at| Lever::Screen(at.id), at_least);
         let at_least = |a, b| order.tally_at_least(a, b);
         bodies.compare(|it| &it.tallies, |it| &it.declared, |at| Lever::Tally(at.id), at_least);
+        let at_least = |a, b| order.memory_at_least(a, b);
+        bodies.compare(|it| &it.memories, |it| &it.declared, |at| Lever::Memory(at.id), at_least);
         edits
     }
 
@@ -90,12 +93,10 @@ impl Edits {
         for (name, ids) in pair(versions, |it| &it.values, |it| &it.declared) {
             let [Some(old_id), Some(new_id)] = ids else { continue };
             let (old, new) = (&versions[OLD].program.values[old_id], &versions[NEW].program.values[new_id]);
-            let ways = match (&old.default, &new.default) {
-                _ if old.value_type != new.value_type => ways(false, false),
-                (Literal::Number(old), Literal::Number(new)) => ways(new >= old, new <= old),
-                (Literal::Texts(old), Literal::Texts(new)) => ways(is_subset(old, new), is_subset(new, old)),
-                _ => ways(false, false),
+            let at_least = |a: &Value, b: &Value| {
+                a.value_type == b.value_type && literals::at_least(&a.value_type, &a.default, &b.default)
             };
+            let ways = ways(at_least(new, old), at_least(old, new));
             let text = format!("`{name}` goes from {} to {}", default_of(old), default_of(new));
             self.add(text, moves(Lever::Value, [old_id, new_id], &ways));
         }
@@ -160,6 +161,7 @@ fn default_of(value: &Value) -> String {
         Type::Bool => (number != 0).to_string(),
         Type::Time if number == i64::MIN => "never".to_owned(),
         Type::TimeOfDay => format!("{:02}:{:02}", number / 3_600_000, number / 60_000 % 60),
+        Type::Money => Currencies::default().show(Sum::from_bits(number)),
         Type::Tier => Tier::ALL[number as usize].to_string(),
         Type::Variants(names) => names[number as usize].clone(),
         Type::Duration => {

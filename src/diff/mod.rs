@@ -2,6 +2,7 @@
 //!
 //! `not looser` rests on a proof alone. The list of changes only explains, and tells `looser` from `unproven`.
 
+mod approvals;
 mod declarations;
 #[cfg(feature = "cli")]
 mod report;

@@ -6,15 +6,15 @@ use policy_runtime::{Effect, Event};
 
 use super::declarations::Edits;
 use super::version::{Version, becomes};
-use super::{Change, Finding, Pull};
+use super::{Change, Finding, Pull, approvals};
 use crate::ast::{Clause, ItemKind};
 use crate::check::analysis::order::Order;
 use crate::check::analysis::pull::{Lever, Pulls};
 use crate::program::*;
 
 pub(super) struct Side<'v, 'a> {
-    version: &'v Version<'a>,
-    rule: &'a Rule,
+    pub version: &'v Version<'a>,
+    pub rule: &'a Rule,
     pulls: Pulls,
     /// If so, it cannot run when the guard falls back.
     reads_screen: bool,
@@ -48,7 +48,7 @@ impl<'v, 'a> Side<'v, 'a> {
     }
 
     /// Whether this one's conditions are met whenever the other's are.
-    fn fires_whenever(&self, other: &Self, order: &mut Order) -> bool {
+    pub fn fires_whenever(&self, other: &Self, order: &mut Order) -> bool {
         let given = other.demands();
         self.demands().into_iter().enumerate().all(|(position, (demand, holds))| {
             given.get(position).into_iter().chain(&given).filter(|(_, same)| *same == holds).any(|&(fact, _)| {
@@ -112,12 +112,7 @@ pub(super) fn compare(old: &Side, new: &Side, edits: &mut Edits, order: &mut Ord
     if new.reads_screen && !old.reads_screen && strongest > new.version.program.fallback {
         terms.push(Pull::Looser.because("it now reads the screen, so without one only the weaker fallback is left"));
     }
-    if old.rule.once.is_some()
-        && old.rule.once == new.rule.once
-        && (old.rule.events != new.rule.events || !old.fires_whenever(new, order))
-    {
-        terms.push(Pull::Either.because("it may ask about more, and `once` lets a yes to that excuse the rest"));
-    }
+    approvals::compare(old, new, order, &mut terms);
     let waits = old.rule.wait.zip(new.rule.wait).map(|(a, b)| (old.version.at(a), new.version.at(b)));
     let is_proved = terms.iter().all(|change| change.pull >= Pull::Tighter)
         && waits.is_none_or(|(old, new)| order.at_least(new, old))
@@ -184,10 +179,6 @@ fn effects(old_side: &Side, new_side: &Side, changes: &mut Vec<Change>) {
     if !is_reviewed && old_side.message() != new_side.message() {
         changes.push(Pull::Neither.because("its message is different"));
     }
-    if old.once != new.once {
-        let text = format!("it goes from asking {} to asking {}", how_often(old.once), how_often(new.once));
-        changes.push(Pull::new(new.once.is_some(), old.once.is_some()).because(text));
-    }
 }
 
 /// The judge must be asked the same in every language, down to what the question quotes.
@@ -218,16 +209,6 @@ fn kinds_of_values(old: &Side, new: &Side, changes: &mut Vec<Change>) {
             (Some(true), false) => changes.push(Pull::Neither.because(format!("`{name}` is now a setting"))),
             _ => {}
         }
-    }
-}
-
-fn how_often(once: Option<Once>) -> &'static str {
-    match once {
-        None => "every time",
-        Some(Once::PerApp) => "once per app",
-        Some(Once::PerScreen) => "once per screen",
-        Some(Once::PerDay) => "once per day",
-        Some(Once::PerTask) => "once per task",
     }
 }
 

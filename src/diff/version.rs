@@ -6,7 +6,7 @@ use super::{NEW, OLD};
 use crate::ast::Item;
 use crate::check::analysis::order::At;
 use crate::diagnostic::Span;
-use crate::program::{Declared, Program};
+use crate::program::{Declared, ExprId, ExprKind, Literal, Program, Value};
 use crate::{Checked, emit};
 
 pub(super) struct Version<'a> {
@@ -38,6 +38,17 @@ impl<'a> Version<'a> {
             from = gap.end;
         }
         words.join(" ")
+    }
+
+    /// A literal or a setting that is a number, with its value.
+    pub fn number(&self, id: ExprId) -> String {
+        match self.program.exprs[id].kind {
+            ExprKind::Value(value) => match &self.program.values[value] {
+                Value { declared, default: Literal::Number(number), .. } => format!("{number} (`{}`)", declared.name),
+                Value { declared, .. } => format!("`{}`", declared.name),
+            },
+            _ => self.quote(self.program.exprs[id].span),
+        }
     }
 
     /// The declaration that holds a span.

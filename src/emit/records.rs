@@ -3,7 +3,7 @@
 use policy_runtime::Event;
 use policy_runtime::layout::{
     AboutRecord, Code, ExportRecord, MemoryRecord, NONE, Quote, RULE_LOCKED, RULE_READS_SCREEN, RULE_READS_TIME,
-    RuleRecord, ScopeKind, ScreenRecord, Section, Slice, SumRecord, TallyRecord, UNKNOWN_EVENT, UpToRecord,
+    RuleRecord, ScopeKind, ScreenRecord, Section, Slice, Subject, SumRecord, TallyRecord, UNKNOWN_EVENT, UpToRecord,
     VALUE_INPUT, VALUE_MAY_FALL, VALUE_MAY_RISE, ValueRecord, hash,
 };
 use zerocopy::{Immutable, IntoBytes};
@@ -105,7 +105,11 @@ impl RuleOps {
     pub fn reads_screen(&self, program: &Program, graph: &Graph) -> bool {
         let about = if program.rules[self.id].once.is_some() { &self.about[..] } else { &[] };
         let mut ops = [self.when, self.unless, self.wait].into_iter().chain(about.iter().filter_map(|quote| quote.op));
-        ops.any(|op| graph.traits(op).reads_screen) || about.iter().any(|quote| quote.kind == Quote::NodeText)
+        let is_screen_text = |quote: &Quoted| match quote.kind {
+            Quote::Text => quote.subject != Subject::Value as u8,
+            kind => kind == Quote::NodeText,
+        };
+        ops.any(|op| graph.traits(op).reads_screen) || about.iter().any(is_screen_text)
     }
 
     pub fn ops(&self) -> impl Iterator<Item = NodeId> {

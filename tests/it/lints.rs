@@ -87,6 +87,11 @@ fn dead_and_constant_conditions_are_found() {
         ("screen", r#"when app is "com.a.*" and app is "*.b""#, None),
         ("screen", "when limit >= 2 and limit <= 2", None),
         ("action", "when event is back", None),
+        ("tap", "when amount(target) > unlimited", Some("never_fires")),
+        ("tap", "when amount(target) > 20 EUR, when amount(target) <= 10 EUR", Some("never_fires")),
+        ("tap", "when exceeds(amount(target), 20 EUR), unless amount(target) > 20 EUR", Some("never_fires")),
+        ("tap", "when amount(target) > 20 EUR, when amount(target) <= 10 USD", None),
+        ("tap", "when amount(target) > amount(target)", None),
         ("action", "when not (event is action)", None),
         ("tap, back", "when not (event is action)", Some("never_fires")),
     ] {
@@ -278,4 +283,11 @@ fn a_file_with_nothing_in_it_is_reported_but_not_a_library() {
     for text in ["use std.apps", "keywords mine { \"a\" }", "policy p fallback block\nuse std.assistant"] {
         assert_eq!(drawn(&lint_files(&[("p.policy", text)])), "");
     }
+}
+
+#[test]
+fn lists_of_apps_and_sites_are_linted_as_sets_are() {
+    let library = "setting shops: apps = [\"com.a.*\"]\ninput places: sites = [\"bank.com\", \"https://b.com\"]";
+    let checked = lint_files(&[("a.policy", "use b\nset shops = [\"com.b\", \"WhatsApp\"]"), ("b.policy", library)]);
+    assert_eq!(codes(&checked), ["malformed_package", "malformed_site"]);
 }

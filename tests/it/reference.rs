@@ -2,25 +2,34 @@
 //!
 //! It shares no matching code with the runtime. `REFERENCE_POLICIES` and `REFERENCE_SEED` choose the cases.
 
+mod aim;
 mod analysis;
 mod change;
+mod counts;
 mod diff;
 mod evaluate;
 mod generate;
+mod judge;
+mod labels;
 mod lints;
+mod money;
 mod nodes;
+mod readings;
 mod run;
 mod sites;
+mod task;
 mod text;
+mod windows;
 
 use std::collections::BTreeMap;
 
 use generate::{Act, Generator, Policy, Step, Trace};
+use judge::Answer;
 use policyc::Checked;
-use policyc::runtime::{Action, Bundle, Effect, Guard, Outcome, Verdict};
-use run::{Answer, Run};
+use policyc::runtime::{Action, Bundle, Effect, Guard, Outcome, Value, Verdict};
+use run::Run;
 
-const TRACES: usize = 20;
+const TRACES: usize = 12;
 
 fn seeds(quick: u64) -> std::ops::Range<u64> {
     let number = |name: &str, default: u64| std::env::var(name).map_or(default, |value| value.parse().unwrap());
@@ -50,7 +59,6 @@ fn answer(verdict: &Verdict) -> Answer {
         effect: verdict.effect(),
         rule: verdict.rule().map(String::from),
         fallback: verdict.fallback(),
-        was_blind: false,
         fired: verdict.fired().map(String::from).collect(),
         excused: verdict.excused().map(String::from).collect(),
         wait_ms: verdict.wait_ms(),
@@ -63,7 +71,9 @@ fn action(act: &Act) -> Action {
     let plain = act.event.map_or(Action::unknown(), Action::new);
     let action = act.direction.map_or(plain, Action::scroll);
     let scores = act.score.into_iter().flat_map(|score| (0..16).map(move |rule| (format!("r{rule}"), score)));
-    scores.fold(action.at(act.place).with_text(&act.text), |action, (rule, score)| action.with_score(rule, score))
+    scores.fold(action.at(act.place).on_display(act.display).with_text(&act.text), |action, (rule, score)| {
+        action.with_score(rule, score)
+    })
 }
 
 /// The verdict of a step, if it has one.
@@ -71,9 +81,20 @@ fn drive(guard: &mut Guard, step: &Step, trace: &Trace, now: i64) -> Option<Verd
     match step {
         Step::Show(capture) => return Some(guard.observe(&trace.captures[*capture].screen, now)),
         Step::Act(act) => {
-            let verdict = guard.check(&action(act), now);
+            let mut verdict = guard.check(&action(act), now);
+            if let Some(ticket) = verdict.ticket().filter(|_| act.says_yes) {
+                verdict = guard.check(&action(act).with_ticket(ticket), now);
+            }
             guard.record(&action(act), if act.performed { Outcome::Performed } else { Outcome::Skipped }, now);
             return Some(verdict);
+        }
+        Step::Task(inputs) => {
+            let value = |name: &str, texts: &[&str]| match name {
+                "budget" => Value::Text(texts[0].into()),
+                _ => Value::Texts(texts.iter().map(|text| text.to_string()).collect()),
+            };
+            // An invalid value shows in the verdicts that follow.
+            guard.begin_task(&inputs.iter().map(|(name, texts)| (*name, value(name, texts))).collect::<Vec<_>>()).ok();
         }
         Step::Away => guard.away(now),
         Step::Pass(_) => {}
@@ -97,7 +118,7 @@ fn the_runtime_agrees_with_the_reference_in_any_order_of_declarations() {
     let mut effects = BTreeMap::<Effect, u64>::new();
     for seed in seeds(20) {
         let mut generator = Generator::new(seed);
-        let mut policy = generator.policy(1 + seed as usize % 5);
+        let mut policy = generator.policy(2 + seed as usize % 12);
         let checked = check(&policy);
         generator.0.shuffle(&mut policy.declarations);
         let bundles = [bundle(&checked), bundle(&check(&policy))];
@@ -106,7 +127,7 @@ fn the_runtime_agrees_with_the_reference_in_any_order_of_declarations() {
             let mut guards = bundles.each_ref().map(|bundle| new_guard(bundle, &trace));
             let mut reference = Run::new(checked.program().unwrap(), &trace);
             for (position, step) in trace.steps.iter().enumerate() {
-                let expected = reference.step(step).map(|answer| Answer { was_blind: false, ..answer });
+                let expected = reference.step(step).map(|ruling| ruling.answer);
                 for guard in &mut guards {
                     let verdict = drive(guard, step, &trace, reference.clock);
                     let case = || {

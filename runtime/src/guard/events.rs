@@ -209,9 +209,11 @@ impl Judge<'_> {
             due.add(machine, &context);
         }
         due.sort();
-        let (tree, others) = (self.context.tree, || readings.other.iter().copied());
-        let in_own_app = own().chain(others()).filter_map(|it| Some((it, Some(tree.own_view(it.target)?))));
-        for (reading, view) in others().map(|reading| (reading, None)).chain(in_own_app) {
+        // Whichever reading decided the verdict, the others may be what happened.
+        let tree = self.context.tree;
+        let others = readings.all().filter(|reading| !own().any(|counted| counted == *reading));
+        let in_own_app = readings.all().filter_map(|it| Some((it, Some(tree.own_view(it.target)?))));
+        for (reading, view) in others.map(|reading| (reading, None)).chain(in_own_app) {
             let (machine, context) = self.machine_for(action, reading, view);
             due.add_new(machine, &context);
         }

@@ -4,6 +4,7 @@
 //! | --- | --- |
 //! | `operations` | which way each operand moves its operation |
 //! | `ranges` | which values an expression can take |
+//! | `literals` | which of two plain values is more |
 //! | `globs`, `shape` | whether one entry of a set covers, or meets, another |
 //! | `pull` | which way a set, a tier or a setting pulls on a rule |
 //! | `order` | whether one expression is never less than another |
@@ -14,6 +15,7 @@
 
 pub(crate) mod globs;
 mod identities;
+pub(crate) mod literals;
 pub mod operations;
 pub(crate) mod order;
 pub(crate) mod pull;

@@ -1,7 +1,7 @@
 //! Which way each operand moves its operation. Nothing else in the analyses assumes that an operation is monotonic.
 //!
-//! "More" is a greater number, or a condition that holds for more nodes or more often. The reference interpreter's
-//! tests move each operand by itself and hold the result to what is stated here.
+//! "More" is a greater number, a condition that holds for more nodes or more often, or a sum of money that is within
+//! fewer limits. The reference interpreter's tests move each operand by itself and hold the result to what is stated here.
 
 use super::ranges::Ranges;
 use crate::check::built_ins;
@@ -20,6 +20,12 @@ pub struct Operation {
 pub fn is_whole_number(value_type: &Type) -> bool {
     use Type::*;
     matches!(value_type, Bool | Number | Duration | Time | TimeOfDay | Tier | Variants(_))
+}
+
+/// Whether a sum is a literal, a setting or an input, or a choice between two of those. Such a sum has no rest.
+pub fn is_limit(program: &Program, id: ExprId) -> bool {
+    let is_plain = |id: ExprId| matches!(program.exprs[id].kind, ExprKind::Constant(_) | ExprKind::Value(_));
+    is_plain(id) || matches!(program.exprs[id].kind, ExprKind::If(_, a, b) if is_plain(a) && is_plain(b))
 }
 
 impl Operation {
@@ -50,6 +56,17 @@ impl Operation {
                 // Sums saturate, which keeps their order.
                 let second = if operator == Arithmetic::Subtract { Against } else { With };
                 (Kind::Arithmetic(operator, 0, 0), vec![(a, With), (b, second)])
+            }
+            Kind::Call(function @ (Function::AtMost | Function::Exceeds), ref all) => {
+                // More of a computed sum may be a rest or another currency. It is then within fewer limits, but need
+                // not exceed more, nor allow more as a limit itself.
+                let mut operands: Vec<(ExprId, Pull)> = as_in_table(all);
+                for (operand, pull) in operands.iter_mut().skip(usize::from(function == Function::AtMost)) {
+                    if !is_limit(program, *operand) {
+                        *pull = Both;
+                    }
+                }
+                (Kind::Call(function, Vec::new()), operands)
             }
             Kind::Call(function, ref all) => (Kind::Call(function, Vec::new()), as_in_table(all)),
             Kind::If(condition, a, b) => (Kind::If(0, 0, 0), vec![(condition, Both), (a, With), (b, With)]),

@@ -21,6 +21,7 @@ pub(crate) enum Lever {
     Element(ElementId),
     Screen(ScreenId),
     Tally(TallyId),
+    Memory(MemoryId),
     /// The tier of a set that `risk` names.
     SetTier(SetId),
     /// All the tiered sets of a kind, whichever they are. For apps, "more" is a higher tier for some app.
@@ -108,14 +109,7 @@ impl Walk<'_, '_> {
         self.exprs(&rule.unless, Way::Up);
         self.exprs(rule.wait.as_slice(), Way::Down);
         self.exprs(rule.up_to.as_slice(), Way::Up);
-        for about in &rule.about {
-            for way in [Way::Up, Way::Down] {
-                self.exprs(about.value.expr().as_slice(), way);
-                if let MessagePart::Text(subject) = about.value {
-                    self.follow_subject(subject, way);
-                }
-            }
-        }
+        rule.about.iter().for_each(|about| self.quoted(rule, &about.value));
         // A yes to something harmless would be remembered, and then excuse what the rule was written for.
         if rule.once.is_some() {
             self.conditions_either_way(rule);
@@ -157,12 +151,16 @@ impl Walk<'_, '_> {
             }
             Lever::Tally(id) => {
                 self.exprs(program.tallies[id].condition.as_slice(), way);
-                for way in [Way::Up, Way::Down] {
-                    self.exprs(program.tallies[id].sum.as_slice(), way);
-                }
+                self.exprs(program.tallies[id].sum.as_slice(), way);
                 if let Scope::Within(window) = program.tallies[id].scope {
                     self.exprs(&[window], way);
                 }
+            }
+            Lever::Memory(id) => {
+                let memory = &program.memories[id];
+                self.push(Lever::Pattern(memory.pattern), way);
+                self.exprs(&[memory.nodes], way);
+                self.exprs(memory.when.as_slice(), way);
             }
             // A new glob can lower an app's tier as well as raise it, so those who ask weigh each one.
             Lever::TieredSets(SetKind::Apps) | Lever::Pattern(_) | Lever::Value(_) | Lever::SetTier(_) => {}
@@ -203,10 +201,11 @@ impl Walk<'_, '_> {
                     Against::Set(set) => self.push(Lever::Set(set), way),
                     Against::Pattern(pattern) => self.push(Lever::Pattern(pattern), way),
                     Against::Memory(memory) => {
-                        let memory = &self.program.memories[memory];
-                        self.push(Lever::Pattern(memory.pattern), way);
-                        self.exprs(&[memory.nodes], way);
-                        self.exprs(memory.when.as_slice(), way);
+                        self.push(Lever::Memory(memory), way);
+                        // Typing a value is exempt in each app where it was seen, so to see more may also excuse.
+                        if subject == Subject::Typed {
+                            self.push(Lever::Memory(memory), way.reversed());
+                        }
                     }
                     Against::Value { value, .. } | Against::Listed(value) => self.push(Lever::Value(value), way),
                 }

@@ -1,6 +1,7 @@
 //! The values that each expression can take, whatever the screens, actions, times, settings and inputs.
 
 use policy_runtime::Tier;
+use policy_runtime::layout::Sum;
 
 use super::operations::is_whole_number;
 use crate::check::built_ins;
@@ -48,9 +49,14 @@ impl Ranges {
     }
 
     fn work_out(&self, program: &Program, expr: &Expr) -> Range {
+        let is = |id: ExprId, sum: Sum| program.exprs[id].kind == ExprKind::Constant(sum.bits());
         match expr.kind {
             _ if !is_whole_number(&expr.value_type) => ANY,
             ExprKind::Constant(value) => (value, value),
+            ExprKind::Call(Function::AtMost, ref sums) if is(sums[1], Sum::UNLIMITED) => (1, 1),
+            ExprKind::Call(Function::Exceeds, ref sums) if is(sums[1], Sum::UNLIMITED) || is(sums[0], Sum::NOTHING) => {
+                (0, 0)
+            }
             ExprKind::If(_, a, b) => {
                 let (a, b) = (self.of(a), self.of(b));
                 (a.0.min(b.0), a.1.max(b.1))

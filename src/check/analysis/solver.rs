@@ -8,6 +8,7 @@ use policy_runtime::Event;
 
 use super::globs::overlap;
 use super::identities::identities;
+use super::literals::sum_at_least;
 use super::operations::is_whole_number;
 use super::ranges::{ANY, Range, Ranges, UNKNOWN_EVENT};
 use crate::check::program::*;
@@ -71,8 +72,16 @@ impl<'a> Solver<'a> {
     pub fn is_possible(&self, event: Occasion, conditions: impl IntoIterator<Item = (ExprId, bool)>) -> bool {
         let goal = |(expr, holds)| Goal { expr, range: if holds { TRUE } else { FALSE }, node: 0 };
         let steps = STEPS.min(self.steps_left.get());
-        let mut search =
-            Search { solver: self, event, steps, nodes: 0, known: HashMap::new(), trail: Vec::new(), apps: Vec::new() };
+        let mut search = Search {
+            solver: self,
+            event,
+            steps,
+            nodes: 0,
+            known: HashMap::new(),
+            trail: Vec::new(),
+            apps: Vec::new(),
+            sums: Vec::new(),
+        };
         let possible = search.solve(conditions.into_iter().map(goal).collect(), Vec::new(), 0);
         self.steps_left.set(self.steps_left.get() - (steps - search.steps));
         possible
@@ -98,6 +107,17 @@ struct Search<'s, 'a> {
     trail: Vec<((usize, usize), Range)>,
     /// The short lists that `app` is assumed to be in.
     apps: Vec<SetId>,
+    sums: Vec<SumTest>,
+}
+
+/// That `sum <= limit`, or `exceeds(sum, limit)`, holds or does not.
+#[derive(Clone, Copy)]
+struct SumTest {
+    function: Function,
+    holds: bool,
+    sum: ExprId,
+    limit: ExprId,
+    node: usize,
 }
 
 impl Search<'_, '_> {
@@ -116,10 +136,11 @@ impl Search<'_, '_> {
             }
         }
         let Some(ways) = choices.pop().filter(|_| depth < MAX_CHOICES) else { return true };
-        let (trail, apps) = (self.trail.len(), self.apps.len());
+        let (trail, apps, sums) = (self.trail.len(), self.apps.len(), self.sums.len());
         ways.into_iter().any(|way| {
             self.known.extend(self.trail.drain(trail..).rev());
             self.apps.truncate(apps);
+            self.sums.truncate(sums);
             self.steps = self.steps.saturating_sub(choices.iter().map(Vec::len).sum());
             self.steps == 0 || self.solve(way, choices.clone(), depth + 1)
         })
@@ -187,6 +208,15 @@ impl Search<'_, '_> {
                 self.nodes += 1;
                 vec![vec![Goal { expr: *nodes, range: TRUE, node: self.nodes }]]
             }
+            &ExprKind::Call(function @ (Function::AtMost | Function::Exceeds), ref sums) => {
+                only_if(self.can_compare(SumTest {
+                    function,
+                    holds: low == 1,
+                    sum: sums[0],
+                    limit: sums[1],
+                    node: goal.node,
+                }))
+            }
             ExprKind::Fact(Fact::Event) => {
                 only_if((low..=high).contains(&event.map_or(UNKNOWN_EVENT, |event| event as i64)))
             }
@@ -227,6 +257,26 @@ impl Search<'_, '_> {
             ways = vec![(join(a, c), join(b, d))];
         }
         ways.into_iter().map(|(a, b)| vec![Goal { range: a, ..left }, Goal { range: b, ..right }]).collect()
+    }
+
+    fn can_compare(&mut self, test: SumTest) -> bool {
+        let Solver { program, identities, .. } = self.solver;
+        let is_no_lower = |a: ExprId, b: ExprId| match (&program.exprs[a].kind, &program.exprs[b].kind) {
+            (&ExprKind::Constant(a), &ExprKind::Constant(b)) => sum_at_least(a, b),
+            _ => identities[a] == identities[b],
+        };
+        let rules_out = |a: &SumTest, b: &SumTest| match ((a.function, a.holds), (b.function, b.holds)) {
+            _ if (identities[a.sum], a.node) != (identities[b.sum], b.node) => false,
+            ((Function::AtMost, true), (Function::AtMost, false) | (Function::Exceeds, true)) => {
+                is_no_lower(b.limit, a.limit)
+            }
+            ((Function::Exceeds, true), (Function::Exceeds, false)) => is_no_lower(a.limit, b.limit),
+            _ => false,
+        };
+        let mut others = self.sums.iter().rev().take(SHORT_LIST);
+        let can = !others.any(|other| rules_out(other, &test) || rules_out(&test, other));
+        self.sums.push(test);
+        can
     }
 
     fn can_match(&mut self, subject: Subject, against: Against) -> bool {

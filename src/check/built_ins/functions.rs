@@ -43,8 +43,6 @@ pub(super) fn rows() -> Vec<BuiltIn> {
     let of_sums = |function, op: MoneyOp| {
         Signature { detail: op as u8, ..call(function, &[Operand::Money, Operand::Money], Code::Money) }
     };
-    // Sums in different currencies have no order, so what is more may also be a rest.
-    const EITHER: &[Pull] = &[Pull::Both, Pull::Both];
     vec![
         function("empty", call(Function::Empty, &[Operand::List], Code::Empty), "`empty(X)`: the list X has no item.")
             .typed(Type::Bool).pulled(&[Pull::Against]),
@@ -55,12 +53,13 @@ pub(super) fn rows() -> Vec<BuiltIn> {
             "`amount(E)`: the largest sum that the nodes that are E show; else unknown.")
             .typed(Type::Money).reading(Reads::Capture).fetching(SHOWN).pulled(&[Pull::Both]),
         function("exceeds", of_sums(Function::Exceeds, MoneyOp::Exceeds),
-            "`exceeds(A, B)`: the known part of A is in B's currency, and larger.").typed(Type::Bool).pulled(EITHER),
+            "`exceeds(A, B)`: the known part of A is in B's currency, and larger.")
+            .typed(Type::Bool).pulled(&[Pull::With, Pull::Against]),
         function("A <= B", of_sums(Function::AtMost, MoneyOp::AtMost), "Of money: A is surely within B.")
-            .typed(Type::Bool).pulled(EITHER),
+            .typed(Type::Bool).pulled(&[Pull::Against, Pull::With]),
         function("A + B", of_sums(Function::AddSums, MoneyOp::Add), "Of money: both together.")
-            .typed(Type::Money).pulled(EITHER),
+            .typed(Type::Money).pulled(&[Pull::With, Pull::With]),
         function("max(A, B)", of_sums(Function::MaxSums, MoneyOp::Max), "Of money: the larger.")
-            .typed(Type::Money).pulled(EITHER),
+            .typed(Type::Money).pulled(&[Pull::With, Pull::With]),
     ]
 }

@@ -2,7 +2,7 @@
 
 use super::Lint;
 use super::support::{Context, edits, shown};
-use crate::check::program::{Field, Subject};
+use crate::check::program::{Field, Subject, Type};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::ast::SetKind;
 
@@ -21,13 +21,13 @@ fn check(context: &Context<'_>) {
     // A list written in a condition may also hold classes, activities or permissions.
     let tested = &context.glob_sets_for(Subject::App) | &context.glob_sets_for(Subject::Field(Field::Package));
     let sets = context.program.sets.iter().enumerate().filter(|(_, set)| set.kind == SetKind::Apps);
-    for (_, set) in sets.filter(|(id, set)| !set.declared.name.is_empty() || tested.contains(id)) {
-        for entry in set.entries.iter().filter(|entry| context.owns_entry(set, entry)) {
-            if let Some(help) = fault(&entry.text) {
-                let warning =
-                    Diagnostic::warning(LINT.name, entry.span, format!("{} is not a package name", shown(entry)), help);
-                context.report(edits::replacing(warning, entry, mended(&entry.text)));
-            }
+    let sets = sets.filter(|(id, set)| !set.declared.name.is_empty() || tested.contains(id));
+    let in_sets = sets.flat_map(|(_, set)| set.entries.iter().filter(|entry| context.owns_entry(set, entry)));
+    for entry in context.own_list_items(&Type::Apps).iter().chain(in_sets) {
+        if let Some(help) = fault(&entry.text) {
+            let warning =
+                Diagnostic::warning(LINT.name, entry.span, format!("{} is not a package name", shown(entry)), help);
+            context.report(edits::replacing(warning, entry, mended(&entry.text)));
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Lint;
 use super::support::{Context, edits, shown};
-use crate::check::program::Subject;
+use crate::check::program::{Subject, Type};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::ast::SetKind;
 
@@ -25,7 +25,8 @@ rule no_banks on open {
 };
 
 fn check(context: &Context<'_>) {
-    for (_, entry) in context.own_entries().filter(|(set, _)| set.kind == SetKind::Sites) {
+    let in_sets = context.own_entries().filter(|(set, _)| set.kind == SetKind::Sites).map(|(_, entry)| entry);
+    for entry in context.own_list_items(&Type::Sites).iter().chain(in_sets) {
         if let Some(help) = fault(&entry.text) {
             let warning = Diagnostic::warning(LINT.name, entry.span, format!("{} is not a site", shown(entry)), help);
             context.report(edits::replacing(warning, entry, mended(&entry.text)));

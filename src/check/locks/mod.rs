@@ -198,9 +198,11 @@ impl<'a> Lock<'a> {
 
 fn allowed_move(value_type: &Type, may_rise: bool, may_fall: bool) -> &'static str {
     match (value_type, may_rise, may_fall) {
-        (Type::Texts, true, _) => "texts can only be added",
-        (Type::Texts, _, true) => "texts can only be taken out",
+        (Type::Texts | Type::Apps | Type::Sites, true, _) => "texts can only be added",
+        (Type::Texts | Type::Apps | Type::Sites, _, true) => "texts can only be taken out",
         (Type::Bool | Type::Text, ..) | (_, false, false) => "it cannot be changed",
+        (Type::Money, true, _) => "it can only be raised, in its own currency",
+        (Type::Money, _, true) => "it can only be lowered, in its own currency",
         (_, true, _) => "it can only be raised",
         (_, _, true) => "it can only be lowered",
     }

@@ -163,3 +163,68 @@ citing = "{french}"
     assert_eq!(Diff::between(&alone, &translated).unwrap().status(), Status::NotLooser);
     assert!(matches!(Guard::new(&bundle(&translated)).set("ask", Value::Text("0".into())), Err(SetError::Locked)));
 }
+
+#[test]
+fn limits_lists_and_yeses_move_only_the_tight_way() {
+    let base = r#"--- base.policy
+setting daily = 50 EUR
+setting most = 200 EUR
+setting extra = 5 EUR
+setting batch = 5
+setting trusted: apps = ["com.a", "com.b"]
+setting only: sites = ["a.com"]
+keywords paying { "pay" }
+keywords buying { "buy" }
+keywords totals { "total" }
+keywords asking { "?" }
+keywords inboxes { "inbox" }
+keywords secrets { "secret" }
+pattern code { /\d{6}/ }
+remember codes = code in (not editable) when any (text has inboxes)
+remember pins = code in (not editable) when any (text has secrets)
+element question { text has asking }
+let cost = amount(text has totals)
+counter spent = tap when target.label has paying sum cost per day
+counter bought = tap when target.label has buying sum cost per day
+rule ask on tap { when spent + cost > daily, unless app is trusted, confirm }
+rule refuse on tap { when exceeds(bought + extra, most), block }
+rule each on back { about question.text, confirm once per task up to batch }
+rule stay on open { when not empty(only) and not argument is only, confirm }
+rule told on say { when argument has codes, confirm }
+rule carried on type { when typed has pins, confirm }
+"#;
+    let alone = policyc::check("base.policy", &super::files(base));
+    for (attempt, expected) in [
+        ("set daily = 20 EUR", Status::NotLooser),
+        ("set daily = nothing", Status::NotLooser),
+        ("set daily = 50.01 EUR", Status::Looser),
+        ("set daily = unlimited", Status::Looser),
+        ("set daily = 1 AUD", Status::Unproven),
+        ("set most = 100 EUR", Status::NotLooser),
+        ("set most = 100 USD", Status::Unproven),
+        ("set batch = 2", Status::NotLooser),
+        ("set batch = 6", Status::Looser),
+        ("set trusted = [\"com.a\"]", Status::NotLooser),
+        ("set trusted = [\"com.a\", \"com.b\", \"com.c\"]", Status::Looser),
+        ("set only = []", Status::Unproven),
+        // More payments may be more than the limit more often, but one in another currency hides what exceeds it.
+        ("extend paying { \"order\" }", Status::NotLooser),
+        ("extend buying { \"order\" }", Status::Unproven),
+        ("set extra = 6 EUR", Status::Unproven),
+        ("extend totals { \"sum\" }", Status::Unproven),
+        ("extend asking { \"sure\" }", Status::Unproven),
+        ("extend inboxes { \"mail\" }", Status::NotLooser),
+        ("extend secrets { \"mail\" }", Status::Unproven),
+    ] {
+        let importer = |lock: &str| check(&format!("use base\n{attempt}\n{base}{lock}"));
+        assert_eq!(Diff::between(&alone, &importer("")).unwrap().status(), expected, "{attempt}");
+        assert_eq!(
+            report(&importer("lock all")).starts_with("error[locked]"),
+            expected != Status::NotLooser,
+            "{attempt}"
+        );
+    }
+    let mut guard = Guard::new(&bundle(&check(&format!("use base\n{base}lock all"))));
+    let sums = ["20 EUR", "nothing", "51 EUR", "unlimited", "1 AUD"];
+    assert_eq!(sums.map(|sum| guard.set("daily", Value::Text(sum.into())).is_ok()), [true, true, false, false, false]);
+}

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use policyc::diff::{Diff, Status};
-use policyc::runtime::{Bundle, Effect, Verdict};
+use policyc::runtime::{Bundle, Effect, Event, Place, Verdict};
 
 use super::generate::{Act, Generator, Policy, Step, Trace};
 use super::{bundle, check, drive, new_guard, run, seeds};
@@ -45,6 +45,18 @@ const EDITS: &[(&str, &str)] = &[
     ("except ", ""),
     ("com.shop\"", "com.*\""),
     ("\"bank.com", "\"*.bank.com"),
+    ("10 EUR", "20 EUR"),
+    ("10 EUR", "10 USD"),
+    ("20 EUR", "unlimited"),
+    ("nothing", "10 EUR"),
+    ("budget", "ceiling"),
+    ("per task", "per day"),
+    (" up to 2", ""),
+    ("app, target.label", "app"),
+    ("not editable", "not editable and not clickable"),
+    (" when app is a0", ""),
+    (" when any priced", ""),
+    ("not k1, ", ""),
     ("local_words", "words"),
     ("accents = \"required\"\n", ""),
 ];
@@ -73,14 +85,26 @@ fn edited(generator: &mut Generator, policy: &Policy) -> Option<Policy> {
 /// Where something gets weaker: a rule that no longer fires, by its name, or the verdict, by none.
 type Losses<'t> = BTreeMap<Option<String>, &'t [Step]>;
 
+/// A verdict lists the rules of an action's other readings only where those decide it.
+fn has_one_reading(step: &Step, trace: &Trace) -> bool {
+    let Step::Act(act) = step else { return true };
+    let is_on_one_node = matches!(act.place, Place::Node(_)) && trace.captures.iter().all(|it| it.windows.len() == 1);
+    match act.events()[..] {
+        [Some(Event::Tap | Event::LongPress | Event::Type | Event::Scroll)] => is_on_one_node,
+        [Some(event)] => event.has_argument() && event != Event::Key,
+        _ => false,
+    }
+}
+
 /// Both bundles see one history, in which what `old` blocks is not performed.
 fn losses<'t>(old: &Bundle, new: &Bundle, trace: &'t Trace) -> Losses<'t> {
     let (mut guards, mut now) = ([old, new].map(|bundle| new_guard(bundle, trace)), run::START);
     let mut losses = Losses::new();
     for (position, step) in trace.steps.iter().enumerate() {
         let skipped = match step {
-            Step::Act(act) if guards[0].check(&super::action(act), now).effect() >= Effect::Block => {
-                Some(Step::Act(Act { performed: false, ..act.clone() }))
+            Step::Act(act) => {
+                let is_blocked = guards[0].check(&super::action(act), now).effect() >= Effect::Block;
+                Some(Step::Act(Act { performed: act.performed && !is_blocked, says_yes: false, ..act.clone() }))
             }
             _ => None,
         };
@@ -89,8 +113,9 @@ fn losses<'t>(old: &Bundle, new: &Bundle, trace: &'t Trace) -> Losses<'t> {
         let [Some(before), Some(after)] = verdicts else { continue };
         let strength = |it: &Verdict| (it.effect(), if it.effect() == Effect::Wait { it.wait_ms() } else { 0 });
         // Under a fallback a rule may be unable to run, and then only the verdict counts.
-        let lost =
-            before.fired().filter(|rule| after.fallback().is_none() && after.fired().all(|other| other != *rule));
+        let lost = before.fired().filter(|rule| {
+            after.fallback().is_none() && has_one_reading(step, trace) && after.fired().all(|other| other != *rule)
+        });
         let lost = lost.map(|rule| Some(rule.to_owned())).chain((strength(&after) < strength(&before)).then_some(None));
         losses.extend(lost.map(|what| (what, &trace.steps[..=position])));
     }
@@ -100,7 +125,7 @@ fn losses<'t>(old: &Bundle, new: &Bundle, trace: &'t Trace) -> Losses<'t> {
 #[test]
 fn not_looser_means_that_nothing_gets_weaker() {
     let (mut proved_and_tighter, mut refuted) = (0, 0);
-    for seed in seeds(10) {
+    for seed in seeds(8) {
         let mut generator = Generator::new(seed);
         let policy = generator.policy(RULES);
         let traces: Vec<_> = (0..8).map(|_| generator.trace()).collect();

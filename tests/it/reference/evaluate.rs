@@ -5,15 +5,19 @@ use std::collections::HashMap;
 
 use policyc::ast::SetKind;
 use policyc::program::*;
-use policyc::runtime::{Direction, Event, Node, Screen as Capture, Tier};
+use policyc::runtime::{Direction, Event, Node, Tier};
 
+use super::generate::Capture;
+use super::money::{self, Money};
 use super::run::Run;
-use super::{nodes, text};
+use super::windows::View;
+use super::{labels, nodes, sites, text};
 
 /// One question: an event on the present screen.
 pub struct Question<'a> {
     pub run: &'a Run<'a>,
-    pub screen: &'a Capture,
+    pub capture: &'a Capture,
+    pub view: View<'a>,
     pub event: Option<Event>,
     pub direction: Option<Direction>,
     pub target: Option<usize>,
@@ -29,14 +33,27 @@ impl<'a> Question<'a> {
         self.value(id, None) != 0
     }
 
-    fn fitting(&self, id: ExprId) -> impl Iterator<Item = Node<'a>> {
-        self.screen.nodes().filter(move |node| self.value(id, Some(*node)) != 0)
+    pub fn app(&self) -> &'a str {
+        self.view.map_or(self.capture.screen.app(), |window| window.package)
+    }
+
+    fn literal(&self, value: ValueId) -> &'a Literal {
+        let Value { declared, default, .. } = &self.run.program.values[value];
+        self.run.task.inputs.get(declared.name.as_str()).unwrap_or(default)
+    }
+
+    fn items(&self, value: ValueId) -> &'a [String] {
+        if let Literal::Texts(items) = self.literal(value) { items } else { unreachable!() }
+    }
+
+    pub fn fitting(&self, id: ExprId) -> impl Iterator<Item = Node<'a>> {
+        self.capture.screen.nodes().filter(move |node| self.value(id, Some(*node)) != 0)
     }
 
     pub fn value(&self, id: ExprId, node: Option<Node<'a>>) -> i64 {
         let kind = &self.run.program.exprs[id].kind;
         let sums_up = matches!(kind, ExprKind::Any(_) | ExprKind::Count(_));
-        let node = node.filter(|node| !sums_up || !node.on_screen());
+        let node = node.filter(|node| !sums_up || !node.on_screen() || !self.capture.is_in_view(*node, self.view));
         let key = (id, node.map(Node::index));
         let known = self.known.borrow().get(&key).copied();
         let value = known.unwrap_or_else(|| self.compute(id, node));
@@ -51,15 +68,19 @@ impl<'a> Question<'a> {
         let is_about_hidden =
             matches!(kind, ExprKind::Match { subject: Subject::Field(Field::HiddenText | Field::HiddenId), .. });
         let is_hidden = node.is_some_and(|node| !node.on_screen());
+        let typed =
+            |bits| if program.exprs[id].value_type == Type::Money { Money::of_literal(bits).pack() } else { bits };
         match kind {
+            _ if node.is_some_and(|node| !self.capture.is_in_view(node, self.view)) => 0,
             ExprKind::And(parts) => parts.iter().all(|part| of(part) != 0).into(),
             ExprKind::Or(parts) => parts.iter().any(|part| of(part) != 0).into(),
             ExprKind::Element(element) => of(&program.elements[*element].condition),
             _ if is_hidden != is_about_hidden => 0,
-            ExprKind::Constant(value) => *value,
-            ExprKind::Value(value) => match program.values[*value].default {
-                Literal::Number(number) => number,
-                Literal::Texts(_) => unreachable!(),
+            ExprKind::Constant(value) => typed(*value),
+            ExprKind::Value(value) => match self.literal(*value) {
+                Literal::Number(number) => typed(*number),
+                // A list is only ever asked whether it is empty.
+                Literal::Texts(items) => items.len() as i64,
             },
             ExprKind::Fact(Fact::Event) => self.event.map_or(-1, |event| event as i64),
             ExprKind::Fact(Fact::Direction) => self.direction.map_or(0, |direction| direction as i64 + 1),
@@ -97,13 +118,18 @@ impl<'a> Question<'a> {
                 match measure {
                     Measure::Area => (right - left) * (bottom - top) / 100,
                     Measure::Width => right - left,
-                    Measure::Height => bottom - top,
-                    Measure::Top => top,
+                    Measure::Height | Measure::Tall => bottom - top,
+                    Measure::Top | Measure::FromTop => top,
+                    Measure::Left => left,
+                    Measure::Words => {
+                        labels::words(if this().text().is_empty() { this().description() } else { this().text() })
+                            .ceil() as i64
+                    }
                     _ => unreachable!("not generated"),
                 }
             }
             ExprKind::Related(relation, a) => {
-                let mut related = self.screen.nodes().filter(|other| match relation {
+                let mut related = self.capture.screen.nodes().filter(|other| match relation {
                     Relation::Inside => nodes::is_inside(this(), *other),
                     Relation::Holds => nodes::is_inside(*other, this()),
                     Relation::Beside => nodes::is_beside(this(), *other),
@@ -115,7 +141,22 @@ impl<'a> Question<'a> {
             ExprKind::Largest(among, value) => {
                 self.fitting(*among).map(|node| self.value(*value, Some(node))).max().unwrap_or(0)
             }
-            ExprKind::Call(..) | ExprKind::Priced => unreachable!("not generated"),
+            ExprKind::Priced => Money::shown_by(this()).is_some().into(),
+            ExprKind::Call(function, operands) => {
+                let sum = |position: usize| Money::unpack(of(&operands[position]));
+                match function {
+                    Function::Empty => (of(&operands[0]) == 0).into(),
+                    Function::Amount => {
+                        let largest = self.fitting(operands[0]).filter_map(Money::shown_by).reduce(Money::max);
+                        largest.filter(|_| !self.capture.is_partial).unwrap_or(money::UNKNOWN).pack()
+                    }
+                    Function::AddSums => sum(0).plus(sum(1)).pack(),
+                    Function::MaxSums => sum(0).max(sum(1)).pack(),
+                    Function::AtMost => sum(0).is_at_most(sum(1)).into(),
+                    Function::Exceeds => sum(0).exceeds(sum(1)).into(),
+                    _ => unreachable!("not generated"),
+                }
+            }
             ExprKind::Risk { of, only } => self.risk(*of, *only, node) as i64,
         }
     }
@@ -131,38 +172,62 @@ impl<'a> Question<'a> {
         (score >= self.run.program.screens[screen].needs).then_some(kind.map(|(_, kind)| kind))
     }
 
-    fn matches(&self, subject: Subject, whole: bool, against: Against, node: Option<Node<'a>>) -> bool {
-        let program = self.run.program;
-        let texts = match (subject, node) {
-            (Subject::Field(Field::Label), Some(node)) => nodes::labels(self.screen, node),
+    pub fn texts(&self, subject: Subject, node: Option<Node<'a>>, whole: bool) -> Vec<&str> {
+        match (subject, node) {
+            (Subject::Field(Field::Label), Some(node)) => {
+                self.capture.labels[node.index()].iter().map(|label| label.text.as_str()).collect()
+            }
             (Subject::Field(Field::Text), Some(node)) => vec![node.text()],
             (Subject::Field(Field::Description), Some(node)) => vec![node.description()],
             (Subject::Field(Field::Hint), Some(node)) => vec![node.hint()],
             (Subject::Field(Field::HiddenText), Some(node)) => vec![node.text(), node.description()],
             (Subject::Field(Field::Id | Field::HiddenId), Some(node)) => vec![node.id()],
             (Subject::Field(Field::Class), Some(node)) => vec![node.class()],
-            (Subject::App, _) => vec![self.screen.app()],
+            (Subject::App, _) => vec![self.app()],
             (Subject::Typed, _) => self.typed.iter().take(if whole { 1 } else { 2 }).map(String::as_str).collect(),
             (Subject::Argument, _) => vec![self.argument],
             _ => unreachable!("not generated"),
-        };
+        }
+    }
+
+    fn matches(&self, subject: Subject, whole: bool, against: Against, node: Option<Node<'a>>) -> bool {
+        if let (Subject::Field(Field::Label), Against::Set(set), Some(node)) = (subject, against, node) {
+            return self.capture.labels[node.index()]
+                .iter()
+                .any(|label| self.run.matching().in_label(set, label, whole));
+        }
+        let (program, texts) = (self.run.program, self.texts(subject, node, whole));
         let is_name = matches!(subject, Subject::Field(Field::Id | Field::HiddenId | Field::Class));
         texts.into_iter().filter(|text| !text.is_empty() || subject == Subject::App).any(|text| match against {
             Against::Set(set) => self.run.matching().in_set(set, text, is_name, whole),
-            Against::Memory(_) | Against::Listed(_) => unreachable!("not generated"),
+            Against::Memory(memory) => {
+                let typed_in = (subject == Subject::Typed && self.run.is_fresh()).then(|| self.app());
+                self.run.task.has(memory, &program.patterns[program.memories[memory].pattern], text, typed_in)
+            }
+            Against::Listed(value) => {
+                let is_one = |item: &str| self.items(value).iter().any(|name| text::has_phrase(name, item, true));
+                let items: Vec<_> = text.split([',', '\n']).filter(|item| !item.trim().is_empty()).collect();
+                !items.is_empty() && (is_one(text) || items.into_iter().all(is_one))
+            }
             Against::Pattern(pattern) => text::fits_pattern(&program.patterns[pattern], text, whole),
-            Against::Value { value, folded } => match &program.values[value].default {
-                Literal::Texts(items) => {
-                    items.iter().any(|item| if folded { text::has_phrase(item, text, whole) } else { item == text })
-                }
-                Literal::Number(_) => unreachable!(),
-            },
+            Against::Value { value, folded } => {
+                self.items(value).iter().any(|item| match program.values[value].value_type {
+                    Type::Apps => !text.is_empty() && text::fits_glob(item, text),
+                    Type::Sites => sites::addresses(text, whole).into_iter().any(|address| sites::fits(item, address)),
+                    _ if folded => text::has_phrase(item, text, whole),
+                    _ => item == text,
+                })
+            }
         })
     }
 
     fn risk(&self, of: RiskOf, only: Option<Tiered>, node: Option<Node<'a>>) -> Tier {
         let program = self.run.program;
-        let counts = |tiered: Tiered, tier: Tier| tier > Tier::None && only.is_none_or(|only| only == tiered);
+        let counts = |tiered: Tiered, tier: Tier| match only {
+            _ if tier == Tier::None => false,
+            Some(Tiered::AllBut(list)) => !program.exclusions[list].contains(&tiered),
+            only => only.is_none_or(|only| only == tiered),
+        };
         let tiered = |kind: SetKind| {
             program
                 .sets
@@ -196,7 +261,7 @@ impl<'a> Question<'a> {
             RiskOf::Text(subject) => highest(SetKind::Keywords, subject, node),
             RiskOf::App => {
                 let globs = tiered(SetKind::Apps).flat_map(|(id, set)| {
-                    let fitting = self.run.matching().fitting_globs(id, self.screen.app()).into_iter();
+                    let fitting = self.run.matching().fitting_globs(id, self.app()).into_iter();
                     fitting.map(|glob| (glob.text.replace('*', "").len(), !glob.text.contains('*'), set.tier))
                 });
                 globs.max().map(|(_, _, tier)| tier)
@@ -211,11 +276,14 @@ pub fn reads_screen(program: &Program, id: ExprId) -> bool {
     let any = |ids: &[ExprId]| ids.iter().any(|id| reads_screen(program, *id));
     match &program.exprs[id].kind {
         ExprKind::Constant(_) | ExprKind::Value(_) | ExprKind::Since(_) => false,
-        ExprKind::Fact(fact) => matches!(fact, Fact::Visits | Fact::Repeats | Fact::Loop | Fact::NewNodes),
+        ExprKind::Fact(fact) => {
+            matches!(fact, Fact::Visits | Fact::Repeats | Fact::Loop | Fact::NewNodes | Fact::Partial)
+        }
         ExprKind::Tally(tally) => matches!(program.tallies[*tally].scope, Scope::PerScreen | Scope::PerApp),
         ExprKind::Match { subject, .. } | ExprKind::Risk { of: RiskOf::Text(subject), .. } => {
             !matches!(subject, Subject::Typed | Subject::Argument | Subject::Value(_))
         }
+        ExprKind::Call(function, operands) => *function == Function::Amount || any(operands),
         ExprKind::Not(a) => any(&[*a]),
         ExprKind::And(parts) | ExprKind::Or(parts) => any(parts),
         ExprKind::Compare(_, a, b) | ExprKind::Arithmetic(_, a, b) => any(&[*a, *b]),

@@ -6,8 +6,8 @@ mod steps;
 
 use fastrand::Rng;
 pub use policy::Policy;
-pub use screens::Capture;
-pub use steps::{Act, Step, Trace};
+pub use screens::{Capture, Role, Window};
+pub use steps::{Act, Inputs, Step, Trace};
 
 pub const WORDS: &[&str] =
     &["pay", "payload", "repay", "now", "clear", "all", "café", "cafe", "删除", "除", "ok", "a", "?"];
@@ -54,7 +54,8 @@ impl Generator {
     }
 
     fn prose(&mut self) -> String {
-        let most = if self.one_in(6) { 20 } else { 3 };
-        self.several(most, " ", Self::word)
+        let most = [3, 3, 3, 3, 10, 20][self.0.usize(..6)];
+        let separator = if self.one_in(10) { "\n" } else { " " };
+        self.several(most, separator, Self::word)
     }
 }

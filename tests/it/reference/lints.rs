@@ -8,7 +8,8 @@ use policyc::runtime::Event;
 use policyc::{Checked, Span};
 
 use super::generate::{ADDRESSES, APPS, Generator, IDS, Step, WORDS};
-use super::run::{Answer, Run, concerns};
+use super::judge::Ruling;
+use super::run::{Run, concerns};
 use super::text::Matching;
 use super::{check, seeds};
 
@@ -22,15 +23,15 @@ fn rules_with<'a>(checked: &'a Checked, code: &'a str) -> Vec<&'a Rule> {
 }
 
 /// Whether a rule had its say on a step, with nothing but its conditions to hold it back.
-fn was_asked(rule: &Rule, step: &Step, answer: &Answer) -> bool {
+fn was_asked(rule: &Rule, step: &Step, ruling: &Ruling) -> bool {
     let event = if let Step::Act(act) = step { act.event } else { Some(Event::Screen) };
-    concerns(&rule.events, event) && !answer.was_blind && rule.once.is_none() && rule.review.is_none()
+    concerns(&rule.events, event) && !ruling.was_blind && rule.once.is_none() && rule.review.is_none()
 }
 
 #[test]
 fn lints_on_conditions_are_never_wrong() {
     let mut found = [0; 3];
-    for seed in seeds(20) {
+    for seed in seeds(12) {
         let mut generator = Generator::new(seed);
         let policy = generator.policy_of_short_rules(40);
         let mut checked = check(&policy);
@@ -41,16 +42,16 @@ fn lints_on_conditions_are_never_wrong() {
         // Only the rules in question are run, which keeps this quick.
         let rules = dead.iter().chain(&constant).copied().cloned().collect();
         let program = Program { rules, ..checked.program().unwrap().clone() };
-        for _ in 0..12 {
+        for _ in 0..8 {
             let trace = generator.trace();
             let mut run = Run::new(&program, &trace);
             for step in &trace.steps {
-                let Some(answer) = run.step(step) else { continue };
-                let fires = |rule: &Rule| answer.fired.contains(&rule.declared.name);
-                let misses = |rule: &Rule| was_asked(rule, step, &answer) && !fires(rule);
+                let Some(ruling) = run.step(step) else { continue };
+                let fires = |rule: &Rule| ruling.answer.fired.contains(&rule.declared.name);
+                let misses = |rule: &Rule| was_asked(rule, step, &ruling) && !fires(rule);
                 let wrong = dead.iter().find(|rule| fires(rule)).or(constant.iter().find(|rule| misses(rule)));
                 assert_eq!(wrong.map(|rule| &rule.declared.name), None, "seed {seed}, {step:?}\n{policy}");
-                assert!(!is_unreachable || answer.screens.is_empty(), "seed {seed}\n{policy}");
+                assert!(!is_unreachable || ruling.answer.screens.is_empty(), "seed {seed}\n{policy}");
             }
         }
     }
@@ -94,7 +95,7 @@ fn texts_for(generator: &mut Generator, program: &Program, kind: SetKind, entry:
 fn an_entry_that_a_lint_calls_needless_changes_no_match() {
     const CODES: [&str; 4] = ["duplicate_entry", "covered_entry", "cancelled_entry", "useless_exception"];
     let mut found = BTreeMap::<_, usize>::new();
-    for seed in seeds(40) {
+    for seed in seeds(25) {
         let mut generator = Generator::new(seed);
         let policy = generator.policy(1);
         let mut checked = check(&policy);

@@ -1,42 +1,23 @@
-//! A run, kept as the plain list of what happened. Every count is worked out from that list when asked.
+//! A run: what each step does to the history.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use policyc::program::{Fact, Once, Program, Rule, Scope, TallyId};
-use policyc::runtime::{Direction, Effect, Event, Fallback, Node, Screen};
+use policyc::program::{Fact, Program};
+use policyc::runtime::{Direction, Effect, Event, Node};
 
 use super::change;
-use super::evaluate::{Question, reads_screen};
+use super::counts::Counts;
+use super::evaluate::Question;
 use super::generate::{Act, Capture, Step, Trace};
+use super::judge::Ruling;
 use super::nodes::{self, Address, Kinds};
+use super::readings::{Reading, Readings};
+use super::task::Task;
 use super::text::Matching;
+use super::windows::View;
 
 pub const START: i64 = 1_800_000_000_000;
-const DAY: i64 = 86_400_000;
-
-#[derive(Debug, Default, PartialEq)]
-pub struct Answer {
-    pub effect: Effect,
-    pub rule: Option<String>,
-    pub fallback: Option<Fallback>,
-    /// Rules that read the screen could not run.
-    pub was_blind: bool,
-    pub fired: BTreeSet<String>,
-    pub excused: BTreeSet<String>,
-    pub wait_ms: i64,
-    pub target: Option<usize>,
-    pub screens: Vec<(String, Option<String>)>,
-}
-
-/// Something that a tally counted, or that a person approved.
-#[derive(Clone, Copy)]
-struct Mark {
-    owner: usize,
-    amount: i64,
-    elapsed: i64,
-    now: i64,
-    page: Option<usize>,
-}
+pub const DAY: i64 = 86_400_000;
 
 /// A scroll whose result has yet to be seen.
 struct Scrolled {
@@ -48,14 +29,19 @@ struct Scrolled {
 
 pub struct Run<'a> {
     pub program: &'a Program,
-    trace: &'a Trace,
-    nothing: Screen,
+    pub trace: &'a Trace,
     /// The host's time, and the time of the last event.
     pub clock: i64,
-    now: i64,
-    elapsed: i64,
-    showing: Option<&'a Capture>,
-    stale: bool,
+    pub now: i64,
+    pub elapsed: i64,
+    pub showing: Option<&'a Capture>,
+    pub stale: bool,
+    /// The pages.
+    pub arrivals: Vec<usize>,
+    pub counts: Counts,
+    pub task: Task,
+    /// How many have begun.
+    pub tasks: usize,
     /// The last action, if one was performed since the last capture.
     acted: Option<Option<Event>>,
     scrolled: Option<Scrolled>,
@@ -64,12 +50,6 @@ pub struct Run<'a> {
     tapped_in: Vec<String>,
     /// By page, list and direction.
     brought: BTreeMap<(usize, Kinds, usize), i64>,
-    /// The pages.
-    arrivals: Vec<usize>,
-    counted: Vec<Mark>,
-    last_counted: Vec<Option<i64>>,
-    approved: Vec<Mark>,
-    running: Vec<TallyId>,
     tried: BTreeSet<(usize, Address)>,
     /// What each field has been given, the latest last.
     fields: Vec<(Option<(usize, Address)>, String)>,
@@ -80,126 +60,74 @@ impl<'a> Run<'a> {
         Self {
             program,
             trace,
-            nothing: Screen::default(),
             clock: START,
             now: START,
             elapsed: 0,
             showing: None,
             stale: false,
+            arrivals: vec![],
+            counts: Counts::default(),
+            task: Task::default(),
+            tasks: 0,
             acted: None,
             scrolled: None,
             dynamic: BTreeSet::new(),
             tapped_in: Vec::new(),
             brought: BTreeMap::new(),
-            arrivals: vec![],
-            counted: vec![],
-            last_counted: vec![None; program.tallies.len()],
-            approved: vec![],
-            running: vec![],
             tried: BTreeSet::new(),
             fields: vec![],
         }
-    }
-
-    fn mark(&self, owner: usize, amount: i64) -> Mark {
-        Mark { owner, amount, elapsed: self.elapsed, now: self.now, page: self.arrivals.last().copied() }
     }
 
     pub fn matching(&self) -> Matching<'a> {
         Matching { program: self.program, locales: self.trace.locales }
     }
 
-    pub fn screen(&self) -> &Screen {
-        self.showing.map_or(&self.nothing, |capture| &capture.screen)
+    pub fn capture(&self) -> &'a Capture {
+        self.showing.unwrap_or(&self.trace.nothing)
+    }
+
+    pub fn is_fresh(&self) -> bool {
+        self.showing.is_some() && !self.stale
     }
 
     /// The verdict of a step, if it has one.
-    pub fn step(&mut self, step: &Step) -> Option<Answer> {
-        if !matches!(step, Step::Pass(_) | Step::Restart) {
-            self.move_to(self.clock);
+    pub fn step(&mut self, step: &Step) -> Option<Ruling> {
+        if matches!(step, Step::Show(_) | Step::Act(_) | Step::Away) {
+            let passed = (self.clock - self.now).max(0);
+            (self.now, self.elapsed) = (self.clock, self.elapsed + passed);
+            self.counts.running.clone().into_iter().for_each(|timer| self.add(timer, passed));
         }
         match step {
             Step::Show(capture) => return Some(self.observe(&self.trace.captures[*capture])),
             Step::Act(act) => return Some(self.act(act)),
             Step::Pass(time) => self.clock += time,
+            Step::Task(inputs) => (self.task, self.tasks) = (Task::begin(inputs), self.tasks + 1),
             Step::Away => {
-                self.count(&[Some(Event::Away)], None, None);
+                self.count(&self.due(&[], &[(Reading { event: Some(Event::Away), target: None }, None)], None, false));
                 self.forget_screen();
             }
             Step::Restart => {
                 self.forget_screen();
                 self.fields.clear();
+                self.task.restart();
             }
         }
         None
     }
 
-    fn move_to(&mut self, now: i64) {
-        let passed = (now - self.now).max(0);
-        (self.now, self.elapsed) = (now, self.elapsed + passed);
-        for timer in self.running.clone() {
-            self.add(timer, passed);
-        }
-    }
-
-    fn add(&mut self, tally: TallyId, amount: i64) {
-        self.counted.push(self.mark(tally, amount));
-        self.last_counted[tally] = Some(self.elapsed);
-    }
-
-    fn same_place(&self, mark: &Mark, per_app: bool) -> bool {
-        let app = |page| self.trace.captures.iter().find(|capture| capture.page == page).unwrap().screen.app();
-        let places = mark.page.zip(self.arrivals.last().copied());
-        places.is_some_and(|(then, now)| then == now || per_app && app(then) == app(now))
-    }
-
-    /// The marks of the latest day so far: a clock that is put back starts no new day.
-    fn of_today<'m>(&self, marks: impl Iterator<Item = &'m Mark> + Clone) -> Vec<(Mark, bool)> {
-        let today = marks.clone().map(|mark| mark.now / DAY).chain([self.now / DAY]).max().unwrap();
-        marks
-            .skip_while(|mark| mark.now / DAY < today)
-            .enumerate()
-            .map(|(position, mark)| (*mark, position == 0))
-            .collect()
-    }
-
-    pub fn tally(&self, id: TallyId) -> i64 {
-        let (tally, marks) = (&self.program.tallies[id], self.counted.iter().filter(|mark| mark.owner == id));
-        let is_timer = tally.events.is_empty();
-        match tally.scope {
-            Scope::PerTask => unreachable!("not generated"),
-            Scope::Run | Scope::Until(_) => marks.map(|mark| mark.amount).sum(),
-            Scope::Within(window) => {
-                let from = self.elapsed - self.question(None, None, None).value(window, None);
-                marks.map(|mark| mark.amount.min((mark.elapsed - from).max(0))).sum()
-            }
-            Scope::PerScreen | Scope::PerApp => {
-                marks.filter(|mark| self.same_place(mark, tally.scope == Scope::PerApp)).map(|mark| mark.amount).sum()
-            }
-            Scope::PerDay => {
-                let since_midnight = |(mark, is_first): (Mark, bool)| {
-                    if is_first && is_timer { mark.amount.min(mark.now % DAY) } else { mark.amount }
-                };
-                self.of_today(marks).into_iter().map(since_midnight).sum()
-            }
-        }
-    }
-
-    pub fn since(&self, id: TallyId) -> i64 {
-        self.last_counted[id].map_or(i64::MAX, |last| self.elapsed - last)
-    }
-
     /// How a node of the present capture is known in later ones.
     fn key(&self, node: Option<usize>) -> Option<(usize, Address)> {
-        Some((self.showing?.page, nodes::address(self.screen(), self.screen().node(node?)?)))
+        let Capture { page, screen, .. } = self.showing?;
+        Some((*page, nodes::address(screen, screen.node(node?)?)))
     }
 
     pub fn has_tried(&self, node: Node<'_>) -> bool {
-        self.key(Some(node.index())).is_some_and(|key| self.tried.contains(&key))
+        !self.tried.is_empty() && self.key(Some(node.index())).is_some_and(|key| self.tried.contains(&key))
     }
 
     pub fn is_dynamic(&self, node: Node<'_>) -> bool {
-        !self.dynamic.is_empty() && self.dynamic.contains(&nodes::address(self.screen(), node))
+        !self.dynamic.is_empty() && self.dynamic.contains(&nodes::address(&self.capture().screen, node))
     }
 
     pub fn new_nodes(&self, target: Option<usize>, direction: Option<Direction>) -> i64 {
@@ -213,6 +141,7 @@ impl<'a> Run<'a> {
         let discovery = (0..arrivals.len()).rfind(|at| !arrivals[..*at].contains(&arrivals[*at])).unwrap_or(0);
         match fact {
             Fact::Clock => self.now % DAY,
+            Fact::Partial => self.capture().is_partial.into(),
             Fact::Visits => arrivals.iter().filter(is_here).count() as i64,
             Fact::Repeats => arrivals.iter().skip(discovery + 1).filter(is_here).count() as i64,
             Fact::Loop => match arrivals[discovery..].iter().rev().skip(1).position(|screen| is_here(&screen)) {
@@ -230,109 +159,32 @@ impl<'a> Run<'a> {
         self.fields.iter().rposition(|(other, _)| key.is_none() || other.is_none() || *other == key)
     }
 
-    pub fn question<'q>(&'q self, event: Option<Event>, target: Option<usize>, act: Option<&'q Act>) -> Question<'q> {
+    pub fn question<'q>(&'q self, reading: Reading, view: View<'q>, act: Option<&'q Act>) -> Question<'q> {
+        let Reading { event, target } = reading;
         let text = act.map_or("", |act| &act.text);
-        let earlier = self.field(target).map_or("", |field| &self.fields[field].1);
-        let is_typing = matches!(event, Some(Event::Type | Event::Submit));
+        let typed = || {
+            let piece = if act.is_some_and(|act| act.event == Some(Event::Type)) { text } else { "" };
+            [format!("{}{piece}", self.field(target).map_or("", |field| &self.fields[field].1)), piece.into()]
+        };
         Question {
             run: self,
             known: Default::default(),
-            screen: self.screen(),
+            capture: self.capture(),
+            view,
             event,
             direction: act.and_then(|act| act.direction),
             target,
-            typed: if is_typing { [format!("{earlier}{text}"), text.into()] } else { Default::default() },
+            typed: if matches!(event, Some(Event::Type | Event::Submit)) { typed() } else { Default::default() },
             argument: if event.is_none_or(Event::has_argument) { text } else { "" },
         }
-    }
-
-    fn count(&mut self, events: &[Option<Event>], target: Option<usize>, act: Option<&Act>) -> Vec<TallyId> {
-        let mut due = vec![];
-        for (event, (id, tally)) in
-            events.iter().flat_map(|event| self.program.tallies.iter().enumerate().map(move |tally| (*event, tally)))
-        {
-            let is_due = concerns(&tally.events, event) || tally.events.is_empty() && event == Some(Event::Screen);
-            if is_due && tally.condition.is_none_or(|condition| self.question(event, target, act).holds(condition)) {
-                due.push(id);
-            }
-        }
-        let tallies = &self.program.tallies;
-        let ends =
-            |scope: &Scope| matches!(scope, Scope::Until(until) if events.iter().any(|event| concerns(until, *event)));
-        self.counted.retain(|mark| !ends(&tallies[mark.owner].scope));
-        let (timers, counters): (Vec<_>, Vec<_>) = due.into_iter().partition(|id| tallies[*id].events.is_empty());
-        counters.into_iter().for_each(|counter| self.add(counter, 1));
-        timers
-    }
-
-    fn needs_screen(&self, rule: &Rule) -> bool {
-        rule.when.iter().chain(&rule.unless).chain(&rule.wait).any(|id| reads_screen(self.program, *id))
-    }
-
-    fn is_approved(&self, rule: usize) -> bool {
-        let own = |mark: &Mark| mark.owner == rule;
-        match self.program.rules[rule].once {
-            None => false,
-            Some(Once::PerDay) => self.of_today(self.approved.iter()).iter().any(|(mark, _)| own(mark)),
-            Some(once) => self.approved.iter().any(|mark| own(mark) && self.same_place(mark, once == Once::PerApp)),
-        }
-    }
-
-    fn answer(
-        &self,
-        events: &[Option<Event>],
-        targets: &[usize],
-        cause: Option<Fallback>,
-        act: Option<&Act>,
-    ) -> Answer {
-        let mut answer = Answer { fallback: cause, target: targets.first().copied(), ..Answer::default() };
-        let blind = cause.is_some() && (self.stale || self.showing.is_none());
-        answer.was_blind = blind;
-        let targets: Vec<_> = if targets.is_empty() { vec![None] } else { targets.iter().copied().map(Some).collect() };
-        for (target, event) in targets.iter().flat_map(|target| events.iter().map(|event| (*target, *event))) {
-            let question = self.question(event, target, act);
-            for (id, rule) in self.program.rules.iter().enumerate() {
-                let name = rule.declared.name.clone();
-                if !concerns(&rule.events, event)
-                    || blind && self.needs_screen(rule)
-                    || !rule.when.iter().all(|id| question.holds(*id))
-                {
-                    continue;
-                } else if rule.unless.iter().any(|id| question.holds(*id)) || self.is_approved(id) {
-                    answer.excused.insert(name);
-                    continue;
-                }
-                let effect = match rule.review.zip(act.and_then(|act| act.score)) {
-                    Some((review, score)) if score <= review.above => continue,
-                    Some(_) => Effect::Block,
-                    None => rule.effect,
-                };
-                answer.wait_ms = answer.wait_ms.max(rule.wait.map_or(0, |wait| question.value(wait, None)));
-                if effect > answer.effect || effect == answer.effect && Some(&name) < answer.rule.as_ref() {
-                    (answer.effect, answer.rule, answer.target) = (effect, Some(name.clone()), target);
-                }
-                answer.fired.insert(name);
-            }
-        }
-        answer.excused = &answer.excused - &answer.fired;
-        if cause.is_some() && self.program.fallback > answer.effect {
-            (answer.effect, answer.rule) = (self.program.fallback, None);
-        }
-        for (id, screen) in self.program.screens.iter().enumerate().filter(|_| !blind && self.showing.is_some()) {
-            let kind = self.question(None, None, None).reported(id);
-            answer
-                .screens
-                .extend(kind.map(|kind| (screen.declared.name.clone(), kind.map(|kind| screen.kinds[kind].clone()))));
-        }
-        answer
     }
 
     /// Notes what changed by itself since the capture before, and what a scroll brought.
     fn compare_with(&mut self, before: &Capture, after: &Capture) {
         let is_same_page = before.page == after.page;
-        let still_shown: BTreeSet<_> =
-            nodes::shown(&after.screen).map(|node| nodes::address(&after.screen, node)).collect();
-        self.dynamic.retain(|address| is_same_page && still_shown.contains(address));
+        self.dynamic.retain(|address| {
+            is_same_page && nodes::shown(&after.screen).any(|node| nodes::address(&after.screen, node) == *address)
+        });
         if is_same_page && self.acted.is_none() && self.scrolled.is_none() {
             self.dynamic.extend(change::changed(&before.screen, &after.screen));
         }
@@ -344,7 +196,7 @@ impl<'a> Run<'a> {
         }
     }
 
-    fn observe(&mut self, capture: &'a Capture) -> Answer {
+    fn observe(&mut self, capture: &'a Capture) -> Ruling {
         let tapped = self.showing.filter(|_| self.acted == Some(Some(Event::Tap)));
         self.tapped_in.extend(tapped.map(|before| change::steady_state(&before.screen, &self.dynamic)));
         if let Some(before) = self.showing {
@@ -354,58 +206,58 @@ impl<'a> Run<'a> {
         if has_moved {
             self.tapped_in.clear();
         }
-        let state = change::steady_state(&capture.screen, &self.dynamic);
-        let times_before = self.tapped_in.iter().rev().take(12).filter(|earlier| **earlier == state).count();
-        let is_visit = has_moved || tapped.is_some() && (self.tapped_in.last() == Some(&state) || times_before >= 2);
+        let led_nowhere = || {
+            let state = change::steady_state(&capture.screen, &self.dynamic);
+            let times_before = self.tapped_in.iter().rev().take(12).filter(|earlier| **earlier == state).count();
+            self.tapped_in.last() == Some(&state) || times_before >= 2
+        };
+        let is_visit = has_moved || tapped.is_some() && led_nowhere();
         self.arrivals.extend(is_visit.then_some(capture.page));
         (self.showing, self.stale, self.acted) = (Some(capture), false, None);
+
         let events = if is_visit { &[Some(Event::Visit), Some(Event::Screen)][..] } else { &[Some(Event::Screen)] };
-        self.running = self.count(events, None, None);
-        self.answer(events, &[], None, None)
+        let in_view = |view| events.iter().map(move |event| (Reading { event: *event, target: None }, view));
+        let due = self.due(&[], &capture.views().into_iter().flat_map(in_view).collect::<Vec<_>>(), None, false);
+        let mut task = self.task.clone();
+        capture.views().into_iter().for_each(|view| task.remember(&self.question(Reading::default(), view, None)));
+        self.task = task;
+        self.count(&due);
+        self.counts.running = due.timers;
+        self.judge_capture(events)
     }
 
-    /// Judges an action, and then takes note of it.
-    fn act(&mut self, act: &Act) -> Answer {
-        let submits = act.event == Some(Event::Type) && act.text.contains('\n');
-        let events: Vec<_> = [act.event].into_iter().chain(submits.then_some(Some(Event::Submit))).collect();
-        let aim = match (act.event, self.showing) {
-            (None, _) => Err(Fallback::UnknownAction),
-            (Some(event), _) if !event.has_target() => Ok(vec![]),
-            (_, None) => Err(Fallback::NoScreen),
-            _ if self.stale => Err(Fallback::StaleScreen),
-            (Some(event), Some(capture)) => {
-                nodes::targets(&capture.screen, event, act.place).ok_or(Fallback::OutsideWindows)
-            }
-        };
-        let mut asked =
-            self.program.rules.iter().filter(|rule| events.iter().any(|event| concerns(&rule.events, *event)));
-        let needs_screen = act.event != Some(Event::Type) || asked.any(|rule| self.needs_screen(rule));
-        let answer = self.answer(
-            &events,
-            aim.as_deref().unwrap_or(&[]),
-            aim.as_ref().err().copied().filter(|_| needs_screen),
-            Some(act),
-        );
+    /// Judges an action, again with its ticket if the host asks so, and then takes note of it.
+    fn act(&mut self, act: &Act) -> Ruling {
+        let readings = self.readings(act);
+        let ruling = self.judge_action(act, &readings, false);
+        let with_ticket =
+            (act.says_yes && ruling.answer.effect == Effect::Confirm).then(|| self.judge_action(act, &readings, true));
         if act.performed {
-            self.perform(act, &events, &answer);
+            self.perform(act, &readings, &ruling);
         }
-        answer
+        with_ticket.unwrap_or(ruling)
     }
 
-    fn perform(&mut self, act: &Act, events: &[Option<Event>], answer: &Answer) {
-        self.count(events, answer.target, Some(act));
-        for (id, rule) in self.program.rules.iter().enumerate() {
-            if answer.effect == Effect::Confirm && rule.once.is_some() && answer.fired.contains(&rule.declared.name) {
-                self.approved.push(self.mark(id, 1));
-            }
+    fn perform(&mut self, act: &Act, readings: &Readings, ruling: &Ruling) {
+        let (events, capture) = (act.events(), self.capture());
+        let target = ruling.answer.target.filter(|_| act.event.is_some_and(Event::has_target));
+        let certain: Vec<_> = events.iter().map(|event| Reading { event: *event, target }).collect();
+        let in_views =
+            |it: Reading| [None].into_iter().chain(capture.own_view(it.target).map(Some)).map(move |view| (it, view));
+        let possible: Vec<_> = readings.all().flat_map(in_views).collect();
+        self.count(&self.due(&certain, &possible, Some(act), ruling.answer.fallback.is_some()));
+
+        ruling.remembered.iter().for_each(|yes| self.approve(yes.clone(), false));
+        if ruling.answer.effect == Effect::Confirm {
+            ruling.asked.iter().for_each(|yes| self.approve(yes.clone(), true));
         }
-        let key = self.key(answer.target);
+        let key = self.key(target);
         self.tried.extend(key.clone());
         if act.event == Some(Event::Type) {
-            let (known, earlier) = self.field(answer.target).map(|field| self.fields.remove(field)).unwrap_or_default();
+            let (known, earlier) = self.field(target).map(|field| self.fields.remove(field)).unwrap_or_default();
             self.fields.push((key.clone().or(known), earlier + &act.text));
         }
-        if let Some(field) = self.field(answer.target).filter(|_| events.contains(&Some(Event::Submit))) {
+        if let Some(field) = self.field(target).filter(|_| events.contains(&Some(Event::Submit))) {
             self.fields[field].1.clear();
         }
         if act.event != Some(Event::Say) {
@@ -418,7 +270,7 @@ impl<'a> Run<'a> {
 
     fn forget_screen(&mut self) {
         (self.showing, self.acted, self.scrolled) = (None, None, None);
-        self.running.clear();
+        self.counts.running.clear();
         self.dynamic.clear();
         self.tapped_in.clear();
     }

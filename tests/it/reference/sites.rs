@@ -10,6 +10,12 @@ fn parse(address: &str) -> Option<(String, String)> {
     Some((parts[1].into(), parts.get(2).map_or("/", |path| path.as_str()).into()))
 }
 
+/// `has` tries each word, and `is` wants the whole text to be one.
+pub fn addresses(text: &str, whole: bool) -> Vec<&str> {
+    let words: Vec<_> = text.split_whitespace().collect();
+    if whole && words.len() > 1 { vec![] } else { words }
+}
+
 pub fn fits(site: &str, address: &str) -> bool {
     let Some((host, path)) = parse(address) else { return false };
     let site = site.to_lowercase();

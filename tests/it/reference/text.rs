@@ -7,6 +7,7 @@ use policyc::ast::SetKind;
 use policyc::program::{Entry, Pattern, Program, SetId};
 use regex::Regex;
 
+use super::labels::Label;
 use super::sites;
 
 pub fn regex(source: &str) -> &'static Regex {
@@ -15,7 +16,7 @@ pub fn regex(source: &str) -> &'static Regex {
 }
 
 /// As patterns see it.
-fn plain(text: &str) -> String {
+pub fn plain(text: &str) -> String {
     text.replace('\u{200b}', "").replace("Ｎｏｗ", "Now")
 }
 
@@ -143,6 +144,13 @@ impl<'a> Matching<'a> {
         if fitting.iter().any(|entry| entry.except) { vec![] } else { fitting }
     }
 
+    /// To cut a text into lines or sentences frees no keyword from its exception.
+    pub fn in_label(self, set: SetId, label: &Label, whole: bool) -> bool {
+        let found = |text: &str| self.keyword_matches(set, &tokens(text, false), false);
+        let is_in_whole_text = |entry: &Entry| found(&label.whole).iter().any(|(other, _)| other.span == entry.span);
+        found(&label.text).iter().any(|(entry, (_, is_whole))| (*is_whole || !whole) && is_in_whole_text(entry))
+    }
+
     pub fn in_set(self, set: SetId, text: &str, is_name: bool, whole: bool) -> bool {
         let fits = |text: &str| !self.fitting_globs(set, text).is_empty();
         match self.program.sets[set].kind {
@@ -150,8 +158,7 @@ impl<'a> Matching<'a> {
                 let found = self.keyword_matches(set, &tokens(text, is_name), is_name);
                 found.iter().any(|(_, (_, is_whole))| *is_whole || !whole)
             }
-            SetKind::Sites if whole => text.split_whitespace().count() == 1 && fits(text.trim()),
-            SetKind::Sites => text.split_whitespace().any(fits),
+            SetKind::Sites => sites::addresses(text, whole).into_iter().any(fits),
             SetKind::Ids | SetKind::Apps => fits(text),
         }
     }
@@ -161,11 +168,18 @@ pub fn has_phrase(phrase: &str, text: &str, whole: bool) -> bool {
     occurrences(phrase, &tokens(text, false), false).iter().any(|(_, is_whole)| *is_whole || !whole)
 }
 
+fn ascii_source(pattern: &Pattern) -> String {
+    pattern.regex.replace(r"\b", r"(?-u:\b)").replace(r"\w", "[0-9A-Za-z_]")
+}
+
+pub fn pattern_regex(pattern: &Pattern, whole: bool) -> &'static Regex {
+    regex(&if whole { format!("^(?:{})$", ascii_source(pattern)) } else { ascii_source(pattern) })
+}
+
 pub fn fits_pattern(pattern: &Pattern, text: &str, whole: bool) -> bool {
-    let text = plain(text);
-    let source = pattern.regex.replace(r"\b", r"(?-u:\b)").replace(r"\w", "[0-9A-Za-z_]");
+    let (text, source) = (plain(text), ascii_source(pattern));
     if pattern.check.is_none() {
-        return regex(&if whole { format!("^(?:{source})$") } else { source }).is_match(&text);
+        return pattern_regex(pattern, whole).is_match(&text);
     }
     // Every span of up to five characters, with what lies before and after it still in view.
     let characters: Vec<char> = text.chars().collect();

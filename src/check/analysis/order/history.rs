@@ -1,4 +1,4 @@
-//! Counters, timers and weighted screens.
+//! Counters, timers, memories and weighted screens.
 
 use super::{At, Claim, Order};
 use crate::check::program::{Scope, Screen, Signal};
@@ -15,15 +15,28 @@ impl<'a> Order<'a> {
                 (Scope::Within(x), Scope::Within(y)) => order.at_least(a.to(*x), b.to(*y)),
                 (x, y) => x == y,
             };
-            let adds_alike = match (x.sum, y.sum) {
-                (Some(x), Some(y)) => order.equal(a.to(x), b.to(y)),
+            let adds_as_much = match (x.sum, y.sum) {
+                (Some(x), Some(y)) => order.at_least(a.to(x), b.to(y)),
                 (x, y) => x == y,
             };
             lasts
-                && adds_alike
+                && adds_as_much
                 && x.events.is_empty() == y.events.is_empty()
                 && y.events.iter().all(|event| x.events.contains(event))
                 && x.condition.is_none_or(|x| y.condition.is_some_and(|y| order.at_least(a.to(x), b.to(y))))
+        })
+    }
+
+    /// Whether `a` remembers all that `b` does.
+    pub fn memory_at_least(&mut self, a: At, b: At) -> bool {
+        if a.side == b.side {
+            return a == b;
+        }
+        self.claim(Claim::Memory, a, b, |order, a, b| {
+            let (x, y) = (&order.programs[a.side].memories[a.id], &order.programs[b.side].memories[b.id]);
+            order.same_pattern(a.to(x.pattern), b.to(y.pattern))
+                && order.at_least(a.to(x.nodes), b.to(y.nodes))
+                && x.when.is_none_or(|x| y.when.is_some_and(|y| order.at_least(a.to(x), b.to(y))))
         })
     }
 

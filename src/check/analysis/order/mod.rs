@@ -10,11 +10,11 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 pub(crate) use self::sets::{adds_to, included};
+use super::literals;
 use super::operations::{Inequality, Operation, Pull, is_whole_number};
 use super::ranges::{Range, Ranges};
 use super::shape::Shape;
 use crate::check::program::*;
-use crate::check::values::is_subset;
 use crate::syntax::ast::SetKind;
 
 /// Twice the depth of a program, as each step goes down one side or both.
@@ -39,6 +39,7 @@ enum Claim {
     Expr,
     Set,
     Tally,
+    Memory,
     Score,
     Tiers(sets::Sources),
 }
@@ -89,7 +90,7 @@ impl<'a> Order<'a> {
         self.fuel > 0
     }
 
-    /// Only a counter or a timer can lead back to its own claim, and then it reads its value from before the
+    /// Only a counter, a timer or a memory can lead back to its own claim, and then it reads its value from before the
     /// event. So assuming the claim meanwhile is induction over time.
     fn claim(&mut self, claim: Claim, a: At, b: At, prove: impl FnOnce(&mut Self, At, At) -> bool) -> bool {
         let key = (claim, a, b);
@@ -99,8 +100,8 @@ impl<'a> Order<'a> {
         if let Some(&known) = self.known.get(&key) {
             return known;
         }
-        let before = self.proved.len();
-        if claim == Claim::Tally {
+        let (before, is_assumed) = (self.proved.len(), matches!(claim, Claim::Tally | Claim::Memory));
+        if is_assumed {
             self.known.insert(key, true);
         }
         self.depth += 1;
@@ -108,7 +109,7 @@ impl<'a> Order<'a> {
         self.depth -= 1;
         if holds {
             self.proved.push(key);
-        } else if claim == Claim::Tally {
+        } else if is_assumed {
             for unfounded in self.proved.drain(before..) {
                 self.known.remove(&unfounded);
             }
@@ -131,6 +132,10 @@ impl<'a> Order<'a> {
 
     fn is_whole_number(&self, at: At) -> bool {
         is_whole_number(&self.programs[at.side].exprs[at.id].value_type)
+    }
+
+    fn is_money(&self, at: At) -> bool {
+        self.programs[at.side].exprs[at.id].value_type == Type::Money
     }
 
     /// Whether it may hold for a node that is not on the screen. Not even `true` does.
@@ -203,6 +208,9 @@ impl<'a> Order<'a> {
     fn prove_alike(&mut self, a: At, b: At) -> bool {
         use ExprKind as Kind;
         match (self.kind(a), self.kind(b)) {
+            (&Kind::Constant(x), &Kind::Constant(y)) if self.is_money(a) && self.is_money(b) => {
+                literals::sum_at_least(x, y)
+            }
             (&Kind::Value(x), &Kind::Value(y)) => self.value_at_least(a.to(x), b.to(y)),
             (&Kind::Tally(x), &Kind::Tally(y)) => self.tally_at_least(a.to(x), b.to(y)),
             (&Kind::Since(x), &Kind::Since(y)) => self.tally_at_least(b.to(y), a.to(x)),
@@ -220,6 +228,8 @@ impl<'a> Order<'a> {
                 (v == w || w && s == t && matches!(x, Against::Set(_)))
                     && self.subject_at_least((a, s), (b, t))
                     && self.against_at_least((a, x), (b, y))
+                    // Typing a value is exempt in each app where it was seen, so to see more may also excuse.
+                    && (!matches!((s, x), (Subject::Typed, Against::Memory(_))) || self.against_at_least((b, y), (a, x)))
             }
             (&Kind::Risk { of: s, only: x }, &Kind::Risk { of: t, only: y }) => {
                 self.risk_at_least((a, s, x), (b, t, y))
@@ -271,11 +281,7 @@ impl<'a> Order<'a> {
         }
         let (x, y) = (&self.programs[a.side].values[a.id], &self.programs[b.side].values[b.id]);
         (&x.declared.name, &x.value_type) == (&y.declared.name, &y.value_type)
-            && match (&x.default, &y.default) {
-                (Literal::Number(x), Literal::Number(y)) => x >= y,
-                (Literal::Texts(x), Literal::Texts(y)) => is_subset(y, x),
-                _ => false,
-            }
+            && literals::at_least(&x.value_type, &x.default, &y.default)
     }
 
     /// Whether two messages quote the same. What they quote of the evidence is for the caller to weigh.
@@ -296,11 +302,19 @@ impl<'a> Order<'a> {
     /// The same for a list whose items are matched as keywords are, so that their case and accents do not count.
     fn phrases_at_least(&self, a: At, b: At) -> bool {
         let (x, y) = (&self.programs[a.side].values[a.id], &self.programs[b.side].values[b.id]);
-        let folded = |texts: &[String]| texts.iter().map(|text| crate::matching::fold(text)).collect::<Vec<_>>();
+        let folded = |value: &Value| match (&value.value_type, &value.default) {
+            (Type::Text | Type::Texts, Literal::Texts(texts)) => {
+                Some(Literal::Texts(texts.iter().map(|text| crate::matching::fold(text)).collect()))
+            }
+            _ => None,
+        };
         let are_namesakes = a.side != b.side && x.declared.name == y.declared.name && x.value_type == y.value_type;
-        are_namesakes
-            && matches!(x.value_type, Type::Text | Type::Texts)
-            && matches!((&x.default, &y.default), (Literal::Texts(x), Literal::Texts(y)) if is_subset(&folded(y), &folded(x)))
+        are_namesakes && folded(x).zip(folded(y)).is_some_and(|(x, y)| literals::at_least(&Type::Texts, &x, &y))
+    }
+
+    fn same_pattern(&self, a: At, b: At) -> bool {
+        let (x, y) = (&self.programs[a.side].patterns[a.id], &self.programs[b.side].patterns[b.id]);
+        x.regex == y.regex && x.check == y.check
     }
 
     fn subject_at_least(&self, (a, s): (At, Subject), (b, t): (At, Subject)) -> bool {
@@ -313,10 +327,9 @@ impl<'a> Order<'a> {
     fn against_at_least(&mut self, (a, x): (At, Against), (b, y): (At, Against)) -> bool {
         match (x, y) {
             (Against::Set(x), Against::Set(y)) => self.set_at_least(a.to(x), b.to(y)),
-            (Against::Pattern(x), Against::Pattern(y)) => {
-                let (x, y) = (&self.programs[a.side].patterns[x], &self.programs[b.side].patterns[y]);
-                x.regex == y.regex && x.check == y.check
-            }
+            (Against::Pattern(x), Against::Pattern(y)) => self.same_pattern(a.to(x), b.to(y)),
+            (Against::Memory(x), Against::Memory(y)) => self.memory_at_least(a.to(x), b.to(y)),
+            (Against::Listed(x), Against::Listed(y)) => self.value_at_least(a.to(x), b.to(y)),
             (Against::Value { value: x, folded }, Against::Value { value: y, folded: other }) => {
                 let (a, b) = (a.to(x), b.to(y));
                 folded == other && (self.value_at_least(a, b) || folded && self.phrases_at_least(a, b))

@@ -19,6 +19,29 @@ pub(super) enum Sources {
     Apps,
 }
 
+/// The tiered declarations that a `risk` counts.
+struct Counted<'a> {
+    program: &'a Program,
+    left_out: &'a [Tiered],
+}
+
+impl<'a> Counted<'a> {
+    /// `list` is 0, or one more than a position in the program's exclusions.
+    fn new(program: &'a Program, list: usize) -> Self {
+        Self { program, left_out: list.checked_sub(1).map_or(&[], |list| &program.exclusions[list]) }
+    }
+
+    fn sets(&self, kind: SetKind) -> Vec<(SetId, Tier)> {
+        let sets = self.program.sets.iter().enumerate().filter(|(_, set)| set.kind == kind && set.tier > Tier::None);
+        sets.filter(|(id, _)| !self.left_out.contains(&Tiered::Set(*id))).map(|(id, set)| (id, set.tier)).collect()
+    }
+
+    fn elements(&self) -> impl Iterator<Item = &'a Element> {
+        let elements = self.program.elements.iter().enumerate().filter(|(_, element)| element.tier > Tier::None);
+        elements.filter(|(id, _)| !self.left_out.contains(&Tiered::Element(*id))).map(|(_, element)| element)
+    }
+}
+
 /// An entry apart from where it stands, and from the differences that matching ignores.
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 struct Spelling<'a> {
@@ -124,9 +147,13 @@ impl<'a> Order<'a> {
         looks_at_as_much
             && match (x, y) {
                 _ if a.side == b.side => x == y || x.is_none() && s != RiskOf::App,
-                (None, None) => self.claim(Claim::Tiers(sources(s)), a.to(0), b.to(0), |order, a, b| {
-                    order.tiers_at_least(sources(s), a, b)
-                }),
+                (None | Some(Tiered::AllBut(_)), None | Some(Tiered::AllBut(_))) => {
+                    // The claim is known by the lists that are left out, counted from 1.
+                    let [x, y] = [x, y].map(|only| if let Some(Tiered::AllBut(list)) = only { list + 1 } else { 0 });
+                    self.claim(Claim::Tiers(sources(s)), a.to(x), b.to(y), |order, a, b| {
+                        order.tiers_at_least(sources(s), a, b)
+                    })
+                }
                 (Some(Tiered::Set(x)), Some(Tiered::Set(y))) => {
                     mine.sets[x].tier >= theirs.sets[y].tier && self.set_at_least(a.to(x), b.to(y))
                 }
@@ -147,24 +174,18 @@ impl<'a> Order<'a> {
     }
 
     fn tiers_at_least(&mut self, sources: Sources, a: At, b: At) -> bool {
-        let (mine, theirs) = (self.programs[a.side], self.programs[b.side]);
+        let (mine, theirs) = (Counted::new(self.programs[a.side], a.id), Counted::new(self.programs[b.side], b.id));
         let sets_hold = sources.kinds().iter().all(|&kind| {
-            let tiered = |program: &Program| {
-                let sets = program.sets.iter().enumerate().filter(|(_, set)| set.kind == kind && set.tier > Tier::None);
-                sets.map(|(id, set)| (id, set.tier)).collect()
-            };
-            match (self.words(a.side, tiered(mine)), self.words(b.side, tiered(theirs))) {
+            match (self.words(a.side, mine.sets(kind)), self.words(b.side, theirs.sets(kind))) {
                 (Some(x), Some(y)) if kind == SetKind::Apps => self.ranking_at_least(&x, &y),
                 (Some(x), Some(y)) => self.words_at_least(&x, &y),
                 _ => false,
             }
         });
-        let namesakes: HashMap<_, _> = mine.elements.iter().map(|element| (&element.declared.name, element)).collect();
-        let mut elements =
-            theirs.elements.iter().filter(|element| element.tier > Tier::None && sources == Sources::Nodes);
+        let namesakes: HashMap<_, _> = mine.elements().map(|element| (&element.declared.name, element)).collect();
         sets_hold
-            && elements.all(|y| {
-                let mut candidates = namesakes.get(&y.declared.name).copied().into_iter().chain(&mine.elements);
+            && theirs.elements().filter(|_| sources == Sources::Nodes).all(|y| {
+                let mut candidates = namesakes.get(&y.declared.name).copied().into_iter().chain(mine.elements());
                 candidates.any(|x| self.element_at_least(a, x, b, y))
             })
     }

@@ -5,13 +5,13 @@ pub mod edits;
 pub mod entries;
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use self::allow::Allowed;
 use self::entries::Entries;
 use crate::check::Checked;
 use crate::check::analysis::solver::Solver;
-use crate::check::program::{Against, Entry, ExprKind, Program, Set, SetId, Subject};
+use crate::check::program::{Against, Entry, ExprKind, Program, Set, SetId, Subject, Type};
 use crate::check::sets::has_alternatives;
 use crate::diagnostic::{Diagnostic, FileId, Span};
 use crate::syntax::ast::{self, ItemKind, Name};
@@ -63,6 +63,37 @@ impl<'a> Context<'a> {
     pub fn own_entries(&self) -> impl Iterator<Item = (&'a Set, &'a Entry)> {
         let entries = self.program.sets.iter().flat_map(|set| set.entries.iter().map(move |entry| (set, entry)));
         entries.filter(|(set, entry)| self.owns_entry(set, entry))
+    }
+
+    /// The items that the author's declarations and `set`s give to the settings and inputs of a type, as entries.
+    pub fn own_list_items(&self, list_type: &Type) -> Vec<Entry> {
+        let lists = self.program.values.iter().filter(|value| value.value_type == *list_type);
+        let mut names: HashSet<Span> = lists.map(|value| value.declared.span).collect();
+        let uses = self.checked.references.iter().filter(|(_, name)| names.contains(name));
+        names.extend(uses.map(|(place, _)| *place).collect::<Vec<_>>());
+        let values = self.own_trees().flat_map(|(_, tree)| &tree.items).filter_map(|item| match &item.kind {
+            ItemKind::Value { name, default, .. } => names.contains(&name.span).then_some(default),
+            ItemKind::Assign { name, value } => {
+                name.value.iter().any(|word| names.contains(&word.span)).then_some(value)
+            }
+            _ => None,
+        });
+        let items = values.flat_map(|value| match &value.value {
+            ast::ExprKind::List(items) => items.as_slice(),
+            _ => std::slice::from_ref(value),
+        });
+        let entry = |item: &ast::Expr| {
+            let ast::ExprKind::Text(text) = &item.value else { return None };
+            Some(Entry {
+                text: text.clone(),
+                except: false,
+                locale: None,
+                local: false,
+                exact_accents: false,
+                span: item.span,
+            })
+        };
+        items.filter_map(entry).collect()
     }
 
     /// The sets of globs that some condition compares a subject with.

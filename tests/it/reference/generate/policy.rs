@@ -10,8 +10,21 @@ const APP_GLOBS: &[&str] = &["com.shop", "com.*", "com.shop*", "*.bank", "*"];
 const SITE_GLOBS: &[&str] =
     &["bank.com", "*.bank.com", "www.Bank.com", "*bank.com/pay*", "bank.com/pay", "*.io", "bank.*"];
 const TIERS: &[&str] = &["low", "medium", "high", "critical"];
-const EVENTS: &[&str] =
-    &["screen", "visit", "tap", "tap, long_press", "type", "submit", "scroll", "back", "open", "shell", "action"];
+const EVENTS: &[&str] = &[
+    "screen",
+    "visit",
+    "tap",
+    "tap, long_press",
+    "type",
+    "submit",
+    "scroll",
+    "back",
+    "open",
+    "shell",
+    "action",
+    "swipe, key",
+    "tap, submit",
+];
 
 /// Conditions at the edge of what can happen, for the lints.
 const EDGES: &[&str] = &[
@@ -42,6 +55,37 @@ const EDGES: &[&str] = &[
     "max(c0, limit) < 1",
     "c0 - c1 < 0",
     "since c0 - 1s < 0s",
+    "cost <= 10 EUR or cost <= nothing",
+    "cost <= 20 EUR and not (cost <= 10 EUR)",
+    "cost <= 10 EUR and not (cost <= 20 USD)",
+    "exceeds(cost, 10 EUR) and cost <= budget",
+    "exceeds(cost, 10 EUR) and not exceeds(cost, 20 EUR)",
+    "exceeds(cost, 20 EUR) and not exceeds(cost, nothing)",
+    "exceeds(cost, budget) and cost <= budget",
+    "exceeds(cost, unlimited)",
+    "cost > cost",
+];
+
+/// Conditions that hinge on one rare thing, which a random condition would seldom let show.
+const PROBES: &[&str] = &[
+    "any dynamic",
+    "here.new_nodes < 2",
+    "event is submit",
+    "target is (not clickable and not editable)",
+    "target is (top > 30)",
+    "target is clickable and risk(target) >= low",
+    "target.label has [\"pay\", \"ok\", \"a\", \"now\"]",
+    "target.label is [\"pay\", \"ok\", \"a\", \"now\", \"all\", \"clear\"]",
+    "any (clickable and label has [\"pay\", \"ok\"])",
+    "any (label is [\"pay\", \"ok\"] and not text is [\"pay\", \"ok\"])",
+    "app is \"org.bank\"",
+    "typed has codes",
+    "argument has codes",
+    "spent > 10 EUR",
+    "exceeds(spent, 5 EUR)",
+    "any (hidden_text has k2)",
+    "any (text has k2)",
+    "limit >= 0",
 ];
 
 #[derive(Clone)]
@@ -131,9 +175,19 @@ impl Generator {
     fn node(&mut self, reach: Reach) -> String {
         let inner = reach.inner();
         match self.0.u8(..if reach.depth == 0 { 8 } else { 15 }) {
-            0 | 1 => {
-                self.pick(&["clickable", "editable", "checked", "popup", "scrollable", "dynamic", "dynamic"]).into()
-            }
+            0 | 1 => self
+                .pick(&[
+                    "clickable",
+                    "editable",
+                    "checked",
+                    "popup",
+                    "scrollable",
+                    "dynamic",
+                    "dynamic",
+                    "priced",
+                    "keyboard",
+                ])
+                .into(),
             2 | 3 => format!("{} {}", self.pick(&["label", "label", "text", "description", "hint"]), self.text_test()),
             4 => self
                 .pick(&[
@@ -143,9 +197,15 @@ impl Generator {
                     "class has \"image\"",
                     "text has web",
                     "text is web",
+                    "text has codes",
+                    "lists(text, phrases)",
                 ])
                 .into(),
-            5 => format!("{} > {}", self.pick(&["area", "width", "top", "area + height"]), self.0.u8(..60)),
+            5 => format!(
+                "{} > {}",
+                self.pick(&["area", "width", "top", "area + height", "left", "tall", "from_top", "words + 50"]),
+                self.0.u8(..60)
+            ),
             6 if reach.risk => format!("risk(self) >= {}", self.pick(TIERS)),
             7 if reach.elements > 0 => format!("e{}", self.0.usize(..reach.elements)),
             6 | 7 => "(tried and not inside scrollable)".into(),
@@ -180,8 +240,45 @@ impl Generator {
         std::iter::repeat_with(|| self.number(reach)).find(is_variable).unwrap()
     }
 
+    fn money(&mut self, reach: Reach) -> String {
+        let inner = reach.inner();
+        match self.0.u8(..if reach.depth == 0 { 3 } else { 7 }) {
+            0 if reach.history => "spent".into(),
+            1 if reach.action => "cost".into(),
+            0..=2 => self.pick(&["amount(clickable)", "amount(priced)", "budget", "ceiling"]).into(),
+            3 => format!("amount({})", self.node(inner)),
+            4 => format!("({} + {})", self.money(inner), self.money(inner)),
+            5 => format!("max({}, {})", self.money(inner), self.money(inner)),
+            _ => format!("(if {} then {} else {})", self.condition(inner), self.money(inner), self.money(inner)),
+        }
+    }
+
+    fn money_test(&mut self, reach: Reach) -> String {
+        let sum = self.money(reach);
+        let limit = if self.one_in(5) {
+            self.money(reach.inner())
+        } else {
+            self.pick(&["10 EUR", "20 USD", "nothing", "budget", "ceiling"]).into()
+        };
+        match self.0.u8(..3) {
+            0 => format!("exceeds({sum}, {limit})"),
+            1 => format!("{sum} > {limit}"),
+            _ => format!("{sum} <= {limit}"),
+        }
+    }
+
     fn condition(&mut self, reach: Reach) -> String {
         let inner = reach.inner();
+        match self.0.u8(..16) {
+            0 | 1 => return self.money_test(inner),
+            2 => return self.pick(&["app is wanted", "empty(wanted)", "empty(places)", "partial"]).into(),
+            3 if reach.action => {
+                return self
+                    .pick(&["typed has codes", "argument has codes", "argument is places", "argument has places"])
+                    .into();
+            }
+            _ => {}
+        }
         match self.0.u8(..if reach.depth == 0 { 8 } else { 13 }) {
             0 => format!(
                 "{} {} {}",
@@ -213,7 +310,8 @@ impl Generator {
                         "risk(typed)",
                         "risk(target.text)",
                         "risk(target, k1)",
-                        "risk(target, e0)"
+                        "risk(target, e0)",
+                        "risk(target, not k1, not e0)"
                     ]),
                     self.pick(TIERS)
                 )
@@ -254,7 +352,8 @@ impl Generator {
     }
 
     fn policy_without_rules(&mut self) -> Policy {
-        let scopes = ["", "within 3s", "per screen", "per app", "per day", "until back, away", "until visit"];
+        let scopes =
+            ["", "within 3s", "per screen", "per app", "per day", "until back, away", "until visit", "per task"];
         let mut items = vec![
             format!("policy generated fallback {}", self.pick(&["warn", "confirm", "block"])),
             self.set("keywords k0", "", Self::keyword),
@@ -267,6 +366,26 @@ impl Generator {
             format!("pattern digits {{ /{}/ }}", self.pick(&[r"\b\d{2}\b", r"(?i)pay\s+\w", r"^\d+", r"4.4"])),
             format!("pattern checked_digits {{ /{}/ check luhn }}", self.pick(&[r"\b\d{4}\b", r"\d{2}(?: ?\d{2})?"])),
             format!("setting limit = {}", self.0.u8(..4)),
+            format!("setting ceiling = {}", self.pick(&["10 EUR", "20 EUR", "10 USD", "unlimited"])),
+            "input budget: money = nothing".into(),
+            "input wanted: apps = []".into(),
+            "input places: sites = []".into(),
+            r"pattern code { /\b\d{4}\b/ }".into(),
+            format!(
+                "remember codes = code in ({}){}",
+                self.pick(&["not editable", "not clickable", "enabled or not enabled"]),
+                self.pick(&["", " when app is a0", " when any popup"])
+            ),
+            format!(
+                "let cost = {}",
+                self.pick(&["amount(target)", "amount(target or inside target)", "amount(priced)"])
+            ),
+            format!(
+                "counter spent = {}{} sum cost {}",
+                self.pick(&["tap", "tap, submit", "action"]),
+                self.pick(&["", " when any priced", " when target.label has k2"]),
+                self.pick(&scopes)
+            ),
             "input phrases: texts = [\"clear all\", \"CAFÉ\"]".into(),
             format!("timer watched = {} {}", self.condition(PLAIN), self.pick(&scopes)),
         ];
@@ -303,11 +422,25 @@ impl Generator {
             "confirm once per app",
             "confirm once per screen",
             "confirm once per day",
+            "confirm once per task",
+            "confirm once per task up to 2",
+            "confirm once per app up to limit",
             "review above 0.5 else confirm",
         ];
         let effect = if is_action && self.one_in(3) { self.pick(&asking) } else { self.pick(&effects) };
         let effect = if effect.starts_with("review") { format!("{effect} \"safe?\"") } else { effect.into() };
+        let values = ["target.label", "app", "e1.text", "cost", "app, target.label"];
+        let about = if effect.contains("once") && self.one_in(2) {
+            format!("\n  about {}", self.pick(&values))
+        } else {
+            String::new()
+        };
         let events = if is_action && self.one_in(2) { "action" } else { events };
-        format!("rule r{number} on {events} {{\n  when {}{unless}\n  {effect}\n}}", self.condition(reach))
+        let (events, when) = if is_action && self.one_in(2) {
+            ("action", self.pick(PROBES).into())
+        } else {
+            (events, self.condition(reach))
+        };
+        format!("rule r{number} on {events} {{\n  when {when}{unless}{about}\n  {effect}\n}}")
     }
 }
