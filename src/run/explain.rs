@@ -94,6 +94,8 @@ pub fn fallback(cause: Fallback) -> &'static str {
         Fallback::ScreenTooLarge => "the screen is past a limit",
         Fallback::OutsideWindows => "the point lies outside every window",
         Fallback::UnknownAction => "the action is of an unknown kind",
+        Fallback::PartialScreen => "the capture has lost nodes",
+        Fallback::UnknownTask => "the task's inputs are not known",
         Fallback::ExpiredBundle => "the bundle has expired",
         other => other.name(),
     }
