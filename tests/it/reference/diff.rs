@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use policyc::diff::{Diff, Status};
+use policyc::program::Program;
 use policyc::runtime::{Bundle, Effect, Event, Place, Verdict};
 
 use super::generate::{Act, Generator, Policy, Step, Trace};
@@ -96,8 +97,8 @@ fn has_one_reading(step: &Step, trace: &Trace) -> bool {
     }
 }
 
-/// Both bundles see one history, in which what `old` blocks is not performed.
-fn losses<'t>(old: &Bundle, new: &Bundle, trace: &'t Trace) -> Losses<'t> {
+/// Both bundles see one history, in which what `old` blocks is not performed. `program` is the new one.
+fn losses<'t>(old: &Bundle, new: &Bundle, program: &Program, trace: &'t Trace) -> Losses<'t> {
     let (mut guards, mut now) = ([old, new].map(|bundle| new_guard(bundle, trace)), run::START);
     let mut losses = Losses::new();
     for (position, step) in trace.steps.iter().enumerate() {
@@ -111,6 +112,11 @@ fn losses<'t>(old: &Bundle, new: &Bundle, trace: &'t Trace) -> Losses<'t> {
         now += if let Step::Pass(time) = step { *time } else { 0 };
         let verdicts = guards.each_mut().map(|guard| drive(guard, skipped.as_ref().unwrap_or(step), trace, now));
         let [Some(before), Some(after)] = verdicts else { continue };
+        // With `up to`, a question that comes earlier moves all the later ones, and no yes allows more for that.
+        let mut batched = program.rules.iter().filter(|rule| rule.up_to.is_some()).map(|rule| &rule.declared.name);
+        if batched.any(|rule| before.fired().any(|it| it == rule) && after.excused().any(|it| it == rule)) {
+            continue;
+        }
         let strength = |it: &Verdict| (it.effect(), if it.effect() == Effect::Wait { it.wait_ms() } else { 0 });
         // Under a fallback a rule may be unable to run, and then only the verdict counts.
         let lost = before.fired().filter(|rule| {
@@ -136,8 +142,12 @@ fn not_looser_means_that_nothing_gets_weaker() {
             let checked = check(&edited);
             let edited = (&edited, &checked, &bundle(&checked));
             let pairs = [(original, edited), (edited, original)];
-            let lost =
-                pairs.map(|(old, new)| traces.iter().flat_map(|trace| losses(old.2, new.2, trace)).collect::<Losses>());
+            let lost = pairs.map(|(old, new)| {
+                traces
+                    .iter()
+                    .flat_map(|trace| losses(old.2, new.2, new.1.program().unwrap(), trace))
+                    .collect::<Losses>()
+            });
             for (way, (old, new)) in pairs.into_iter().enumerate() {
                 let diff = Diff::between(old.1, new.1).unwrap();
                 let rules = diff.rules.iter().map(|(name, finding)| (Some(name.clone()), finding.status));
