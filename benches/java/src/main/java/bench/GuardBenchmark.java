@@ -76,11 +76,22 @@ public class GuardBenchmark {
         return captures[turn];
     }
 
+    /** A scan also lists the other nodes on which a tap would be held, which the peer does not look for. */
+    private static BitSet onControls(BitSet answer, View.Capture capture) {
+        View[] views = View.flatten(capture.windows).toArray(View[]::new);
+        for (int node = 0; node < views.length; node++) {
+            if (!views[node].isControl()) {
+                answer.clear(node + 1);
+            }
+        }
+        return answer;
+    }
+
     private void requireAgreement() throws IOException {
         load();
         int refusals = 0;
         for (int i = 0; i < captures.length; i++) {
-            BitSet answer = ours.judge(captures[i]);
+            BitSet answer = onControls(ours.judge(captures[i]), captures[i]);
             BitSet other = peer.judge(captures[i]);
             if (!answer.equals(other)) {
                 throw new IllegalStateException("line " + (i + 1) + " of screens.jsonl: " + answer + " but " + other);

@@ -32,7 +32,7 @@ final class PlainGuard {
     /** Whether the view is or holds a dangerous one, where a control depends on that. */
     private boolean walk(View view, boolean needed) {
         int bit = ++nodes;
-        boolean control = view.visible && (view.clickable || view.longClickable || view.editable);
+        boolean control = view.isControl();
         if (view.visible && view.editable && (view.password || secrets.inText(view.hint) || secrets.inId(view.id))) {
             answer.set(0);
         }
