@@ -127,7 +127,8 @@ class TaskTest {
     @Test
     void otherMistakesEndTheTaskToo() {
         assertTrue(endsTheTask(IllegalArgumentException.class, Map.of("bugdet", 1)).getMessage().contains("`bugdet`"));
-        assertTrue(endsTheTask(IllegalArgumentException.class, Map.of("pause", 1)).getMessage().contains("only inputs"));
+        Exception setting = endsTheTask(IllegalArgumentException.class, Map.of("pause", 1));
+        assertTrue(setting.getMessage().contains("only inputs"));
         endsTheTask(NullPointerException.class, Collections.singletonMap(null, 1));
         endsTheTask(NullPointerException.class, null);
     }

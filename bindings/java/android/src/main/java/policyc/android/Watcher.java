@@ -95,7 +95,8 @@ public final class Watcher implements AutoCloseable {
         boolean covered = subscription.covers(event.getPackageName());
         Action action = watching && covered && !isOwn(event) ? UserActions.of(event) : null;
         if (action != null) {
-            guard.record(action.onDisplay(windows.displayOf(event.getWindowId())), Outcome.PERFORMED, clock.getAsLong());
+            int display = windows.displayOf(event.getWindowId());
+            guard.record(action.onDisplay(display), Outcome.PERFORMED, clock.getAsLong());
         }
         // Dialogs and menus send this event too, but do not fill the screen.
         if (event.getEventType() == AccessibilityEvent.TYPE_WINDOW_STATE_CHANGED && event.isFullScreen()) {
@@ -161,6 +162,7 @@ public final class Watcher implements AutoCloseable {
     private void leave() {
         if (watching) {
             watching = false;
+            windows = NO_WINDOWS;
             guard.away(clock.getAsLong());
             subscription.update(false);
             listener.onAway();
