@@ -79,11 +79,11 @@ pub fn decimals(code: &str) -> Option<u8> {
     DECIMALS.get(&Unit::of_code(code)?).copied()
 }
 
-/// The section for a bundle with these packs. Without names it serves sums that hosts give, but cannot read any.
-pub fn section(locales: &[&str], with_names: bool) -> Vec<u8> {
+/// The section for a bundle with the wanted packs. Without names it serves sums that hosts give, but cannot read any.
+pub fn section(is_wanted: impl Fn(&str) -> bool, with_names: bool) -> Vec<u8> {
     let mut by_key = BTreeMap::<u32, Vec<&Meaning>>::new();
     if with_names {
-        let files = MEANINGS.iter().filter(|(locale, _)| locale.is_none_or(|locale| locales.contains(&locale)));
+        let files = MEANINGS.iter().filter(|(locale, _)| locale.is_none_or(&is_wanted));
         files
             .flat_map(|(_, meanings)| meanings)
             .for_each(|meaning| by_key.entry(meaning.key).or_default().push(meaning));

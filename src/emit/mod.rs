@@ -64,14 +64,19 @@ fn fits(pack: &str, wanted: &str) -> bool {
 
 type IsShipped<'a> = &'a dyn Fn(FileId) -> bool;
 
+impl BuildOptions {
+    fn wants(&self, pack: &str) -> bool {
+        self.locales.as_ref().is_none_or(|all| all.iter().any(|wanted| fits(pack, wanted)))
+    }
+}
+
 /// The packs that a bundle keeps, in its own order.
 struct Locales(Vec<LocaleId>);
 
 impl Locales {
     fn choose(program: &Program, options: &BuildOptions) -> Result<Self, Box<Diagnostic>> {
-        let is_wanted =
-            |pack: &str| options.locales.as_ref().is_none_or(|all| all.iter().any(|wanted| fits(pack, wanted)));
-        let kept: Vec<_> = (0..program.locales.len()).filter(|locale| is_wanted(&program.locales[*locale])).collect();
+        let kept: Vec<_> =
+            (0..program.locales.len()).filter(|locale| options.wants(&program.locales[*locale])).collect();
         if kept.len() > 255 {
             return Err(too_many(Span::default(), "255 locale packs"));
         }
@@ -163,11 +168,8 @@ fn sections(
     sections.extend((!upgrades.is_empty()).then(|| (Section::Upgrades, upgrades.as_bytes().to_vec())));
     sections.extend(roots.later_sections(program, &schedule, &patterns, &mut pools));
     if needs::money(program, &schedule) {
-        let tags: Vec<_> = locales.0.iter().map(|locale| program.locales[*locale].as_str()).collect();
-        sections.push((
-            Section::Currencies,
-            currencies::section(&tags, schedule.nodes().any(|node| node.code == Code::Sums)),
-        ));
+        let reads_sums = schedule.nodes().any(|node| node.code == Code::Sums);
+        sections.push((Section::Currencies, currencies::section(|pack| options.wants(pack), reads_sums)));
     }
     sections.extend(sets.indexes(&locales)?);
     sections.extend(pools.sections());

@@ -101,6 +101,7 @@ pub const STEPS: Words = &[
     ("locale", "Names the host's locales."),
     ("set", "In a test, sets a setting or an input."),
     ("task", "`task { NAME = VALUE }` ends the last task, and begins one with these inputs."),
+    ("uncaptured", "Takes no new capture after the last action."),
     ("approve", "Performs the last action although it was held back."),
     ("after", "Lets time pass."),
     ("at", "Moves on to the next such time of day."),

@@ -366,6 +366,7 @@ pub enum StepKind {
     /// `expect count menu_item == 3`: a condition that must hold now.
     Expect(Expr),
     Approve,
+    Uncaptured,
     /// `judge 0.7`
     Judge(Spanned<f64>),
     Away,

@@ -40,6 +40,7 @@ impl Builder<'_> {
             Rule::at => StepKind::At(self.time_of_day(quantity())?),
             Rule::expect => StepKind::Expect(self.expression_in(&pair)?),
             Rule::APPROVE => StepKind::Approve,
+            Rule::UNCAPTURED => StepKind::Uncaptured,
             Rule::judge => StepKind::Judge(self.decimal(quantity())?),
             Rule::AWAY => StepKind::Away,
             _ => StepKind::Action {

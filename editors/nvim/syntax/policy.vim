@@ -14,7 +14,7 @@ syntax match policyName /\h[[:alnum:]_.]*/ contained
 syntax region policyBrackets start=/[{([]/ end=/[})\]]/ contains=TOP,policyDeclaration
 syntax match policyMember /\.\h\w*/
 
-syntax keyword policyStep task file locale after at expect approve judge repeat in
+syntax keyword policyStep task file locale after at expect approve uncaptured judge repeat in
 syntax keyword policyKeyword on when unless except needs as by fallback sum within per until once up to about review last above tag check if then else
 syntax keyword policyKeyword and or not has is any count inside holds beside since
 syntax keyword policyEffect allow warn wait confirm block stop

@@ -150,7 +150,7 @@ impl Player<'_> {
 
     fn perform(&mut self, op: &Op<'_>) -> Result<Option<Verdict>, Mismatch> {
         if !matches!(op, Op::Approve | Op::Repeat(..)) {
-            self.settle(!matches!(op, Op::Capture(_)));
+            self.settle(!matches!(op, Op::Capture(_) | Op::Uncaptured));
         }
         match op {
             Op::Locales(tags) => self.guard.set_locales(tags),
@@ -183,7 +183,7 @@ impl Player<'_> {
                 self.last_action = None;
                 self.guard.away(self.now);
             }
-            Op::Repeat(..) => {}
+            Op::Repeat(..) | Op::Uncaptured => {}
         }
         Ok(None)
     }

@@ -41,6 +41,7 @@ pub enum Op<'a> {
     At(i64),
     Expect(ExprId),
     Approve,
+    Uncaptured,
     Judge(f64),
     Away,
     Repeat(u64, Vec<Step<'a>>),
@@ -120,6 +121,7 @@ impl<'a> Reader<'a, '_> {
                 Op::Expect(checked.ok_or_else(|| problem("the condition was not checked".into()))?.1)
             }
             StepKind::Approve => Op::Approve,
+            StepKind::Uncaptured => Op::Uncaptured,
             StepKind::Judge(score) => Op::Judge(score.value),
             StepKind::Away => Op::Away,
             StepKind::Repeat { times, steps } => Op::Repeat(times.value.max(0) as u64, self.steps(steps)?),
