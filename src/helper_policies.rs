@@ -27,7 +27,7 @@ pub static SCENE: LazyLock<Bundle> = LazyLock::new(|| {
         export element asked { question }
         export element weighty { question and risk(self.text) > none }
         export element answer { agree }
-        export element sum { money_text }",
+        export element shows_sum { priced }",
     )
 });
 

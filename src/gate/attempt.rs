@@ -118,7 +118,7 @@ impl Gate {
 
     fn question(&mut self, guard: &Guard, call: &Call, now: i64) -> Question {
         Question {
-            text: words::question(call, guard.screen(), &mut self.masker),
+            text: words::question(call, guard.screen(), self.is_fresh, &mut self.masker),
             ticket: call.ticket(guard, now),
             verdict: call.strongest().verdict.clone(),
         }

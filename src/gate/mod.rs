@@ -22,7 +22,7 @@ use std::collections::VecDeque;
 pub use act::{Act, Point};
 pub use attempt::{Attempt, Reply};
 pub use decision::{Approver, Cause, Decision, Question};
-use policy_runtime::{Action, Guard, Outcome, Screen, Verdict};
+use policy_runtime::{Action, Event, Guard, Outcome, Screen, Verdict};
 pub use trace::Settings;
 pub use words::{advice, explanation};
 
@@ -77,6 +77,8 @@ pub struct Gate {
     masker: Masker,
     /// The verdict on the last capture, which holds for anything but leaving it.
     screen_verdict: Option<Verdict>,
+    /// Nothing has been sent since that capture.
+    is_fresh: bool,
     /// A call that was let through, and is not in the guard's history yet.
     in_flight: Option<Vec<Checked>>,
     /// For the judge, the oldest first.
@@ -92,6 +94,7 @@ impl Gate {
             task: String::new(),
             masker: Masker::new(guard.bundle()),
             screen_verdict: None,
+            is_fresh: false,
             in_flight: None,
             steps: VecDeque::new(),
             trace: Trace::default(),
@@ -102,6 +105,7 @@ impl Gate {
     /// Takes a capture, or `None` for one that failed, and gives the screen's own verdict.
     pub fn observe(&mut self, guard: &mut Guard, screen: Option<&Screen>, now: i64) -> Option<&Verdict> {
         self.sent(guard, now);
+        self.is_fresh = true;
         self.masker.follow(guard.bundle());
         // Some libraries report a dump that failed as an empty one.
         let screen = screen.filter(|screen| screen.nodes().len() > 0 || screen.exceeded().is_some());
@@ -121,6 +125,7 @@ impl Gate {
     /// Every other step begins with this, so calls that overlap cannot spend one ticket or one budget twice.
     pub fn sent(&mut self, guard: &mut Guard, now: i64) {
         let Some(readings) = self.in_flight.take() else { return };
+        self.is_fresh &= readings.iter().all(|reading| reading.act.is(Event::Say));
         let acts: Vec<&Act> = readings.iter().map(|reading| &reading.act).collect();
         let performed: Vec<&Checked> = readings::performed(&acts).into_iter().map(|at| &readings[at]).collect();
         for reading in &performed {

@@ -1,7 +1,7 @@
 //! What a person has to know of a screen to answer a question about it. It is read with the shipped policies, so that
 //! questions are as good under a user's own.
 
-use policy_runtime::{Flag, Guard, Node, Scan, Screen};
+use policy_runtime::{Action, Flag, Guard, Node, Scan, Screen, Value};
 
 use crate::helper_policies::SCENE;
 
@@ -9,18 +9,25 @@ const QUESTION_MARKS: [char; 3] = ['?', '？', '؟'];
 const MOST_SUMS: usize = 3;
 
 /// Texts from the screen, unmasked.
-#[derive(Default)]
 pub struct Scene<'a> {
     /// What the target answers.
     pub question: Vec<&'a str>,
     /// Whether that is in a dialog.
     pub is_dialog: bool,
     /// The texts that show a sum of money.
-    pub sums: Vec<&'a str>,
+    pub sums: Vec<String>,
+    pub pays: bool,
+    /// What it pays, if that is known.
+    pub cost: Option<String>,
+    pub is_recurring: bool,
+    /// Whom the payment or the message reaches.
+    pub recipients: Vec<&'a str>,
+    /// It may reach others too.
+    pub reaches_more: bool,
 }
 
 impl<'a> Scene<'a> {
-    pub fn around(target: Option<Node<'a>>, screen: &'a Screen) -> Self {
+    pub fn around(action: &Action, target: Option<Node<'a>>, screen: &'a Screen) -> Self {
         let mut guard = Guard::new(&SCENE);
         guard.observe(screen, 0);
         let scan = guard.scan(0);
@@ -41,16 +48,41 @@ impl<'a> Scene<'a> {
             }
         };
 
-        let (near, far): (Vec<Node<'a>>, _) = nodes("sum").partition(is_near);
+        let (near, far): (Vec<Node<'a>>, _) = nodes("shows_sum").partition(is_near);
         let sums = if near.is_empty() { far } else { near };
         // A total comes after its items.
-        let sums = sums[sums.len().saturating_sub(MOST_SUMS)..].iter().copied();
+        let sums = sums[sums.len().saturating_sub(MOST_SUMS)..].iter().map(|node| whole_sum(*node, screen));
+
+        let values = guard.values(Some(action), 0);
+        let value = |name: &str| values.iter().find(|(known, _)| known == name).map(|(_, value)| value);
+        let holds = |name: &str| value(name) == Some(&Value::Bool(true));
+        let is_priced = holds("pays") && matches!(value("cost"), Some(Value::Money { .. }));
+        let recipients = nodes("recipient").filter(|_| holds("pays") || holds("sends"));
         Self {
             question: question.into_iter().map(words).collect(),
             is_dialog: dialog.is_some(),
-            sums: sums.map(words).collect(),
+            sums: sums.collect(),
+            pays: holds("pays"),
+            cost: guard.check(action, 0).reason().filter(|_| is_priced).map(str::to_owned),
+            is_recurring: holds("recurring"),
+            recipients: recipients.map(words).collect(),
+            reaches_more: holds("reaches_more"),
         }
     }
+}
+
+/// A price may be split over neighbouring nodes: "€", "899", ".00".
+fn whole_sum(node: Node<'_>, screen: &Screen) -> String {
+    if words(node).contains(char::is_numeric) {
+        return words(node).to_owned();
+    }
+    let is_figure = |text: &&str| text.chars().all(|each| each.is_numeric() || matches!(each, '.' | ','));
+    let figures = screen.nodes().skip(node.index() + 1).map(words).take(4).take_while(is_figure);
+    // Cents in small print have no separator of their own.
+    let spaced = figures
+        .enumerate()
+        .flat_map(|(place, text)| [if place > 0 && text.starts_with(char::is_numeric) { " " } else { "" }, text]);
+    [words(node)].into_iter().chain(spaced).collect()
 }
 
 /// Its title and its question, or else its first two texts.

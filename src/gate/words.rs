@@ -11,12 +11,15 @@ use crate::mask::Masker;
 
 /// A lock screen has room for a few lines.
 const LONGEST_QUOTE: usize = 120;
+const LONGEST_NAME: usize = 48;
+const MOST_NAMES: usize = 3;
 const LONGEST_REASON: usize = 400;
 /// For a command whose program has no name that can be shown.
 const ANY_COMMAND: &str = "Let the agent change this device?";
 
-/// One line that can be answered without seeing the screen.
-pub(super) fn question(call: &Call, screen: Option<&Screen>, masker: &mut Masker) -> String {
+/// One line that can be answered without seeing the screen. A screen that was acted on since its capture is not
+/// `is_fresh`, and the sums on it may be wrong.
+pub(super) fn question(call: &Call, screen: Option<&Screen>, is_fresh: bool, masker: &mut Masker) -> String {
     let held: Vec<&Checked> = call.all().filter(|checked| checked.verdict.effect() == Effect::Confirm).collect();
     let node_of = |checked: &Checked| screen?.node(checked.verdict.target()?.node);
     let first = call.strongest();
@@ -29,8 +32,10 @@ pub(super) fn question(call: &Call, screen: Option<&Screen>, masker: &mut Masker
     let mut words = Words { masker, text: String::new() };
     let opening = words.opening(&main.act, target, screen);
     words.add(&opening);
-    if let Some(screen) = screen.filter(|_| main.act.event.is_some_and(Event::has_target)) {
-        words.add_scene(&Scene::around(target, screen));
+    if let Some(screen) =
+        screen.filter(|_| is_fresh && main.act.event.is_some_and(|event| event.has_target() || event == Event::Key))
+    {
+        words.add_scene(&Scene::around(&main.action(), target, screen));
     }
     for other in held.iter().filter(|other| other.act.event.is_some_and(Event::has_target)) {
         let control = node_of(other).filter(|node| !node.has(Flag::Editable));
@@ -117,16 +122,51 @@ impl Words<'_> {
             let place = if scene.is_dialog { "The dialog says" } else { "The screen asks" };
             self.add_quoting(&format!("{place} {}", quotes.join(" and ")));
         }
-        let mut sums: Vec<String> = Vec::new();
-        for sum in &scene.sums {
-            let is_told = self.text.contains(*sum);
-            let quote = self.quote(sum);
-            if !is_told && !sums.contains(&quote) {
-                sums.push(quote);
+        match (&scene.cost, self.recipients(scene)) {
+            (Some(cost), Some(payee)) => self.add_quoting(&format!("It pays {cost} to {payee}")),
+            (Some(cost), None) => self.add_quoting(&format!("It pays {cost}")),
+            (None, Some(payee)) if scene.pays => self.add_quoting(&format!("It pays {payee}")),
+            (None, Some(people)) => self.add_quoting(&format!("It goes to {people}")),
+            (None, None) => {}
+        }
+        if scene.cost.is_none() {
+            self.add_sums(&scene.sums);
+        }
+        if scene.is_recurring {
+            self.add("This may start a charge that repeats.");
+        }
+    }
+
+    /// An address that the agent typed is shown: it is what the person has to check.
+    fn recipients(&mut self, scene: &Scene<'_>) -> Option<String> {
+        let mut names: Vec<String> = Vec::new();
+        for text in &scene.recipients {
+            let name = text.split_once(": ").map_or(*text, |(_caption, name)| name);
+            let name = one_line(&self.masker.mask_secrets(name), LONGEST_NAME).replace(['“', '”'], "\"");
+            if !names.contains(&name) {
+                names.push(name);
             }
         }
-        if !sums.is_empty() {
-            self.add_quoting(&format!("The screen shows {}", sums.join(", ")));
+        let more = match names.len() {
+            0 => return None,
+            count if count > MOST_NAMES => " and others",
+            _ if scene.reaches_more => " and perhaps others",
+            _ => "",
+        };
+        names.truncate(MOST_NAMES);
+        Some(names.join(", ") + more)
+    }
+
+    fn add_sums(&mut self, sums: &[String]) {
+        let mut quotes: Vec<String> = Vec::new();
+        for sum in sums {
+            let quote = self.quote(sum);
+            if !self.text.contains(sum) && !quotes.contains(&quote) {
+                quotes.push(quote);
+            }
+        }
+        if !quotes.is_empty() {
+            self.add_quoting(&format!("The screen shows {}", quotes.join(", ")));
         }
     }
 
@@ -149,7 +189,7 @@ impl Words<'_> {
         let reason = one_line(&self.masker.mask_for_person(reason), LONGEST_REASON);
         for sentence in sentences(&reason).filter(|sentence| *sentence != ANY_COMMAND) {
             // A policy says "Tap" of every touch, and "Go ahead?" is the question itself.
-            let told: Vec<String> = words_of(&self.text).chain(words_of("Tap. Go ahead?")).collect();
+            let told: Vec<String> = words_of(&self.text).chain(words_of("Tap this. Go ahead?")).collect();
             if !words_of(sentence).all(|word| told.contains(&word)) {
                 self.add_quoting(sentence);
             }

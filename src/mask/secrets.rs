@@ -13,10 +13,9 @@ use crate::shipped;
 /// How many texts before and after a bare number may say that it is a code.
 const NEIGHBOURS: usize = 2;
 
-/// The patterns that shipped policies try on commands and addresses. They find words such as "uninstall", which must
-/// stay readable.
+/// The shipped policies' other patterns. They find commands, addresses and figures, which must stay readable.
 static NOT_FOR_SECRETS: LazyLock<BTreeSet<&str>> = LazyLock::new(|| {
-    let files = shipped::POLICIES.iter().filter(|(stem, _)| ["commands_harmful", "addresses"].contains(stem));
+    let files = shipped::POLICIES.iter().filter(|(stem, _)| !stem.starts_with("secrets"));
     let lines = files.flat_map(|(_, text)| text.lines());
     lines.filter_map(|line| line.strip_prefix("pattern ")?.split(' ').next()).collect()
 });
@@ -41,7 +40,9 @@ pub fn find(text: &str, policy: &Bundle) -> Vec<Range<usize>> {
 
 /// Only those that the policy's own patterns find.
 pub fn find_own(text: &str, policy: &Bundle) -> Vec<Range<usize>> {
-    policy.matching_words(text, |name| name != "code_digits" && !NOT_FOR_SECRETS.contains(name))
+    policy.matching_words(text, |name| {
+        name != "code_digits" && !NOT_FOR_SECRETS.contains(name.rsplit('.').next().unwrap_or(name))
+    })
 }
 
 /// The texts that only their place on the screen marks as secret: passwords, and codes that stand by themselves.

@@ -139,3 +139,8 @@ def test_lints_and_formatting():
     assert policyc.format(source).startswith("policy p fallback block\n")
     with pytest.raises(policyc.CompileError):
         policyc.format("rule {")
+
+
+def test_a_locale_without_a_pack_is_warned_of():
+    with pytest.warns(UserWarning, match="xx"):
+        policyc.compile("std.fields", locales=["xx"])

@@ -126,3 +126,18 @@ def test_a_scans_points_hit_their_controls(policy):
     guard.observe(CHECKOUT)
     controls = guard.scan().controls
     assert controls and all(guard.check(Tap(*each.point)).target.node == each.node for each in controls)
+
+
+def test_sums_go_in_as_text_and_come_back_as_json(rules):
+    limit = "input most: money = nothing\nexport let twice = most + most\nexport let unseen = amount(false)"
+    guard = Guard(rules(f"{limit}\ncounter spent = tap sum most\nrule few on tap {{ when spent > most, block }}"))
+    guard.observe(CHECKOUT)
+    guard.begin_task(most="19.99 USD")
+    twice = guard.values()["twice"]
+    assert guard.values() == {"twice": {"amount": "39.98", "currency": "USD"}, "unseen": None}
+    guard.begin_task(most=twice)
+    guard.record(Tap(*HARMLESS))
+    assert guard.status().sums == {"spent": twice}
+    for bad in "lots", 19.99, 20:
+        with pytest.raises(SettingError, match=r"`most`.*`[\d.]+ [A-Z]{3}`"):
+            guard.begin_task(most=bad)
