@@ -20,14 +20,19 @@ pub static SECRETS: LazyLock<Bundle> = LazyLock::new(|| {
     )
 });
 
-/// Exports what a person needs to know of a screen, and holds the words that put something at stake.
+/// Exports what a person needs to know of a screen and an action, and holds the words that verdicts rest on.
+/// A verdict's reason is the cost, as people write it.
 pub static SCENE: LazyLock<Bundle> = LazyLock::new(|| {
     build(
-        "use std.danger
+        r#"use std.danger
+        use std.money
+        use std.people
         export element asked { question }
         export element weighty { question and risk(self.text) > none }
         export element answer { agree }
-        export element shows_sum { priced }",
+        export element shows_sum { priced }
+        export let reaches_more = recipients_in_doubt
+        rule paying on action { when pays, warn "{cost}" }"#,
     )
 });
 
