@@ -83,6 +83,17 @@ fn edited(generator: &mut Generator, policy: &Policy) -> Option<Policy> {
     (!policyc::check(Policy::PATH, &edited.files()).has_errors()).then_some(edited)
 }
 
+/// Gives some rules a further condition. Most small edits change nothing that a trace shows, and these often do.
+fn narrowed(generator: &mut Generator, mut policy: Policy) -> Policy {
+    let conditions = ["any checked", "app is \"com.shop\"", "here.visits > 1", "amount(priced) <= 10 EUR", "partial"];
+    for rule in policy.declarations.iter_mut().filter(|text| text.starts_with("rule ")) {
+        if generator.one_in(2) {
+            *rule = rule.replacen("when ", &format!("when {}\n  when ", generator.pick(&conditions)), 1);
+        }
+    }
+    policy
+}
+
 /// Where something gets weaker: a rule that no longer fires, by its name, or the verdict, by none.
 type Losses<'t> = BTreeMap<Option<String>, &'t [Step]>;
 
@@ -137,8 +148,9 @@ fn not_looser_means_that_nothing_gets_weaker() {
         let traces: Vec<_> = (0..8).map(|_| generator.trace()).collect();
         let checked = check(&policy);
         let original = (&policy, &checked, &bundle(&checked));
-        for _ in 0..4 {
+        for variant in 0..4 {
             let edited = (0..6).fold(policy.clone(), |policy, _| edited(&mut generator, &policy).unwrap_or(policy));
+            let edited = if variant < 2 { edited } else { narrowed(&mut Generator::new(seed + variant), edited) };
             let checked = check(&edited);
             let edited = (&edited, &checked, &bundle(&checked));
             let pairs = [(original, edited), (edited, original)];
