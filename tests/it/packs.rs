@@ -68,16 +68,6 @@ fn is_stopped(bundle: &Bundle, locales: &[&str], label: &str) -> bool {
 }
 
 #[test]
-fn every_pack_translates_every_message() {
-    for policy in ["assistant", "crawler", "focus", "sentinel"] {
-        let checked = shipped(policy);
-        for rule in checked.program().unwrap().rules.iter().filter(|rule| rule.message.is_some()) {
-            assert_eq!(rule.translations.len(), stems("locales", ".toml").len(), "{}", rule.declared.name);
-        }
-    }
-}
-
-#[test]
 fn every_pack_stops_dangers_and_lets_their_lookalikes_through() {
     let bundle = crawler(&BuildOptions::default());
     let (mut tags, mut wrong) = (Vec::new(), Vec::new());

@@ -71,3 +71,13 @@ fn a_pack_started_from_the_shipped_concepts_compiles_under_their_lock() {
     folder.run("locales new mine.policy da").assert(0, "wrote");
     folder.run("locales check mine.policy").assert(1, "no words for `withdraw_money`  Withdraw money");
 }
+
+#[test]
+fn every_shipped_pack_covers_every_concept_and_message() {
+    let policies = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/policies")).unwrap();
+    let names = policies.map(|file| file.unwrap().file_name().into_string().unwrap());
+    let imports = names.filter_map(|name| Some(format!("use std.{}\n", name.strip_suffix(".policy")?)));
+    let folder = Folder::new();
+    folder.write("all.policy", imports.collect::<String>());
+    folder.run("locales check all.policy").assert(0, "checked 29 locales: 0 gaps");
+}
