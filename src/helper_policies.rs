@@ -32,6 +32,7 @@ pub static SCENE: LazyLock<Bundle> = LazyLock::new(|| {
         export element answer { agree }
         export element shows_sum { priced }
         export let reaches_more = recipients_in_doubt
+        rule at_stake on say { when risk(argument) > none, warn }
         rule paying on action { when pays, warn "{cost}" }"#,
     )
 });

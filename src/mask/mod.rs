@@ -14,7 +14,7 @@ use std::ops::Range;
 use std::sync::{LazyLock, OnceLock};
 
 use policy_runtime::layout::hash;
-use policy_runtime::{Bundle, Flag, Node, Screen, Tier};
+use policy_runtime::{Action, Bundle, Event, Flag, Guard, Node, Screen, Tier};
 pub use redact::redact;
 
 use crate::helper_policies::SCENE;
@@ -116,7 +116,8 @@ impl Masker {
         let echoes = if is_short(text) && is_label(text, node) { self.echoes(text) } else { Vec::new() };
         let is_plain =
             |echo: &Range<usize>| !text[echo.clone()].contains(|each: char| each.is_numeric() || each == '@');
-        let has_stake = || self.keywords_in(text).iter().any(|(_, tier)| *tier > Tier::None);
+        let has_stake =
+            || names_a_stake(text) || self.own_keywords().find(text).iter().any(|(_, tier)| *tier > Tier::None);
         if !echoes.is_empty() && echoes.iter().all(is_plain) && has_stake() {
             return self.hide(text, Vec::new());
         }
@@ -204,6 +205,12 @@ fn without_punctuation(text: &str, secret: Range<usize>) -> Range<usize> {
     let is_sure = unmarked.ends_with(char::is_numeric) || unopened[unmarked.len()..].starts_with('”');
     let start = secret.end - unopened.len();
     start..start + if is_sure { unmarked.len() } else { unopened.len() }
+}
+
+/// A shipped keyword gets its tier from the sets that take it in, which only a guard works out.
+fn names_a_stake(text: &str) -> bool {
+    let verdict = Guard::new(&SCENE).check(&Action::new(Event::Say).with_text(text), 0);
+    verdict.fired().any(|rule| rule == "at_stake")
 }
 
 /// Whether the text names the node's control, as a chat row's title does and its preview does not.
