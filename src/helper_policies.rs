@@ -31,6 +31,8 @@ pub static SCENE: LazyLock<Bundle> = LazyLock::new(|| {
         export element weighty { question and risk(self.text) > none }
         export element answer { agree }
         export element shows_sum { priced }
+        export element may_name_payee { text has recipient_words and words <= 6 and not (editable or priced) }
+        rule caption on say { when argument is recipient_words, warn }
         export let reaches_more = recipients_in_doubt
         rule at_stake on say { when risk(argument) > none, warn }
         rule paying on action { when pays, warn "{cost}" }"#,

@@ -168,6 +168,20 @@ impl Gate {
         }
     }
 
+    /// Masks the parts of a verdict's JSON that quote the screen, for a host that is sent it as a line.
+    pub fn mask_quotes(&mut self, verdict: &mut serde_json::Value) {
+        let mut places = vec!["/reason".to_owned(), "/target/label".to_owned()];
+        for (list, field) in [("about", "text"), ("reviews", "question")] {
+            let length = verdict[list].as_array().map_or(0, Vec::len);
+            places.extend((0..length).map(|position| format!("/{list}/{position}/{field}")));
+        }
+        for place in places {
+            if let Some(serde_json::Value::String(text)) = verdict.pointer_mut(&place) {
+                *text = self.masker.mask_for_person(text);
+            }
+        }
+    }
+
     /// The lines that have come up since the last call.
     pub fn take_lines(&mut self) -> Lines {
         Lines { trace: self.trace.take_lines(), audit: self.audit.drain(..).map(|line| line.to_string()).collect() }

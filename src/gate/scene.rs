@@ -1,7 +1,7 @@
 //! What a person has to know of a screen to answer a question about it. It is read with the shipped policies, so that
 //! questions are as good under a user's own.
 
-use policy_runtime::{Action, Flag, Guard, Node, Scan, Screen, Value};
+use policy_runtime::{Action, Event, Flag, Guard, Node, Scan, Screen, Value};
 
 use crate::helper_policies::SCENE;
 
@@ -57,7 +57,11 @@ impl<'a> Scene<'a> {
         let value = |name: &str| values.iter().find(|(known, _)| known == name).map(|(_, value)| value);
         let holds = |name: &str| value(name) == Some(&Value::Bool(true));
         let is_priced = holds("pays") && matches!(value("cost"), Some(Value::Money { .. }));
-        let recipients = nodes("recipient").filter(|_| holds("pays") || holds("sends"));
+        let mut recipients: Vec<&'a str> =
+            nodes("recipient").filter(|_| holds("pays") || holds("sends")).map(words).collect();
+        if recipients.is_empty() && holds("pays") {
+            recipients.extend(nodes("may_name_payee").filter_map(|node| after_caption(words(node), &guard)));
+        }
         Self {
             question: question.into_iter().map(words).collect(),
             is_dialog: dialog.is_some(),
@@ -65,10 +69,18 @@ impl<'a> Scene<'a> {
             pays: holds("pays"),
             cost: guard.check(action, 0).reason().filter(|_| is_priced).map(str::to_owned),
             is_recurring: holds("recurring"),
-            recipients: recipients.map(words).collect(),
+            recipients,
             reaches_more: holds("reaches_more"),
         }
     }
+}
+
+/// The name in "To Example Lettings", where one text is both the caption and the payee.
+fn after_caption<'a>(text: &'a str, guard: &Guard) -> Option<&'a str> {
+    let (caption, name) = text.split_once(' ')?;
+    let verdict = guard.check(&Action::new(Event::Say).with_text(caption), 0);
+    let is_caption = verdict.fired().any(|rule| rule == "caption");
+    (is_caption && !name.starts_with(char::is_lowercase)).then_some(name)
 }
 
 /// A price may be split over neighbouring nodes: "€", "899", ".00".

@@ -57,10 +57,12 @@ impl Server {
         read_file: impl FnOnce(&str) -> Result<Vec<u8>, String>,
     ) -> Value {
         let answer = line.clone().and_then(|line| self.carry_out(line, clock, read_file));
-        answer.unwrap_or_else(|error| {
+        let mut answer = answer.unwrap_or_else(|error| {
             self.forget_what_was_replaced(line.ok(), self.given_time.unwrap_or(clock));
             json!({"error": error.to_string()})
-        })
+        });
+        self.gate.mask_quotes(&mut answer);
+        answer
     }
 
     /// A screen or a task that cannot be read must not leave the last one in force.

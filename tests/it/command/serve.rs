@@ -135,6 +135,16 @@ fn an_action_that_is_only_asked_about_spends_nothing() {
 }
 
 #[test]
+fn no_answer_quotes_a_secret() {
+    let folder = Folder::new();
+    let checkout = String::from_utf8(folder.read("checkout.xml")).unwrap();
+    folder.write("checkout.xml", checkout.replace("Pay now", "Pay with 4111 1111 1111 1111"));
+    let answer = Served::start(folder.command("serve shop.policy")).pay_with(&Value::Null);
+    assert_eq!(answer["target"]["label"], "Pay with [secret]");
+    assert!(!answer.to_string().contains("4111 1111"), "{answer}");
+}
+
+#[test]
 fn the_host_is_the_judge() {
     let folder = Folder::new();
     let mut served = Served::start(folder.command("serve shop.policy"));
