@@ -22,6 +22,18 @@ fn worst_screen() -> Screen {
     builder.finish()
 }
 
+/// How many times as long `std.task` takes as `std.assistant` to observe each screen and check a tap on it.
+fn task_against_assistant(screens: &[Screen]) -> f64 {
+    let [task, assistant] = ["std.task", "std.assistant"].map(|policy| {
+        let mut guard = Guard::new(&compile(policy, ""));
+        let times = screens.iter().map(|screen| {
+            time(|| (guard.observe(screen, 0).effect(), guard.check(&Action::tap(540, 1000), 0).effect()))
+        });
+        times.sum::<f64>()
+    });
+    task / assistant
+}
+
 fn main() -> ExitCode {
     let (screens, bundle) = (screens(&Options::parse()), compile("std.crawler", ""));
     let mut guard = Guard::new(&bundle);
@@ -41,6 +53,8 @@ fn main() -> ExitCode {
     let means = [scans.iter().sum(), crawl].map(|total: f64| total / screens.len() as f64);
     println!("observe and scan: mean {:.1} µs, or {:.1} µs with the screens in turn", means[0], means[1]);
     println!("check a tap: median {check:.2} µs");
+    let task = task_against_assistant(&screens);
+    println!("observe and check with std.task: {task:.2} times as long as with std.assistant (target 1.5)");
     let long_list = list_screen("Files", 16_000, |row| format!("Delete file {row}"));
     for (name, screen) in [("48,000 nodes in a list", long_list), ("the worst screen", worst_screen())] {
         assert!(screen.exceeded().is_none());
@@ -50,5 +64,5 @@ fn main() -> ExitCode {
             time(|| guard.check(&Action::tap(5, 5), 0)) / 1e6
         );
     }
-    if load <= 100.0 && median <= 20.0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    if load <= 100.0 && median <= 20.0 && task <= 1.5 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
