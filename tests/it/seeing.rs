@@ -75,6 +75,7 @@ fn enter_is_a_submit_however_it_is_pressed() {
     let cases = [
         (Guard::new(&bundle(POLICY)), "no_screen"),
         (watching(json!([])), "no_screen"),
+        (watching(json!([window("com.android.systemui", [0, 0, 1080, 60], json!([]))])), "no_screen"),
         (page(json!([field("Name", false), field("Message", false)])), "sending"),
         (page(json!([field("Name", true), field("Message", false)])), "allow"),
         (page(json!([pay])), "paying"),
@@ -85,7 +86,8 @@ fn enter_is_a_submit_however_it_is_pressed() {
         }
         assert_eq!(ruling(guard, key("TAB")), "allow");
     }
-    assert_eq!(ruling(&cases[4].0, key("SPACE")), "paying");
+    assert_eq!(ruling(&cases[5].0, key("SPACE")), "paying");
+    assert_eq!(ruling(&cases[4].0, Action::type_text("Ada\t\n")), "sending");
 }
 
 #[test]

@@ -77,6 +77,9 @@ impl State {
         readings.plain.extend(targets(&aim.likely).flat_map(on));
         readings.other.extend(aim.possible.iter().flat_map(|node| on(Some(usize::from(*node)))));
 
+        if action.is_enter() && action.text.contains('\t') && lost.is_none() {
+            self.add_every_control(&mut readings);
+        }
         let mut cause = lost;
         match action.key_press() {
             Some(press) => cause = self.add_focus(&mut readings, action, press),
@@ -100,8 +103,10 @@ impl State {
         match (self.obstacle, tree.aim(event, place, action.display)) {
             (Some(obstacle), _) => (Aim::default(), Some(obstacle)),
             (None, None) => (Aim::default(), Some(Fallback::OutsideWindows)),
-            // Tools give an empty tree when their capture fails.
-            (None, Some(_)) if tree.shown().next().is_none() => (Aim::default(), Some(Fallback::NoScreen)),
+            // Tools give an empty tree, or only the bars and the keyboard, when their capture fails.
+            (None, Some(_)) if place == Place::Unspecified && !tree.shows_an_app() => {
+                (Aim::default(), Some(Fallback::NoScreen))
+            }
             (None, Some(aim)) => (aim, None),
         }
     }
@@ -122,6 +127,14 @@ impl State {
         }
         self.add_presses(readings, &aim);
         lost
+    }
+
+    /// A typed tab moves the focus, so the Enter after it may land anywhere.
+    fn add_every_control(&self, readings: &mut Readings) {
+        for (index, node) in self.screen.0.shown().filter(|(_, node)| node.is_control()) {
+            let event = if node.has(Flag::Editable) { Event::Submit } else { Event::Tap };
+            readings.other.push(Reading { event: Some(event), target: Some(index) });
+        }
     }
 
     /// Enter on a control that is no field is a tap on it.

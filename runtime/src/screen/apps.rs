@@ -65,6 +65,11 @@ impl Tree {
         position as u8
     }
 
+    /// Whether anything but bars and keyboards is on show.
+    pub fn shows_an_app(&self) -> bool {
+        self.shown().any(|(_, node)| self.owners.get(usize::from(node.owner)).is_some_and(|owner| !owner.is_bar))
+    }
+
     pub fn is_in_front(&self, owner: u8) -> bool {
         self.owners.get(usize::from(owner)).is_some_and(|it| self.name(it.package) == self.str(self.app))
     }

@@ -165,11 +165,11 @@ impl<'a> Node<'a> {
                 index = node.record.end.into();
                 continue;
             }
-            let texts = node.own_texts().into_iter().filter(|text| node.on_screen() && !text.is_empty());
-            if let Some((label, _)) =
-                texts.flat_map(|text| node.record.labels_in(text)).find(|(_, reach)| *reach >= needed)
-            {
-                return label.trim();
+            for text in node.own_texts().into_iter().filter(|text| node.on_screen() && !text.is_empty()) {
+                if let Some((label, _)) = node.record.labels_in(text).find(|(_, reach)| *reach >= needed) {
+                    // Only the opening of a long title is matched, but a person needs all of it.
+                    return parts(text).next().filter(|title| title.starts_with(label)).unwrap_or(label).trim();
+                }
             }
             index += 1;
         }
