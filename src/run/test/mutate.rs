@@ -1,5 +1,7 @@
 //! Small changes to the root file's logic, to find those that no test notices.
 
+use std::collections::HashMap;
+
 use std::collections::{BTreeSet, HashMap};
 
 use rayon::prelude::*;
@@ -10,17 +12,21 @@ use crate::check::program::{Arithmetic, Comparison, Expr, ExprId, ExprKind, Func
 use crate::run::source::{self, ROOT};
 use crate::syntax::ast;
 
+type Edit = Box<dyn Fn(&mut Program) + Sync>;
+
+/// One change to the source.
 pub struct Mutant {
     span: Span,
     description: String,
-    edit: Box<dyn Fn(&mut Program) + Sync>,
+    /// One for each call, if the change is inside a declaration with parameters.
+    edits: Vec<Edit>,
 }
 
 /// Runs the tests against each mutant, on every core. `on_done` is called once for each.
 pub fn measure(suite: &Suite<'_>, mutants: &[Mutant], on_done: &(dyn Fn() + Sync)) -> Audit {
     let try_out = |mutant: &Mutant| {
         let mut program = suite.program.clone();
-        (mutant.edit)(&mut program);
+        mutant.edits.iter().for_each(|edit| edit(&mut program));
         let message = match suite.passes(&program) {
             Ok(passes) => passes.then(|| mutant.description.clone()),
             // No test has noticed it, so it must not count as if one had.
@@ -34,7 +40,7 @@ pub fn measure(suite: &Suite<'_>, mutants: &[Mutant], on_done: &(dyn Fn() + Sync
 
 /// In the order of the source.
 pub fn mutants(suite: &Suite<'_>) -> Vec<Mutant> {
-    let mut maker = Maker { suite, mutants: Vec::new() };
+    let mut maker = Maker { suite, mutants: Vec::new(), positions: HashMap::new() };
     maker.rules();
     maker.clauses();
     maker.screens();
@@ -48,11 +54,16 @@ pub fn mutants(suite: &Suite<'_>) -> Vec<Mutant> {
 struct Maker<'a> {
     suite: &'a Suite<'a>,
     mutants: Vec<Mutant>,
+    positions: HashMap<(Span, String), usize>,
 }
 
 impl Maker<'_> {
     fn add(&mut self, span: Span, description: String, edit: impl Fn(&mut Program) + Sync + 'static) {
-        self.mutants.push(Mutant { span, description, edit: Box::new(edit) });
+        let position = *self.positions.entry((span, description.clone())).or_insert_with(|| {
+            self.mutants.push(Mutant { span, description, edits: Vec::new() });
+            self.mutants.len() - 1
+        });
+        self.mutants[position].edits.push(Box::new(edit));
     }
 
     fn quote(&self, span: Span) -> String {

@@ -43,3 +43,12 @@ fn diff_compares_a_call_with_what_it_stands_for() {
     assert_eq!(folder.run("diff same.policy written.policy").status, 0);
     folder.run("diff same.policy looser.policy").assert(1, "rule r: looser");
 }
+
+#[test]
+fn a_change_inside_a_declaration_reaches_all_its_calls_at_once() {
+    let folder = Folder::new();
+    let test = r#"test "t" { screen "a" { button "Pay" }, tap "Pay" => block }"#;
+    folder.write("p.policy", format!("{}{test}", policy("any says(\"pay\") or any says(\"buy\")")));
+    let out = folder.run("test --mutate p.policy").out;
+    assert_eq!((out.matches("drop `id has phrases`").count(), out.contains("drop `label has")), (1, false), "{out}");
+}
