@@ -1,7 +1,5 @@
 //! Small changes to the root file's logic, to find those that no test notices.
 
-use std::collections::HashMap;
-
 use std::collections::{BTreeSet, HashMap};
 
 use rayon::prelude::*;
