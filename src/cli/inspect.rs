@@ -34,7 +34,7 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
 #[derive(Default, serde::Serialize)]
 struct Translated<'a> {
     words: usize,
-    /// The number of words in each keyword set.
+    /// The number of words in each keyword set, with those of the sets that it includes.
     sets: BTreeMap<&'a str, usize>,
     /// Keyword sets that have no word in this locale.
     missing: Vec<&'a str>,
@@ -54,8 +54,10 @@ fn by_locale<'a>(bundle: &'a Bundle, source: Option<&Checked>) -> Locales<'a> {
     {
         let translated = locales.entry(locale).or_default();
         translated.words += words;
-        *translated.sets.entry(set).or_default() += words;
-        sets.insert(set);
+        for set in BTreeSet::from_iter(bundle.sets_including(set).into_iter().chain([set])) {
+            *translated.sets.entry(set).or_default() += words;
+            sets.insert(set);
+        }
     }
     for (tag, translated) in &mut locales {
         translated.missing = sets.iter().copied().filter(|set| !translated.sets.contains_key(set)).collect();

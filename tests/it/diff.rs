@@ -79,7 +79,8 @@ fn entries_are_compared_as_they_match() {
     let pack = |entries: &str| {
         format!("{}\n--- locales/vi.toml\naccents = \"required\"\n[keywords.k]\nwords = [{entries}]", words(""))
     };
-    let cases: [(&dyn Fn(&str) -> String, _, _, _); 12] = [
+    type Source<'a> = &'a dyn Fn(&str) -> String;
+    let cases: [(Source<'_>, _, _, _); 12] = [
         (&words, r#""Café", "ＰＡＹ  now", "sign_out""#, r#""cafe", "pay now", "Sign-Out""#, Status::NotLooser),
         (&words, r#""add … cart", except "ADD to cart""#, r#""Add ... cart", except "add to-cart""#, Status::NotLooser),
         (&words, r#""delete", "delet*""#, r#""delet*""#, Status::NotLooser),

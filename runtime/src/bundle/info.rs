@@ -211,6 +211,16 @@ impl Bundle {
         rows.filter(|(set, _, count)| !set.is_empty() && *count > 0).collect()
     }
 
+    /// The named sets that include this one, at any remove.
+    #[doc(hidden)]
+    pub fn sets_including(&self, name: &str) -> Vec<&str> {
+        let tables = self.tables();
+        let includers =
+            tables.sets.iter().filter(|set| self.str(set.name) == name).flat_map(|set| tables.rows(set.includers));
+        let records = includers.filter_map(|[includer, _]| tables.sets.get(includer as usize));
+        records.map(|set| self.str(set.name)).filter(|name| !name.is_empty()).collect()
+    }
+
     /// The most bytes that a guard's history can take, however long it runs. Buffers for the largest
     /// screen seen come on top.
     pub fn memory_bound(&self) -> usize {
