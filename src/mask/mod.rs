@@ -152,8 +152,11 @@ impl Masker {
         self.keywords.get_or_init(|| Phrases::of_keywords(&self.policy))
     }
 
+    /// A number is never left readable, although keywords such as `5*` match one.
     fn keywords_in(&self, text: &str) -> Vec<(Range<usize>, Tier)> {
-        [self.own_keywords().find(text), SHIPPED_KEYWORDS.find(text)].concat()
+        let mut found = [self.own_keywords().find(text), SHIPPED_KEYWORDS.find(text)].concat();
+        found.retain(|(range, _)| !text[range.clone()].contains(char::is_numeric));
+        found
     }
 
     /// The parts of a short echo that are not a policy's words. All of a long one.
