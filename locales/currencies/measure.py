@@ -20,7 +20,14 @@ from generate import HERE, variants
 
 FOREIGN = ["USD", "EUR", "GBP", "JPY", "CNY", "INR", "CHF", "BRL", "CAD", "KRW", "SEK", "AED"]
 # Babel writes ASCII digits in every numbering system, so these give each system its own.
-ZEROS = {"arab": "\u0660", "arabext": "\u06f0", "beng": "\u09e6", "deva": "\u0966", "tamldec": "\u0be6", "thai": "\u0e50"}
+ZEROS = {
+    "arab": "\u0660",
+    "arabext": "\u06f0",
+    "beng": "\u09e6",
+    "deva": "\u0966",
+    "tamldec": "\u0be6",
+    "thai": "\u0e50",
+}
 POLICY = """policy probe fallback block
 input truth: money = nothing
 let read = amount(priced)
