@@ -139,5 +139,5 @@ def test_sums_go_in_as_text_and_come_back_as_json(rules):
     guard.record(Tap(*HARMLESS))
     assert guard.status().sums == {"spent": twice}
     for bad in "lots", 19.99, 20:
-        with pytest.raises(SettingError, match=r"`most`.*`[\d.]+ [A-Z]{3}`"):
+        with pytest.raises(SettingError, match=r'`most`.*`"[\d.]+ [A-Z]{3}"`'):
             guard.begin_task(most=bad)
