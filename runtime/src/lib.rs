@@ -52,7 +52,7 @@ mod verdict;
 
 pub use action::{Action, Place};
 pub use bundle::{Bundle, LoadError, RuleInfo, SetInfo, ValueInfo};
-pub use guard::{Control, Exported, Guard, LogEntry, Scan, Status, TaskError};
+pub use guard::{Control, Exported, Guard, LogEntry, Needs, Scan, Status, TaskError};
 pub use history::RestoreError;
 pub use screen::{Bounds, Node, NodeSpec, Screen, ScreenBuilder, ScreenLimit};
 pub use terms::{Attribute, Direction, Effect, Event, Fallback, Flag, Outcome, Source, Tier};

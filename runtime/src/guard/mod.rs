@@ -6,6 +6,7 @@ mod events;
 mod idle_taps;
 mod judge;
 mod message;
+mod needs;
 mod points;
 mod readings;
 mod rules;
@@ -22,6 +23,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
+pub use needs::Needs;
 pub use scan::{Control, Exported, Scan};
 use spin::mutex::SpinMutex;
 pub(crate) use status::Counts;

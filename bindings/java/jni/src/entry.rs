@@ -107,6 +107,7 @@ guard_calls! {
     Java_policyc_Native_observe => guard::observe,
     Java_policyc_Native_check => guard::check,
     Java_policyc_Native_record => guard::record,
+    Java_policyc_Native_needs => guard::needs,
     Java_policyc_Native_scan => guard::scan,
     Java_policyc_Native_status => guard::status,
     Java_policyc_Native_values => guard::values,

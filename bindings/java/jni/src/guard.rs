@@ -1,6 +1,6 @@
 //! The calls behind `Guard.java`. Each takes the guard, one number (mostly the time) and a packed request.
 
-use policy_runtime::{Guard, Outcome};
+use policy_runtime::{Event, Guard, Needs, Outcome};
 
 use crate::handles::BUNDLES;
 use crate::reply::Reply;
@@ -22,6 +22,21 @@ pub(crate) fn check(guard: &mut Guard, now: i64, mut request: Request<'_>, reply
 pub(crate) fn record(guard: &mut Guard, now: i64, mut request: Request<'_>, _: &mut Reply) -> Result<(), Error> {
     let outcome = request.variant(Outcome::ALL)?.ok_or(Malformed)?;
     guard.record(&request.action()?, outcome, now);
+    Ok(())
+}
+
+/// The reply is a position in `Needs.Kind`, and the ids.
+pub(crate) fn needs(guard: &mut Guard, now: i64, mut request: Request<'_>, reply: &mut Reply) -> Result<(), Error> {
+    let event = request.variant(Event::ALL)?.ok_or(Malformed)?;
+    let looked_up = request.list(Request::text)?;
+    let looked_up: Vec<&str> = looked_up.iter().map(String::as_str).collect();
+    let (kind, ids) = match guard.needs(&decode_screen(request.0)?, &looked_up, event, now) {
+        Needs::Nothing => (0, Vec::new()),
+        Needs::Ids(ids) => (1, ids),
+        Needs::Shown => (2, Vec::new()),
+        _ => (3, Vec::new()),
+    };
+    reply.unit(kind).list(&ids, |reply, id| reply.text(id));
     Ok(())
 }
 

@@ -52,6 +52,20 @@ public final class Guard implements AutoCloseable {
         call(Native::record, now, action.pack(request().unit(outcome.ordinal())));
     }
 
+    /**
+     * Says what a capture still lacks, so that a host need not fetch a whole tree. Changes nothing.
+     *
+     * @param fetched the root of each window, and any other nodes, which may hang from their window's root
+     * @param lookedUp the ids that the host has searched for
+     * @param event {@link Event#SCREEN} before the capture is observed, or an action's before that is recorded on it
+     */
+    public Needs needs(Screen fetched, List<String> lookedUp, Event event, long now) {
+        Packer request = request().unit(event.ordinal()).texts(lookedUp);
+        int at = request.claim(fetched.packed.length);
+        System.arraycopy(fetched.packed.units, 0, request.units, at, fetched.packed.length);
+        return new Needs(ask(Native::needs, now, request));
+    }
+
     /** Judges every control of the present screen. */
     public Scan scan(long now) {
         return new Scan(ask(Native::scan, now, NOTHING));

@@ -28,6 +28,8 @@ final class Native {
 
     static native char[] record(long guard, long now, char[] request, int length);
 
+    static native char[] needs(long guard, long now, char[] request, int length);
+
     static native char[] scan(long guard, long now, char[] request, int length);
 
     static native char[] status(long guard, long unused, char[] request, int length);
