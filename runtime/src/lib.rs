@@ -30,6 +30,8 @@ extern crate alloc;
 
 mod action;
 mod bundle;
+mod checksum;
+mod export;
 mod guard;
 mod hash;
 mod history;
@@ -52,6 +54,8 @@ mod verdict;
 
 pub use action::{Action, Place};
 pub use bundle::{Bundle, LoadError, RuleInfo, SetInfo, ValueInfo};
+#[doc(hidden)]
+pub use export::Export;
 pub use guard::{Control, Exported, Guard, LogEntry, Needs, Scan, Status, TaskError};
 pub use history::RestoreError;
 pub use screen::{Bounds, Node, NodeSpec, Screen, ScreenBuilder, ScreenLimit};

@@ -84,6 +84,14 @@ impl fmt::Display for SetError {
 
 impl core::error::Error for SetError {}
 
+impl ValueRecord {
+    /// In a bundle of format 1, `texts` may stand in for `sites`.
+    pub(crate) fn true_kind(&self) -> u8 {
+        let stands_in = self.kind == ValueKind::Texts as u8 && self.number == ValueKind::Sites as i64;
+        if stands_in { ValueKind::Sites as u8 } else { self.kind }
+    }
+}
+
 /// A value as the evaluator reads it.
 #[derive(Clone, Default)]
 pub(crate) struct Slot {
@@ -98,9 +106,9 @@ pub(crate) struct Slot {
 
 impl Slot {
     pub fn initial(bundle: &Bundle, record: &ValueRecord) -> Self {
-        let of_texts = |texts| Self::of_texts(bundle, record.kind, texts).unwrap_or_default();
+        let of_texts = |texts| Self::of_texts(bundle, record.true_kind(), texts).unwrap_or_default();
         match default_of(bundle, record) {
-            Value::Text(text) if record.kind == ValueKind::Text as u8 => of_texts(Vec::from([text])),
+            Value::Text(text) if record.true_kind() == ValueKind::Text as u8 => of_texts(Vec::from([text])),
             Value::Texts(texts) => of_texts(texts),
             _ => Self { number: record.number.get(), ..Self::default() },
         }
@@ -112,16 +120,16 @@ impl Slot {
 
     pub fn given(bundle: &Bundle, record: &ValueRecord, value: Value) -> Result<Self, SetError> {
         use ValueKind::{Apps, Sites, Text, Texts};
-        let slot = ValueKind::from_code(record.kind).and_then(|kind| match (kind, &value) {
+        let slot = ValueKind::from_code(record.true_kind()).and_then(|kind| match (kind, &value) {
             (Text | Texts | Apps | Sites, Value::Text(text)) => {
-                Self::of_texts(bundle, record.kind, Vec::from([text.clone()]))
+                Self::of_texts(bundle, record.true_kind(), Vec::from([text.clone()]))
             }
-            (Texts | Apps | Sites, Value::Texts(texts)) => Self::of_texts(bundle, record.kind, texts.clone()),
+            (Texts | Apps | Sites, Value::Texts(texts)) => Self::of_texts(bundle, record.true_kind(), texts.clone()),
             _ => Some(Self { number: number(bundle, kind, record.texts, &value)?, ..Self::default() }),
         });
-        let slot = slot.ok_or(SetError::WrongType(type_name(record.kind)))?;
+        let slot = slot.ok_or(SetError::WrongType(type_name(record.true_kind())))?;
         let initial = Self::initial(bundle, record);
-        let (changed, order) = match ValueKind::from_code(record.kind) {
+        let (changed, order) = match ValueKind::from_code(record.true_kind()) {
             Some(ValueKind::Money) => {
                 let order = Sum::from_bits(slot.number).compare_limits(Sum::from_bits(initial.number));
                 (order.is_none(), order.unwrap_or(Ordering::Equal))
@@ -194,12 +202,12 @@ pub(crate) fn is_known(kind: u8, number: i64) -> bool {
 }
 
 pub(crate) fn default_of(bundle: &Bundle, record: &ValueRecord) -> Value {
-    match ValueKind::from_code(record.kind) {
+    match ValueKind::from_code(record.true_kind()) {
         Some(ValueKind::Text) => Value::Text(bundle.strs(record.texts).collect()),
         Some(ValueKind::Texts | ValueKind::Apps | ValueKind::Sites) => {
             Value::Texts(bundle.strs(record.texts).map(String::from).collect())
         }
-        _ => typed(bundle, record.kind, record.texts, record.number.get()),
+        _ => typed(bundle, record.true_kind(), record.texts, record.number.get()),
     }
 }
 

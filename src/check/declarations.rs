@@ -52,8 +52,11 @@ impl<'a> Checker<'a> {
                 let memory = Memory { declared: declared(name), pattern: 0, nodes: 0, when: None };
                 (name, Meaning::Memory(push(&mut self.program.memories, memory)))
             }
-            ItemKind::Value { is_input, name, type_name, default } => {
+            ItemKind::Value { is_input, name, type_name, default, offer } => {
                 let value = self.declare_value(declared(name), *is_input, type_name.as_ref(), default);
+                if let (Some(value), Some(ends)) = (value, offer) {
+                    self.program.values[value].offer = self.offered_range(value, ends);
+                }
                 (name, value.map_or(Meaning::Broken, Meaning::Value))
             }
             ItemKind::Rule(rule) => (&rule.name, Meaning::Rule(self.declare_rule(declared(&rule.name), rule))),

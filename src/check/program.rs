@@ -183,6 +183,8 @@ pub struct Value {
     /// Whether locks let a host move it above, or below, its default. Texts need both to change at all.
     pub may_rise: bool,
     pub may_fall: bool,
+    /// The ends of what a settings page should offer.
+    pub offer: Option<[i64; 2]>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -6,7 +6,7 @@ use super::checker::{ChangeKind, Checker};
 use super::names::{Meaning, Space, words};
 use super::program::*;
 use super::sets::MAX_GLOB_BYTES;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::{self, Name, Path, Prefix};
 
 impl Checker<'_> {
@@ -25,8 +25,29 @@ impl Checker<'_> {
             }
             None => self.literal(default)?,
         };
-        self.program.values.push(Value { declared, is_input, value_type, default, may_rise: true, may_fall: true });
+        let value = Value { declared, is_input, value_type, default, may_rise: true, may_fall: true, offer: None };
+        self.program.values.push(value);
         Some(self.program.values.len() - 1)
+    }
+
+    pub(super) fn offered_range(&mut self, id: ValueId, [least, most]: &[ast::Expr; 2]) -> Option<[i64; 2]> {
+        let Value { value_type, default, .. } = self.program.values[id].clone();
+        let span = Span { end: most.span.end, ..least.span };
+        if !matches!(value_type, Type::Number | Type::Duration | Type::TimeOfDay) {
+            let help = "remove `offer`, which is for a number, a duration or a time of day";
+            return self.error("bad_offer", span, format!("{} has no range to offer", value_type.noun()), help);
+        }
+        match (self.literal_of(least, &value_type)?, default, self.literal_of(most, &value_type)?) {
+            (Literal::Number(least), Literal::Number(default), Literal::Number(most))
+                if (least..=most).contains(&default) =>
+            {
+                Some([least, most])
+            }
+            _ => {
+                let help = "write the lower end first, with the default between the two";
+                self.error("bad_offer", span, "this range does not hold the default", help)
+            }
+        }
     }
 
     fn named_type(&mut self, name: &Name) -> Option<Type> {

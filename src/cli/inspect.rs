@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use policy_runtime::{Attribute, Bundle, Event, Tier};
+use policy_runtime::{Attribute, Bundle, Event, Tier, ValueInfo};
 use serde_json::{Value, json};
 
 use super::{Exit, Failure, Format, output, policy, time};
@@ -77,6 +77,17 @@ fn events(events: &[Event]) -> String {
     list(named.chain(every_action.then_some("action")))
 }
 
+/// The ends of a value's range, where its type alone does not tell them.
+fn range(value: &ValueInfo<'_>) -> String {
+    let is_telling = !value.fixed && (value.locked || matches!(value.type_name, "number" | "duration"));
+    match [&value.min, &value.max].map(|end| end.as_ref().map(|end| text::value(end, value.type_name))) {
+        [Some(min), Some(max)] if is_telling => format!(", from {min} to {max}"),
+        [Some(min), None] if is_telling => format!(", at least {min}"),
+        [None, Some(max)] if is_telling => format!(", at most {max}"),
+        _ => String::new(),
+    }
+}
+
 fn describe(bundle: &Bundle, locales: &Locales, style: Style) -> String {
     let mut out = format!("{}\n", style.bold(&format!("policy {}", printable(bundle.name()))));
     let signed = if bundle.is_signed() { "signed" } else { "not signed" };
@@ -109,7 +120,8 @@ fn describe(bundle: &Bundle, locales: &Locales, style: Style) -> String {
     let values = bundle.values().map(|value| {
         let kind = if value.is_input { "input" } else { "setting" };
         let default = text::value(&value.default, value.type_name);
-        (format!("{kind} {}: {} = {default}{}", value.name, value.type_name, locked(value.locked)), value.doc)
+        let range = range(&value);
+        (format!("{kind} {}: {} = {default}{range}{}", value.name, value.type_name, locked(value.locked)), value.doc)
     });
     out += &section("values", values, style);
     let tiered = bundle.sets().filter(|set| set.tier != Tier::None);
@@ -157,6 +169,10 @@ fn to_json(bundle: &Bundle, locales: &Locales) -> Value {
             "type": value.type_name,
             "default": crate::json::value(&value.default),
             "locked": value.locked,
+            "fixed": value.fixed,
+            "min": value.min.as_ref().map(crate::json::value),
+            "max": value.max.as_ref().map(crate::json::value),
+            "choices": value.choices,
         })
     });
     let sets = bundle.sets().filter(|set| !set.name.is_empty());

@@ -165,6 +165,7 @@ fn sections(
         (Section::Fold, keyword::FOLD_TABLE.to_vec()),
     ];
     sections.extend(roots.sections(program, &schedule, &mut pools));
+    upgrades::pass_sites_as_texts(&mut sections, program, is_shipped);
     sections.extend((!upgrades.is_empty()).then(|| (Section::Upgrades, upgrades.as_bytes().to_vec())));
     sections.extend(roots.later_sections(program, &schedule, &patterns, &mut pools));
     if needs::money(program, &schedule) {

@@ -2,9 +2,9 @@
 
 use policy_runtime::Event;
 use policy_runtime::layout::{
-    AboutRecord, Code, ExportRecord, MemoryRecord, NONE, Quote, RULE_LOCKED, RULE_READS_SCREEN, RULE_READS_TIME,
-    RuleRecord, ScopeKind, ScreenRecord, Section, Slice, Subject, SumRecord, TallyRecord, UNKNOWN_EVENT, UpToRecord,
-    VALUE_INPUT, VALUE_MAY_FALL, VALUE_MAY_RISE, ValueRecord, hash,
+    AboutRecord, Code, ExportRecord, MemoryRecord, NONE, OfferRecord, Quote, RULE_LOCKED, RULE_READS_SCREEN,
+    RULE_READS_TIME, RuleRecord, ScopeKind, ScreenRecord, Section, Slice, Subject, SumRecord, TallyRecord,
+    UNKNOWN_EVENT, UpToRecord, VALUE_INPUT, VALUE_MAY_FALL, VALUE_MAY_RISE, ValueRecord, hash,
 };
 use zerocopy::{Immutable, IntoBytes};
 
@@ -269,7 +269,15 @@ impl Roots {
         });
         let sums = self.tallies.iter().zip(0_u32..);
         let sums = sums.filter_map(|(ops, tally)| Some(SumRecord { tally: tally.into(), op: number(ops.sum?) }));
+        let offers = program.values.iter().zip(0_u32..).filter_map(|(value, position)| {
+            value.offer.map(|[least, most]| OfferRecord {
+                value: position.into(),
+                least: least.into(),
+                most: most.into(),
+            })
+        });
         let sections = [
+            (Section::Offers, bytes(offers)),
             (Section::Sums, bytes(sums)),
             (Section::About, bytes(about.into_iter())),
             (Section::UpTo, bytes(up_to.into_iter())),

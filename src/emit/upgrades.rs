@@ -4,10 +4,11 @@
 //! those policies had before, and a section that older runtimes skip holds the one that replaces it.
 
 use policy_runtime::Flag;
-use policy_runtime::layout::{Code, Measure, Op, Subject, Upgrade};
+use policy_runtime::layout::{Code, Measure, Op, Section, Subject, Upgrade, ValueKind, ValueRecord};
+use zerocopy::FromBytes;
 
 use super::IsShipped;
-use crate::check::program::{self, ExprKind, Program};
+use crate::check::program::{self, Against, ExprKind, Program};
 
 /// How a policy writes a newer operation.
 enum Written {
@@ -61,4 +62,24 @@ pub fn extract(code: &mut [Op], program: &Program, is_shipped: IsShipped<'_>) ->
         }
     }
     upgrades
+}
+
+/// Writes an empty `sites` setting that only shipped files use as `texts`, with its true kind where an older runtime
+/// does not look. While it stays empty, such a runtime judges as a newer one does.
+pub fn pass_sites_as_texts(sections: &mut [(Section, Vec<u8>)], program: &Program, is_shipped: IsShipped<'_>) {
+    let users_read = |id| {
+        let mut written = program.exprs.iter().filter(|expr| !is_shipped(expr.span.file));
+        written.any(|expr| match expr.kind {
+            ExprKind::Match { against: Against::Value { value, .. }, .. } => value == id,
+            _ => false,
+        })
+    };
+    let values = sections.iter_mut().filter(|(section, _)| *section == Section::Values);
+    let records = values.filter_map(|(_, bytes)| <[ValueRecord]>::mut_from_bytes(bytes).ok()).flatten();
+    for (id, (record, value)) in records.zip(&program.values).enumerate() {
+        let is_empty_setting = record.kind == ValueKind::Sites as u8 && record.texts.len == 0 && !value.is_input;
+        if is_empty_setting && is_shipped(value.declared.span.file) && !users_read(id) {
+            (record.kind, record.number) = (ValueKind::Texts as u8, (ValueKind::Sites as i64).into());
+        }
+    }
 }

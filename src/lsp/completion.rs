@@ -223,7 +223,7 @@ fn module(name: &str) -> CompletionItem {
 fn ends_a_value(tokens: &[Token]) -> bool {
     const LEADS_ON: &[&str] = &[
         "and", "or", "not", "if", "then", "else", "has", "is", "any", "count", "inside", "holds", "beside", "when",
-        "unless", "wait", "within", "expect", "about", "to", "in", "sum",
+        "unless", "wait", "within", "expect", "about", "to", "in", "sum", "offer",
     ];
     tokens.iter().rfind(|token| token.is_code()).is_some_and(|last| match last.kind {
         Kind::Word => !LEADS_ON.contains(&last.text),

@@ -88,6 +88,8 @@ pub const SCOPES: Words = &[
     ("until", "Starts again at these events."),
 ];
 
+pub const OFFER: Words = &[("offer", "`offer A to B` is the range that a settings page shows.")];
+
 pub const ONCE: Words = &[
     ("once", "`once per app`, `screen`, `day` or `task` remembers a yes for so long."),
     ("up", "`up to N` lets one yes allow N actions, the approved one included."),
@@ -113,7 +115,7 @@ pub const STEPS: Words = &[
 
 pub fn meaning(word: &str) -> Option<String> {
     let groups = [DECLARATIONS, EFFECTS, CLAUSES, ACTIONS, OTHER_EVENTS, OPENERS, OPERATORS];
-    let all = groups.into_iter().chain([EXCEPT, SCOPES, ONCE, SCREEN_PARTS, STEPS]).flatten().copied();
+    let all = groups.into_iter().chain([EXCEPT, SCOPES, OFFER, ONCE, SCREEN_PARTS, STEPS]).flatten().copied();
     let all = all.chain(BUILT_INS.iter().map(|row| (row.name, row.doc)));
     let meanings: Vec<_> = all.filter(|(own, _)| *own == word).map(|(_, meaning)| meaning).collect();
     (!meanings.is_empty()).then(|| meanings.join("\n\n"))

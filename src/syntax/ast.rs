@@ -97,6 +97,8 @@ pub enum ItemKind {
         name: Name,
         type_name: Option<Name>,
         default: Expr,
+        /// `offer least to most`
+        offer: Option<Box<[Expr; 2]>>,
     },
     /// `set n = v`
     Assign {

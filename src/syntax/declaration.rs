@@ -76,6 +76,7 @@ impl Builder<'_> {
                 name: usable_name()?,
                 type_name: annotation(),
                 default: self.expression_in(&pair)?,
+                offer: find(&pair, Rule::offer).map(|offer| self.ends(&offer)).transpose()?,
             },
             Rule::assign => ItemKind::Assign { name: path(), value: self.expression_in(&pair)? },
             Rule::rule_block => ItemKind::Rule(ast::Rule {
@@ -96,6 +97,11 @@ impl Builder<'_> {
     fn expression_after(&self, pair: &Pair, part: Rule) -> Built<Option<Expr>> {
         let expression = find(pair, part).and_then(|part| find(&part, Rule::expression));
         expression.map(|expression| self.expression(expression)).transpose()
+    }
+
+    fn ends(&self, range: &Pair) -> Built<Box<[Expr; 2]>> {
+        let most = all(range, Rule::expression).last().unwrap_or_else(|| child(range, Rule::expression));
+        Ok(Box::new([self.expression_in(range)?, self.expression(most)?]))
     }
 
     fn parameters(&self, pair: &Pair) -> Built<Vec<Parameter>> {

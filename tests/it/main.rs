@@ -9,6 +9,7 @@ mod diff;
 #[cfg(unix)]
 mod docs;
 mod dumps;
+mod export;
 mod format;
 mod frozen;
 mod gate;
@@ -21,6 +22,7 @@ mod packs;
 mod reference;
 mod replay;
 mod seeing;
+mod settings;
 mod shell;
 mod shipped;
 mod sites;

@@ -15,7 +15,7 @@ syntax region policyBrackets start=/[{([]/ end=/[})\]]/ contains=TOP,policyDecla
 syntax match policyMember /\.\h\w*/
 
 syntax keyword policyStep task file locale after at expect approve uncaptured judge repeat in
-syntax keyword policyKeyword on when unless except needs as by fallback sum within per until once up to about review last above tag check if then else
+syntax keyword policyKeyword on when unless except needs as by fallback sum within per until once up to offer about review last above tag check if then else
 syntax keyword policyKeyword and or not has is any count inside holds beside since
 syntax keyword policyEffect allow warn wait confirm block stop
 syntax keyword policyEvent visit away action tap long_press swipe type submit scroll back home key launch open shell grant say

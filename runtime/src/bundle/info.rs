@@ -6,9 +6,9 @@ use alloc::vec::Vec;
 use super::{Bundle, Tables};
 use crate::layout::{
     Code, ENTRY_EXCEPT, ExportRecord, MemoryRecord, RULE_LOCKED, RuleRecord, ScopeKind, ScreenRecord, Section, SetKind,
-    SetRecord, VALUE_INPUT, VALUE_MAY_FALL, VALUE_MAY_RISE, ValueRecord,
+    SetRecord,
 };
-use crate::{Attribute, Effect, Event, Tier, Value, value};
+use crate::{Attribute, Effect, Event, Tier};
 
 /// A rule of a bundle.
 #[derive(Clone, Debug)]
@@ -34,24 +34,6 @@ pub struct RuleInfo<'a> {
     pub once_per: Option<&'a str>,
     /// How many actions one yes allows, until the host changes a setting.
     pub up_to: Option<i64>,
-}
-
-/// A setting or an input of a bundle.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct ValueInfo<'a> {
-    /// What [`crate::Guard::set`] calls it.
-    pub name: &'a str,
-    /// Its `///` comment.
-    pub doc: &'a str,
-    /// An input rather than a setting.
-    pub is_input: bool,
-    /// Whether a lock keeps hosts from moving it one way or both.
-    pub locked: bool,
-    /// Its type in the language.
-    pub type_name: &'a str,
-    /// Its value until the host sets one.
-    pub default: Value,
 }
 
 /// A named set of a bundle.
@@ -170,18 +152,6 @@ impl Bundle {
                 .rows(rule.messages)
                 .filter_map(|[locale, _, _]| self.locales().nth(locale as usize))
                 .collect(),
-        })
-    }
-
-    /// Its settings and inputs.
-    pub fn values(&self) -> impl Iterator<Item = ValueInfo<'_>> {
-        self.records::<ValueRecord>(Section::Values).iter().map(|record| ValueInfo {
-            name: self.str(record.name),
-            doc: self.str(record.doc),
-            is_input: record.flags & VALUE_INPUT != 0,
-            locked: !record.flags & (VALUE_MAY_RISE | VALUE_MAY_FALL) != 0,
-            type_name: value::type_name(record.kind),
-            default: value::default_of(self, record),
         })
     }
 

@@ -4,6 +4,7 @@ mod error;
 mod info;
 mod known;
 pub(crate) mod meaning;
+mod settings;
 mod tables;
 mod validate;
 
@@ -12,7 +13,8 @@ use alloc::vec::Vec;
 
 use ed25519_dalek::{Signature, VerifyingKey};
 pub use error::LoadError;
-pub use info::{RuleInfo, SetInfo, ValueInfo};
+pub use info::{RuleInfo, SetInfo};
+pub use settings::ValueInfo;
 pub(crate) use tables::{PlanUse, Tables};
 use zerocopy::FromBytes;
 
@@ -145,7 +147,7 @@ fn split(bytes: &[u8]) -> Result<(Header, &[u8], &[u8]), LoadError> {
         _ => {}
     }
     let (body, trailer) = bytes.split_at_checked(header.length.get() as usize).ok_or(LoadError::Truncated)?;
-    if body.get(CHECKED_FROM..).map(crc32fast::hash) != Some(header.checksum.get()) {
+    if body.get(CHECKED_FROM..).map(crate::checksum::crc32) != Some(header.checksum.get()) {
         return Err(LoadError::Checksum);
     }
     match trailer.len() {

@@ -264,6 +264,12 @@ impl Guard {
         self.scratch.get_mut().analyse(&self.state.context(&tables, self.state.last_moment()));
     }
 
+    /// Starts writing screens and events down, with only the words that this guard's policy needs.
+    #[doc(hidden)]
+    pub fn export(&self) -> crate::Export {
+        crate::Export::new(&self.bundle, self.scratch.lock().machine.matcher.packs)
+    }
+
     /// The fingerprint of the last capture.
     #[doc(hidden)]
     pub fn fingerprint(&self) -> Option<u64> {

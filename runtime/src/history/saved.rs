@@ -115,7 +115,7 @@ pub fn save(history: &History, counts: &Counts, task: &Task) -> Vec<u8> {
     let (meanings, lost) = (history.meanings.as_deref().unwrap_or_default(), history.kept.lost_by_saving());
     out.list(meanings.len(), meanings, |out, (rule, meaning)| out.numbers([*rule, *meaning]));
     out.list(lost.len(), lost, |out, memory| out.numbers([memory]));
-    let checksum = crc32fast::hash(&out.0);
+    let checksum = crate::checksum::crc32(&out.0);
     out.0.extend(checksum.to_le_bytes());
     out.0
 }
@@ -235,7 +235,7 @@ pub fn restore(bytes: &[u8]) -> Result<(History, Counts, Task), RestoreError> {
         return Err(RestoreError::NewerFormat(version));
     }
     let (body, checksum) = rest.split_last_chunk().ok_or(RestoreError::Damaged)?;
-    if bytes.get(..bytes.len() - 4).map(crc32fast::hash) != Some(u32::from_le_bytes(*checksum)) {
+    if bytes.get(..bytes.len() - 4).map(crate::checksum::crc32) != Some(u32::from_le_bytes(*checksum)) {
         return Err(RestoreError::Damaged);
     }
     Reader { rest: body, version }.state().ok_or(RestoreError::Damaged)

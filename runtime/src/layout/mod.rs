@@ -43,9 +43,10 @@ pub const CHECKED_FROM: usize = 16;
 pub const NONE: u32 = u32::MAX;
 
 /// A tag that starts with a capital is required, any other may be skipped.
-pub const SECTIONS: [[u8; 4]; 22] = [
+pub const SECTIONS: [[u8; 4]; 23] = [
     *b"META", *b"STRS", *b"LIST", *b"CODE", *b"PLAN", *b"RULE", *b"SCRN", *b"TALY", *b"VALS", *b"EXPT", *b"SETS",
     *b"PATS", *b"FOLD", *b"WORD", *b"GLOB", *b"SITE", *b"anew", *b"ABOU", *b"UPTO", *b"MEMO", *b"CURR", *b"SUMS",
+    *b"offr",
 ];
 
 codes! {
@@ -73,6 +74,7 @@ codes! {
         Memories = 19 since 2 "remember",
         Currencies = 20 since 2 "money",
         Sums = 21 since 2 "sum",
+        Offers = 22,
     }
 }
 
@@ -193,9 +195,17 @@ records! {
         doc: Slice,
         kind: u8,
         flags: u8,
+        /// The default; for `texts`, 0 or the kind that it stands in for.
         number: I64,
         /// The default of a text, or the variants of an enum.
         texts: Slice,
+    }
+
+    /// The range of a value that a settings page shows.
+    OfferRecord {
+        value: U32,
+        least: I64,
+        most: I64,
     }
 
     /// An exported element has a mask for its operation; an exported `let` has a number of type `kind`.

@@ -131,6 +131,7 @@ impl Checker<'_> {
                 default,
                 may_rise: false,
                 may_fall: false,
+                offer: None,
             });
             values.len() - 1
         }))

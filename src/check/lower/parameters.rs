@@ -127,6 +127,7 @@ impl Checker<'_> {
                     default,
                     may_rise: true,
                     may_fall: true,
+                    offer: None,
                 });
                 Term::Subject(Subject::Value(program.values.len() - 1))
             }

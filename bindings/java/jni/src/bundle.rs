@@ -1,4 +1,4 @@
-//! The calls behind `Bundle.java`.
+//! The calls behind `PolicyBundle.java`.
 
 use policy_runtime::{Attribute, Bundle, LoadError};
 
@@ -55,5 +55,9 @@ fn describe<'a>(reply: &'a mut Reply, bundle: &Bundle) -> &'a mut Reply {
         .list(bundle.screens(), Reply::text)
         .list(bundle.exports(), Reply::text)
         .list(bundle.rules(), |reply, rule| reply.text(rule.name))
-        .list(bundle.values(), |reply, value| reply.text(value.name).value(&value.default))
+        .list(bundle.values(), |reply, value| {
+            reply.text(value.name).text(value.doc).text(value.type_name).flag(value.is_input).flag(value.fixed);
+            reply.value(&value.default).optional(value.min.as_ref(), Reply::value);
+            reply.optional(value.max.as_ref(), Reply::value).list(value.choices, Reply::text)
+        })
 }

@@ -2,77 +2,66 @@
 
 #![expect(unsafe_code, reason = "exporting a symbol by name; there is no unsafe block")]
 
-use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Mutex;
 
-use jni::errors::ErrorPolicy;
+use jni::JNIEnv;
 use jni::objects::{JByteArray, JCharArray, JClass};
-use jni::strings::{JNIStr, JNIString};
 use jni::sys::{jint, jlong};
-use jni::{Env, EnvUnowned, jni_str};
 use policy_runtime::Guard;
 
 use crate::handles::{BUNDLES, GUARDS, lock};
 use crate::reply::Reply;
 use crate::request::{Malformed, Request};
-use crate::{Error, bundle, decode_screen, guard};
+use crate::{Error, bundle, decode_screen, export, guard};
 
-struct Throw;
+const ILLEGAL_STATE: &str = "java/lang/IllegalStateException";
 
-impl<T: Default> ErrorPolicy<T, Error> for Throw {
-    type Captures<'local: 'method, 'method> = ();
-
-    fn on_error<'local: 'method, 'method>(env: &mut Env<'local>, _: &mut (), error: Error) -> jni::errors::Result<T> {
-        let illegal_state = jni_str!("java/lang/IllegalStateException");
-        Ok(match error {
-            Error::Closed => throw(env, illegal_state, "the guard or bundle is closed"),
-            Error::Argument(message) => throw(env, jni_str!("java/lang/IllegalArgumentException"), &message),
-            Error::Jni(error) => throw(env, illegal_state, &error.to_string()),
-        })
-    }
-
-    /// Leaves the panic's message out, since it could quote typed text.
-    fn on_panic<'local: 'method, 'method>(
-        env: &mut Env<'local>,
-        _: &mut (),
-        _: Box<dyn Any + Send>,
-    ) -> jni::errors::Result<T> {
-        Ok(throw(env, jni_str!("java/lang/RuntimeException"), "policyc's native library panicked; this is a bug"))
-    }
-}
-
-fn throw<T: Default>(env: &mut Env<'_>, class: &JNIStr, message: &str) -> T {
-    if !env.exception_check() {
-        // Success is reported as an error too: that an exception is now pending.
-        let _ = env.throw_new(class, JNIString::from(message));
+fn run<'local, T: Default>(mut env: JNIEnv<'local>, body: impl FnOnce(&mut JNIEnv<'local>) -> Result<T, Error>) -> T {
+    match catch_unwind(AssertUnwindSafe(|| body(&mut env))) {
+        Ok(Ok(result)) => return result,
+        Ok(Err(error)) => throw_error(&mut env, error),
+        // Its message is left out, since it could quote typed text.
+        Err(_) => throw(&mut env, "java/lang/RuntimeException", "policyc's native library panicked; this is a bug"),
     }
     T::default()
 }
 
-fn run<'local, T: Default>(mut env: EnvUnowned<'local>, body: impl FnOnce(&mut Env<'local>) -> Result<T, Error>) -> T {
-    env.with_env(body).resolve::<Throw>()
+fn throw_error(env: &mut JNIEnv<'_>, error: Error) {
+    match error {
+        Error::Closed => throw(env, ILLEGAL_STATE, "the guard or bundle is closed"),
+        Error::Argument(message) => throw(env, "java/lang/IllegalArgumentException", &message),
+        Error::Jni(error) => throw(env, ILLEGAL_STATE, &error.to_string()),
+    }
 }
 
-fn copy_in(env: &Env<'_>, array: &JCharArray<'_>, length: jint) -> Result<Vec<u16>, Error> {
+fn throw(env: &mut JNIEnv<'_>, class: &str, message: &str) {
+    if !env.exception_check().unwrap_or(true) {
+        // If this fails, an exception is pending for that.
+        let _ = env.throw_new(class, message);
+    }
+}
+
+fn copy_in(env: &JNIEnv<'_>, array: &JCharArray<'_>, length: jint) -> Result<Vec<u16>, Error> {
     let mut units = vec![0; usize::try_from(length).map_err(|_| Malformed)?];
     if length > 0 {
-        array.get_region(env, 0, &mut units)?;
+        env.get_char_array_region(array, 0, &mut units)?;
     }
     Ok(units)
 }
 
 /// An empty reply is `null`.
-fn copy_out<'local>(env: &mut Env<'local>, reply: &Reply) -> Result<JCharArray<'local>, Error> {
+fn copy_out<'local>(env: &mut JNIEnv<'local>, reply: &Reply) -> Result<JCharArray<'local>, Error> {
     if reply.0.is_empty() {
         return Ok(JCharArray::default());
     }
-    let array = JCharArray::new(env, reply.0.len())?;
-    array.set_region(env, 0, &reply.0)?;
+    let array = env.new_char_array(jint::try_from(reply.0.len()).map_err(|_| Malformed)?)?;
+    env.set_char_array_region(&array, 0, &reply.0)?;
     Ok(array)
 }
 
 fn call_guard<'local>(
-    env: EnvUnowned<'local>,
+    env: JNIEnv<'local>,
     call: guard::Call,
     handle: jlong,
     number: jlong,
@@ -91,7 +80,7 @@ macro_rules! guard_calls {
     ($($symbol:ident => $call:path,)+) => {$(
         #[unsafe(no_mangle)]
         extern "system" fn $symbol<'local>(
-            env: EnvUnowned<'local>,
+            env: JNIEnv<'local>,
             _: JClass<'local>,
             handle: jlong,
             number: jlong,
@@ -120,11 +109,13 @@ guard_calls! {
     Java_policyc_Native_away => guard::away,
     Java_policyc_Native_reset => guard::reset,
     Java_policyc_Native_replace => guard::replace,
+    Java_policyc_Native_exportScreen => export::screen,
+    Java_policyc_Native_exportRun => export::run,
 }
 
 #[unsafe(no_mangle)]
 extern "system" fn Java_policyc_Native_load<'local>(
-    env: EnvUnowned<'local>,
+    env: JNIEnv<'local>,
     _: JClass<'local>,
     bytes: JByteArray<'local>,
     request: JCharArray<'local>,
@@ -138,7 +129,7 @@ extern "system" fn Java_policyc_Native_load<'local>(
 
 #[unsafe(no_mangle)]
 extern "system" fn Java_policyc_Native_foregroundApp<'local>(
-    env: EnvUnowned<'local>,
+    env: JNIEnv<'local>,
     _: JClass<'local>,
     screen: JCharArray<'local>,
     length: jint,
@@ -150,13 +141,13 @@ extern "system" fn Java_policyc_Native_foregroundApp<'local>(
 }
 
 #[unsafe(no_mangle)]
-extern "system" fn Java_policyc_Native_newGuard(env: EnvUnowned<'_>, _: JClass<'_>, bundle: jlong) -> jlong {
+extern "system" fn Java_policyc_Native_newGuard(env: JNIEnv<'_>, _: JClass<'_>, bundle: jlong) -> jlong {
     run(env, |_| Ok(GUARDS.insert(Mutex::new(Guard::new(&*BUNDLES.get(bundle)?)))))
 }
 
 #[unsafe(no_mangle)]
 extern "system" fn Java_policyc_Native_save<'local>(
-    env: EnvUnowned<'local>,
+    env: JNIEnv<'local>,
     _: JClass<'local>,
     handle: jlong,
 ) -> JByteArray<'local> {
@@ -167,12 +158,7 @@ extern "system" fn Java_policyc_Native_save<'local>(
 }
 
 #[unsafe(no_mangle)]
-extern "system" fn Java_policyc_Native_restore(
-    env: EnvUnowned<'_>,
-    _: JClass<'_>,
-    handle: jlong,
-    state: JByteArray<'_>,
-) {
+extern "system" fn Java_policyc_Native_restore(env: JNIEnv<'_>, _: JClass<'_>, handle: jlong, state: JByteArray<'_>) {
     run(env, |env| {
         let state = env.convert_byte_array(&state)?;
         lock(&*GUARDS.get(handle)?).restore(&state).map_err(|error| Error::Argument(error.to_string()))
@@ -180,7 +166,7 @@ extern "system" fn Java_policyc_Native_restore(
 }
 
 #[unsafe(no_mangle)]
-extern "system" fn Java_policyc_Native_close(env: EnvUnowned<'_>, _: JClass<'_>, handle: jlong) {
+extern "system" fn Java_policyc_Native_close(env: JNIEnv<'_>, _: JClass<'_>, handle: jlong) {
     run(env, |_| {
         BUNDLES.remove(handle);
         GUARDS.remove(handle);
@@ -190,6 +176,6 @@ extern "system" fn Java_policyc_Native_close(env: EnvUnowned<'_>, _: JClass<'_>,
 
 /// No input is known to cause a panic, so tests need this to see that one unwinds into an exception.
 #[unsafe(no_mangle)]
-extern "system" fn Java_policyc_Native_panic(env: EnvUnowned<'_>, _: JClass<'_>) {
+extern "system" fn Java_policyc_Native_panic(env: JNIEnv<'_>, _: JClass<'_>) {
     run(env, |_| std::panic::resume_unwind(Box::new(())))
 }

@@ -5,6 +5,7 @@
 
 mod bundle;
 mod entry;
+mod export;
 mod guard;
 mod handles;
 mod reply;

@@ -13,7 +13,7 @@
   (#any-of? @keyword.control
     "on" "when" "unless" "except" "needs" "as" "by" "fallback" "within" "per" "until" "once" "review" "last"
     "above" "tag" "check" "if" "then" "else" "allow" "warn" "wait" "confirm" "block" "stop" "screen" "file"
-    "locale" "set" "after" "at" "expect" "approve" "uncaptured" "judge" "repeat" "in" "task" "about" "up" "to" "sum"))
+    "locale" "set" "after" "at" "expect" "approve" "uncaptured" "judge" "repeat" "in" "task" "about" "up" "to" "offer" "sum"))
 
 ((word) @keyword.operator
   (#any-of? @keyword.operator

@@ -63,12 +63,14 @@ public final class Policyc {
         return file;
     }
 
-    private static void run(Object... arguments) throws IOException {
+    /** What the command prints on standard output and standard error. It must succeed. */
+    public static String run(Object... arguments) throws IOException {
         List<String> command = Stream.concat(Stream.of(System.getProperty("policyc.command")), Stream.of(arguments))
                 .map(Object::toString)
                 .toList();
         Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
         String output = new String(process.getInputStream().readAllBytes());
         assertEquals(0, process.onExit().join().exitValue(), output);
+        return output;
     }
 }

@@ -1,5 +1,6 @@
 package policyc;
 
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -54,12 +55,12 @@ public final class Action {
         if (event.compareTo(Event.TAP) < 0) {
             throw new IllegalArgumentException(event + " is not an action");
         }
-        return new Action(event, null, UNSPECIFIED, 0, 0, "", Map.of(), NO_DISPLAY, "");
+        return new Action(event, null, UNSPECIFIED, 0, 0, "", Collections.emptyMap(), NO_DISPLAY, "");
     }
 
     /** Something that the host cannot describe. It gets the policy's fallback. */
     public static Action unknown() {
-        return new Action(null, null, UNSPECIFIED, 0, 0, "", Map.of(), NO_DISPLAY, "");
+        return new Action(null, null, UNSPECIFIED, 0, 0, "", Collections.emptyMap(), NO_DISPLAY, "");
     }
 
     /** A tap at a point. */
@@ -75,7 +76,7 @@ public final class Action {
     /** A scroll of the largest scrollable node. */
     public static Action scroll(Direction direction) {
         Objects.requireNonNull(direction);
-        return new Action(Event.SCROLL, direction, UNSPECIFIED, 0, 0, "", Map.of(), NO_DISPLAY, "");
+        return new Action(Event.SCROLL, direction, UNSPECIFIED, 0, 0, "", Collections.emptyMap(), NO_DISPLAY, "");
     }
 
     /** This action, landing on whatever is drawn at a point. */

@@ -12,9 +12,11 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import policyc.BundleException.Reason;
 
@@ -22,7 +24,7 @@ import policyc.BundleException.Reason;
  * Keeps the newest good version of one policy in a folder. The app downloads; the store verifies and installs.
  *
  * <pre>{@code
- * BundleStore store = new BundleStore(folder, assets.open("focus.bundle"), List.of(key));
+ * BundleStore store = new BundleStore(folder, assets.open("focus.bundle"), Arrays.asList(key));
  * Guard guard = new Guard(store.load());
  * guard.replace(store.install(downloaded, System.currentTimeMillis()));
  * }</pre>
@@ -54,7 +56,8 @@ public final class BundleStore {
         this.folder = folder;
         this.installed = folder.resolve("installed.bundle");
         this.builtIn = builtIn.clone();
-        this.keys = List.of(keys.toArray(new TrustedKey[0]));
+        this.keys = new ArrayList<>(keys);
+        this.keys.forEach(Objects::requireNonNull);
         try (Bundle bundle = Bundle.load(this.builtIn)) {
             name = bundle.getName();
             builtInSerial = bundle.getSerial();

@@ -1,6 +1,5 @@
 package policyc;
 
-import java.lang.ref.Reference;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
@@ -9,6 +8,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import policyc.Journal.Kind;
 
 /**
  * A policy with the history of one run. Every {@code now} is in Unix milliseconds.
@@ -20,12 +20,19 @@ public final class Guard implements AutoCloseable {
     private static final int SALT_BYTES = 32;
     private static final SecureRandom RANDOM = new SecureRandom();
 
+    /** Its lock makes calls take turns, and keeps the handle open. */
+    private final Journal journal = new Journal();
     private final Handle handle;
     private volatile Bundle bundle;
 
     /** Starts a run, with a random salt for its tickets. */
+    public Guard(PolicyBundle bundle) {
+        this((Bundle) bundle);
+    }
+
+    /** Like the other constructor. */
     public Guard(Bundle bundle) {
-        this.handle = new Handle(this, bundle.withHandle(Native::newGuard));
+        this.handle = new Handle(journal, bundle.withHandle(Native::newGuard));
         this.bundle = bundle;
         byte[] salt = new byte[SALT_BYTES];
         RANDOM.nextBytes(salt);
@@ -39,7 +46,11 @@ public final class Guard implements AutoCloseable {
 
     /** Takes a capture, and returns the verdict of the {@code screen} and {@code visit} rules. */
     public Verdict observe(Screen screen, long now) {
-        return new Verdict(ask(Native::observe, now, screen.packed));
+        synchronized (journal) {
+            Verdict verdict = new Verdict(ask(Native::observe, now, screen.packed));
+            journal.observed(screen, now, verdict);
+            return verdict;
+        }
     }
 
     /** Asks whether an action may go ahead. Changes nothing. */
@@ -49,7 +60,7 @@ public final class Guard implements AutoCloseable {
 
     /** Says what became of an action, which feeds the counters, the status and the log. */
     public void record(Action action, Outcome outcome, long now) {
-        call(Native::record, now, action.pack(request().unit(outcome.ordinal())));
+        change(Native::record, Kind.RECORD, "", now, action.pack(request().unit(outcome.ordinal())));
     }
 
     /**
@@ -95,22 +106,22 @@ public final class Guard implements AutoCloseable {
      * @throws IllegalArgumentException if the name is unknown, the type is wrong or a lock forbids the value
      */
     public void set(String name, boolean value) {
-        call(Native::set, 0, request().text(name).unit(Native.BOOL).unit(value ? 1 : 0));
+        change(Native::set, Kind.SET, name, 0, request().text(name).unit(Native.BOOL).unit(value ? 1 : 0));
     }
 
     /** Like {@link #set(String, boolean)}, for a number, or a duration or time in milliseconds. */
     public void set(String name, long value) {
-        call(Native::set, 0, request().text(name).unit(Native.NUMBER).int64(value));
+        change(Native::set, Kind.SET, name, 0, request().text(name).unit(Native.NUMBER).int64(value));
     }
 
     /** Like {@link #set(String, boolean)}, for a text, or any value as a policy has it: {@code 5m}, {@code 20 EUR}. */
     public void set(String name, String value) {
-        call(Native::set, 0, request().text(name).unit(Native.TEXT).text(value));
+        change(Native::set, Kind.SET, name, 0, request().text(name).unit(Native.TEXT).text(value));
     }
 
     /** Like {@link #set(String, boolean)}, for {@code texts}, {@code apps} or {@code sites}. */
     public void set(String name, List<String> value) {
-        call(Native::set, 0, request().text(name).unit(Native.TEXTS).texts(value));
+        change(Native::set, Kind.SET, name, 0, request().text(name).unit(Native.TEXTS).texts(value));
     }
 
     /** Like {@link #set(String, boolean)}, for a {@code duration}. */
@@ -145,7 +156,7 @@ public final class Guard implements AutoCloseable {
                 call(Native::failTask, 0, NOTHING);
             }
         }
-        call(Native::beginTask, 0, request);
+        change(Native::beginTask, Kind.TASK, "", 0, request);
     }
 
     /**
@@ -167,25 +178,30 @@ public final class Guard implements AutoCloseable {
 
     /** Names the user's locales, the preferred first, as BCP 47 or Android tags. */
     public void setLocales(List<String> tags) {
-        call(Native::setLocales, 0, request().texts(tags));
+        change(Native::setLocales, Kind.LOCALES, "", 0, request().texts(tags));
     }
 
     /** Gives the time zone for {@code clock}, {@code weekday} and {@code per day}. It starts as UTC. */
     public void setUtcOffset(ZoneOffset offset) {
-        call(Native::setUtcOffset, offset.getTotalSeconds() / 60, NOTHING);
+        change(Native::setUtcOffset, Kind.UTC_OFFSET, "", offset.getTotalSeconds() / 60, NOTHING);
     }
 
     /** Says that the host has stopped watching: another app is in front, or the display is off. */
     public void away(long now) {
-        call(Native::away, now, NOTHING);
+        change(Native::away, Kind.AWAY, "", now, NOTHING);
     }
 
     /** Starts a new run with the same values and locales. */
     public void reset() {
-        call(Native::reset, 0, NOTHING);
+        change(Native::reset, Kind.RESET, "", 0, NOTHING);
     }
 
     /** Swaps the policy. Counters and timers whose name, kind and scope are unchanged keep their values. */
+    public void replace(PolicyBundle next) {
+        replace((Bundle) next);
+    }
+
+    /** Like {@link #replace(PolicyBundle)}. */
     public synchronized void replace(Bundle next) {
         next.withHandle(number -> call(Native::replace, number, NOTHING));
         bundle = next;
@@ -193,10 +209,8 @@ public final class Guard implements AutoCloseable {
 
     /** The history, to be kept across a restart. It holds no typed text, but does hold the salt of tickets. */
     public byte[] save() {
-        try {
+        synchronized (journal) {
             return Native.save(handle.number);
-        } finally {
-            Reference.reachabilityFence(this);
         }
     }
 
@@ -209,17 +223,51 @@ public final class Guard implements AutoCloseable {
      * @throws IllegalArgumentException if the state is damaged; the guard is then unchanged
      */
     public void restore(byte[] state) {
-        try {
+        synchronized (journal) {
             Native.restore(handle.number, Objects.requireNonNull(state));
-        } finally {
-            Reference.reachabilityFence(this);
+        }
+    }
+
+    /**
+     * The screen as the JSON that {@code policyc eval}, {@code scan} and tests read. Each word that this policy does not
+     * need is replaced by an alias, and each digit by 1.
+     */
+    public String exportScreen(Screen screen) {
+        return ask(Native::exportScreen, 0, screen.packed).text();
+    }
+
+    /**
+     * From now on keeps so many of the latest captures and other events for {@link #exportRun()}, in at most 8 MiB. They
+     * stay in memory, unmasked, until they make room. With 0, which is how a guard starts, none is kept.
+     *
+     * @throws IllegalArgumentException if the number is negative
+     */
+    public void keepRecent(int events) {
+        if (events < 0) {
+            throw new IllegalArgumentException("cannot keep " + events + " events; give 0 to keep none");
+        }
+        synchronized (journal) {
+            journal.keep(events);
+        }
+    }
+
+    /**
+     * The settings and the {@linkplain #keepRecent recent events} as a trace for {@code policyc replay}, masked as by
+     * {@link #exportScreen}. Other calls wait while it is written.
+     */
+    public String exportRun() {
+        synchronized (journal) {
+            return ask(Native::exportRun, 0, journal.pack()).text();
         }
     }
 
     /** Frees the native memory. Closing twice does nothing. */
     @Override
     public void close() {
-        handle.close();
+        synchronized (journal) {
+            handle.close();
+            journal.keep(0);
+        }
     }
 
     private static Packer request() {
@@ -230,11 +278,17 @@ public final class Guard implements AutoCloseable {
         return new Unpacker(call(call, number, request));
     }
 
+    /** Makes a call that a trace has a line for. */
+    private void change(Native.Call call, Kind kind, String name, long number, Packer request) {
+        synchronized (journal) {
+            call(call, number, request);
+            journal.changed(kind, name, number, request);
+        }
+    }
+
     private char[] call(Native.Call call, long number, Packer request) {
-        try {
+        synchronized (journal) {
             return call.run(handle.number, number, request.units, request.length);
-        } finally {
-            Reference.reachabilityFence(this);
         }
     }
 }

@@ -8,7 +8,8 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * The number of a native object. One whose owner was dropped unclosed is freed when the next is made: Android has no
- * {@code Cleaner} before API 33.
+ * {@code Cleaner} before API 33. Nor has it {@code reachabilityFence} before API 28, so whoever uses the number holds the
+ * owner's lock meanwhile.
  */
 final class Handle extends PhantomReference<Object> {
     private static final ReferenceQueue<Object> DROPPED = new ReferenceQueue<>();

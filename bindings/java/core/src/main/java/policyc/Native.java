@@ -54,6 +54,10 @@ final class Native {
 
     static native char[] replace(long guard, long bundle, char[] request, int length);
 
+    static native char[] exportScreen(long guard, long unused, char[] request, int length);
+
+    static native char[] exportRun(long guard, long unused, char[] request, int length);
+
     static native char[] load(byte[] bytes, char[] trust, int length);
 
     static native char[] foregroundApp(char[] screen, int length);

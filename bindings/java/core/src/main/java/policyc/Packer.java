@@ -46,6 +46,13 @@ final class Packer {
         return this;
     }
 
+    /** Another request, after its length. */
+    Packer nested(Packer other) {
+        int at = int32(other.length).claim(other.length);
+        System.arraycopy(other.units, 0, units, at, other.length);
+        return this;
+    }
+
     void putInt32(int at, int number) {
         units[at] = (char) number;
         units[at + 1] = (char) (number >> 16);
