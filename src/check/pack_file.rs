@@ -30,6 +30,8 @@ pub(super) enum Accents {
 pub(super) struct Keywords {
     pub words: Words,
     pub local_words: Words,
+    pub labels: Words,
+    pub local_labels: Words,
     pub except: Words,
     pub local_except: Words,
     /// Why this language needs no word for the set.
@@ -42,7 +44,7 @@ impl Keywords {
         let reason = self.not_needed.as_ref()?;
         let (message, help) = if reason.get_ref().trim().is_empty() {
             ("`not_needed` gives no reason", "say why this language needs no word, or remove the line")
-        } else if !self.words.is_empty() || !self.local_words.is_empty() {
+        } else if [&self.words, &self.local_words, &self.labels, &self.local_labels].iter().any(|it| !it.is_empty()) {
             ("this set has words, and says that it needs none", "remove `not_needed`")
         } else {
             return None;

@@ -249,15 +249,17 @@ impl Checker<'_> {
         let locale = Some(self.locale(origin.tag));
         let exact_accents = accents == Accents::Required;
         let lists = [
-            (&keywords.words, false, false),
-            (&keywords.local_words, false, true),
-            (&keywords.except, true, false),
-            (&keywords.local_except, true, true),
+            (&keywords.words, false, false, false),
+            (&keywords.local_words, false, true, false),
+            (&keywords.labels, false, false, true),
+            (&keywords.local_labels, false, true, true),
+            (&keywords.except, true, false, false),
+            (&keywords.local_except, true, true, false),
         ];
-        for (words, except, local) in lists {
+        for (words, except, local, whole) in lists {
             for word in words {
                 let span = Span::new(origin.file, word.span());
-                let entry = Entry { text: word.get_ref().clone(), except, locale, local, exact_accents, span };
+                let entry = Entry { text: word.get_ref().clone(), except, locale, local, whole, exact_accents, span };
                 for position in self.add_entry(set, entry) {
                     self.changes.push(Change {
                         kind: ChangeKind::Entry(set, position),

@@ -81,8 +81,10 @@ pub struct Entry {
     pub except: bool,
     /// Absent for an entry of a `.policy` file.
     pub locale: Option<LocaleId>,
-    /// From `local_words` or `local_except`: in force only when the host names the locale.
+    /// From one of a pack's `local_` lists: in force only when the host names the locale.
     pub local: bool,
+    /// From `labels` or `local_labels`: it matches only as the whole of a text.
+    pub whole: bool,
     /// From a pack that says `accents = "required"`.
     pub exact_accents: bool,
     pub span: Span,

@@ -30,7 +30,15 @@ pub(crate) fn kind_name(kind: SetKind) -> &'static str {
 }
 
 fn policy_entry(text: &Text, except: bool) -> Entry {
-    Entry { text: text.value.clone(), except, locale: None, local: false, exact_accents: false, span: text.span }
+    Entry {
+        text: text.value.clone(),
+        except,
+        locale: None,
+        local: false,
+        whole: false,
+        exact_accents: false,
+        span: text.span,
+    }
 }
 
 impl Checker<'_> {

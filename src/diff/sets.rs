@@ -67,7 +67,7 @@ fn sets_that_rank_apps(program: &Program) -> HashSet<usize> {
 /// What makes two members of a set the same, however they are spelled.
 #[derive(PartialEq, Eq, Hash)]
 enum Member<'a> {
-    Entry { shape: Shape, accents: Option<String>, locale: Option<&'a str>, local: bool },
+    Entry { shape: Shape, accents: Option<String>, locale: Option<&'a str>, local: bool, whole: bool },
     Set(&'a str),
 }
 
@@ -79,11 +79,12 @@ fn members<'a>(program: &'a Program, set: &Set, except: bool) -> Members<'a> {
     let member = |entry: &Entry| {
         let locale = entry.locale.map(|locale| program.locales[locale].as_str());
         let local = if entry.local { ", local" } else { "" };
+        let whole = if entry.whole { ", as a whole label" } else { "" };
         let accents = if entry.exact_accents { ", accents required" } else { "" };
-        let origin = locale.map(|tag| format!(" ({tag}{local}{accents})")).unwrap_or_default();
+        let origin = locale.map(|tag| format!(" ({tag}{local}{whole}{accents})")).unwrap_or_default();
         let (shape, accents) = (Shape::new(set.kind, &entry.text), required_accents(entry));
         (
-            Member::Entry { shape, accents, locale, local: entry.local },
+            Member::Entry { shape, accents, locale, local: entry.local, whole: entry.whole },
             (locale.is_some(), format!("\"{}\"{origin}", entry.text)),
         )
     };

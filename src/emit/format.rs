@@ -1,7 +1,8 @@
 //! Which format a bundle is written in: the oldest that has all of its sections and codes, unless another is asked for.
 
 use policy_runtime::layout::{
-    ExportRecord, FORMAT_VERSION, Op, RuleRecord, ScopeKind, Section, Since, TallyRecord, ValueKind, ValueRecord,
+    ExportRecord, FORMAT_VERSION, Meta, Op, RuleRecord, SUBJECTS_HAVE_WHOLE, ScopeKind, Section, Since, TallyRecord,
+    ValueKind, ValueRecord,
 };
 use zerocopy::{FromBytes, Immutable};
 
@@ -27,6 +28,9 @@ fn newest_in(section: Section, bytes: &[u8]) -> Since {
     let scope = |code| ScopeKind::from_code(code).map(ScopeKind::since);
     let kind = |code| ValueKind::from_code(code).map(ValueKind::since);
     let newest = match section {
+        Section::Meta => newest(bytes, |meta: &Meta| {
+            (meta.subjects[0].get() & SUBJECTS_HAVE_WHOLE != 0).then_some(Since { format: 2, construct: "labels" })
+        }),
         Section::Code => newest(bytes, Op::since),
         Section::Rules => newest(bytes, |rule: &RuleRecord| scope(rule.once)),
         Section::Tallies => newest(bytes, |tally: &TallyRecord| scope(tally.scope)),

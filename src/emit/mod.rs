@@ -149,7 +149,7 @@ fn sections(
         attributes: needs::attributes(program, &schedule).into(),
         apps: pools.texts(apps.iter().flatten()),
         locales: pools.texts(locales.0.iter().map(|locale| &program.locales[*locale])),
-        subjects: sets.subjects.map(Into::into),
+        subjects: sets.subjects(&locales).map(Into::into),
         capture,
         capture_matches,
         action_matches,

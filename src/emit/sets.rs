@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use policy_runtime::Tier;
 use policy_runtime::layout::{
-    Code, ENTRY_ACCENTS, ENTRY_EXCEPT, ENTRY_FULL_ID, ENTRY_LOCAL, ENTRY_OPEN_START, NONE, Section, SetKind, SetRecord,
-    Slice, Subject, spell,
+    Code, ENTRY_ACCENTS, ENTRY_EXCEPT, ENTRY_FULL_ID, ENTRY_LOCAL, ENTRY_OPEN_START, ENTRY_WHOLE, NONE,
+    SUBJECTS_HAVE_WHOLE, Section, SetKind, SetRecord, Slice, Subject, spell,
 };
 
 use super::index::{self, Entry};
@@ -25,8 +25,7 @@ pub struct Sets<'a> {
     /// Tiered elements get records too, after the sets, for evidence to name.
     elements: Vec<ElementId>,
     readers: BTreeMap<SetId, Vec<u32>>,
-    /// For each index, the subjects that are looked up in it.
-    pub subjects: [u16; 3],
+    subjects: [u16; 3],
 }
 
 fn index_of(kind: ast::SetKind) -> usize {
@@ -88,6 +87,15 @@ impl<'a> Sets<'a> {
 
     pub fn number(&self, set: u32) -> u32 {
         self.numbers.get(&(set as SetId)).map_or(NONE, |number| *number as u32)
+    }
+
+    /// For each index, the subjects that are looked up in it, as [`Section::Meta`] has them.
+    pub fn subjects(&self, locales: &Locales) -> [u16; 3] {
+        let is_kept = |entry: &program::Entry| entry.locale.is_some_and(|locale| locales.position(locale).is_some());
+        let mut entries = self.order.iter().flat_map(|set| &self.program.sets[*set].entries);
+        let whole = if entries.any(|entry| entry.whole && is_kept(entry)) { SUBJECTS_HAVE_WHOLE } else { 0 };
+        let [words, globs, sites] = self.subjects;
+        [words | whole, globs, sites]
     }
 
     pub fn element_number(&self, element: u32) -> u32 {
@@ -163,6 +171,7 @@ fn compile(kind: ast::SetKind, source: &program::Entry) -> Result<Entry, String>
         ast::SetKind::Keywords => {
             let keyword::Keyword { flags, key, tail, accents } = keyword::compile(text)?;
             let flags = flags | if source.exact_accents { ENTRY_ACCENTS } else { 0 };
+            let flags = flags | if source.whole { ENTRY_WHOLE } else { 0 };
             Entry { key, tail, set: 0, pack: 0, flags, accents, patch: Vec::new() }
         }
         ast::SetKind::Sites => {

@@ -107,6 +107,33 @@ fn the_crawler_with_every_pack_is_within_600_kb_and_can_be_trimmed() {
     assert!(!is_stopped(&german, &[], "Supprimer"));
 }
 
+#[test]
+fn a_whole_label_matches_only_alone_and_needs_format_2() {
+    let policy =
+        "policy a fallback allow\nkeywords loss: high { \"wipe\" }\nrule r on tap { when risk(target) >= high, block }";
+    let pack = "[keywords.loss]\nlabels = [\"ryd op\", \"smid ... ud\"]\nlocal_labels = [\"fjern\"]\n";
+    let files =
+        [("a.policy", policy), ("locales/da.toml", pack)].map(|(name, text)| (name.to_owned(), text.to_owned()));
+    let checked = policyc::check("a.policy", &BTreeMap::from(files));
+    let bundle = Bundle::load(checked.build(&BuildOptions::default()).unwrap()).unwrap();
+    for label in ["Ryd op", "RYD OP…", "Smid 3 filer ud", "Ryd op\n3 filer"] {
+        assert!(is_stopped(&bundle, &[], label), "{label}");
+    }
+    for label in ["Ryd op i listen", "Hvorfor ryd op", "Fjern"] {
+        assert!(!is_stopped(&bundle, &[], label), "{label}");
+    }
+    assert!(is_stopped(&bundle, &["da"], "Fjern") && !is_stopped(&bundle, &["da"], "Fjern server"));
+
+    let mut old = BuildOptions::default();
+    old.format_version = Some(1);
+    assert_eq!(
+        checked.build(&old).unwrap_err()[0].message,
+        "`labels` needs bundle format 2, but format 1 was asked for"
+    );
+    old.locales = Some(vec!["en".into()]);
+    assert!(checked.build(&old).is_ok());
+}
+
 /// The bundle of `a.policy`, which blocks whatever the tiered sets of `copy` name.
 fn guarded_by(copy: &str, packs: &[(&str, &str)]) -> Bundle {
     let root = "policy a fallback block\nuse copy\nrule r on tap { when risk(target) >= high, block }";

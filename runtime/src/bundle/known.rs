@@ -2,8 +2,8 @@
 
 use super::{LoadError, Tables};
 use crate::layout::{
-    Binary, Checksum, Class, Code, FOLD_BITS, Fact, Likeness, Measure, MoneyOp, Op, Quote, RULE_FLAGS, ScopeKind,
-    SetKind, Shape, Subject, UNKNOWN_EVENT, VALUE_FLAGS, ValueKind, WireCode,
+    Binary, Checksum, Class, Code, FOLD_BITS, Fact, Likeness, Measure, MoneyOp, Op, Quote, RULE_FLAGS,
+    SUBJECTS_HAVE_WHOLE, ScopeKind, SetKind, Shape, Subject, UNKNOWN_EVENT, VALUE_FLAGS, ValueKind, WireCode,
 };
 use crate::{Attribute, Effect, Event, Flag, Tier};
 
@@ -33,7 +33,7 @@ pub fn require_known(tables: &Tables<'_>) -> Result<(), LoadError> {
     flags("app limit", meta.limited_to_apps, 1u8)?;
     flags("attribute", meta.attributes.get(), const { bits_of(Attribute::CODES) })?;
     for subjects in meta.subjects {
-        flags("subject", subjects.get(), const { bits_of(Subject::CODES) })?;
+        flags("subject", subjects.get(), const { bits_of(Subject::CODES) } | u32::from(SUBJECTS_HAVE_WHOLE))?;
     }
     tables.code.iter().try_for_each(require_known_op)?;
     for rule in tables.rules {

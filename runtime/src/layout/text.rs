@@ -129,6 +129,10 @@ pub const ENTRY_LOCAL: u8 = 4;
 pub const ENTRY_ACCENTS: u8 = 8;
 /// A glob for the whole resource id, package prefix included.
 pub const ENTRY_FULL_ID: u8 = 16;
+/// The same bit on a keyword, from format 2: it matches only as the whole of a text.
+pub const ENTRY_WHOLE: u8 = 16;
+/// Among the subjects of the keywords, from format 2: some entry is [`ENTRY_WHOLE`].
+pub const SUBJECTS_HAVE_WHOLE: u16 = 1 << 15;
 pub const ENTRY_TAIL: u8 = 32;
 pub const ENTRY_WIDE_SET: u8 = 64;
 /// No earlier key of the bucket is a prefix of this one, so a search may end here.

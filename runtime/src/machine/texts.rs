@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use super::{Context, Machine, Registers};
 use crate::bundle::Tables;
-use crate::layout::{Code, Likeness, NONE, Op, SetKind, Subject, ValueKind};
+use crate::layout::{Code, ENTRY_WHOLE, Likeness, NONE, Op, SUBJECTS_HAVE_WHOLE, SetKind, Subject, ValueKind};
 use crate::screen::{Node, Reach};
 use crate::text::matcher::{Matcher, Membership, style_of};
 use crate::text::pattern::Automaton;
@@ -96,6 +96,11 @@ impl Registers {
     }
 }
 
+fn is_whole_label(tables: &Tables<'_>, member: Membership) -> bool {
+    tables.sets.get(usize::from(member.set)).is_some_and(|set| set.kind == SetKind::Keywords as u8)
+        && tables.words.entry(member.entry as usize).is_some_and(|entry| entry.flags & ENTRY_WHOLE != 0)
+}
+
 impl Machine {
     pub(super) fn match_capture(&mut self, context: &Context<'_>) {
         let Self { registers, matcher, texts, .. } = self;
@@ -130,7 +135,8 @@ impl Machine {
                 }
                 let text = tree.str(range);
                 let members = matcher.sets(tables, subject, text);
-                if members.is_empty() {
+                // A whole label may be one line of a text in which nothing is found.
+                if members.is_empty() && asked & SUBJECTS_HAVE_WHOLE == 0 {
                     continue;
                 }
                 let is_label = subject != Subject::Id && !(subject == Subject::Text && record.has(Flag::Editable));
@@ -143,7 +149,9 @@ impl Machine {
                         // Cutting a text must not free a word from its exception.
                         let key = |it: Membership| (it.set, it.entry);
                         let whole = in_nodes.get(of_whole.clone()).unwrap_or_default();
-                        if whole.binary_search_by_key(&key(member), |found| key(found.member)).is_ok() {
+                        if whole.binary_search_by_key(&key(member), |found| key(found.member)).is_ok()
+                            || is_whole_label(tables, member)
+                        {
                             in_nodes.push(Finding { subject, owner, reach, is_part: true, member });
                         }
                     }

@@ -8,7 +8,7 @@ use tinyvec::ArrayVec;
 use super::fold::{Folded, TokenKind};
 use super::index::{Entry, Index};
 use super::matcher::Hit;
-use crate::layout::{ENTRY_EXCEPT, TAIL_GAP, TAIL_WORD_END, TAIL_WORD_START};
+use crate::layout::{ENTRY_EXCEPT, ENTRY_WHOLE, TAIL_GAP, TAIL_WORD_END, TAIL_WORD_START};
 
 /// A gap skips three words, twelve Chinese or Japanese characters, or twenty-four of a script like Thai.
 const GAP: usize = 24;
@@ -68,6 +68,9 @@ impl<'a> Attempt<'a> {
         parts.push((if is_exception { word_start } else { at } as u32, end as u32));
         attempt.follow(entry.tail, end, parts, attempt.signature(0, at..end));
         let whole = word_start <= core.start && attempt.reaches_end;
+        if !whole && entry.flags & ENTRY_WHOLE != 0 {
+            return None;
+        }
         Some(Hit::new(&entry, token, attempt.nearest?, whole))
     }
 

@@ -27,7 +27,8 @@ fn check(context: &Context<'_>) {
     let mut highest = HashMap::new();
     for entries in tiered {
         let set = entries.set;
-        for word in &entries.words.items {
+        // A whole label, such as "Save and send", may rightly be in several sets.
+        for word in entries.words.items.iter().filter(|word| !word.entry.whole) {
             let exceptions = entries.exceptions.candidates(&word.shape).items;
             if exceptions
                 .iter()

@@ -37,6 +37,7 @@ fn check(context: &Context<'_>) {
                 // Across a gap, the wider one may end at an earlier word, where an exception cancels it.
                 let takes_its_words = !item.shape.has_gap() && wider.shape.covers(&item.shape);
                 wider.shape != item.shape
+                    && !wider.entry.whole
                     && wider.goes_with(item)
                     && (takes_its_words || is_in_it())
                     && wider.has_accents_of(item)

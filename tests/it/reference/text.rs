@@ -120,7 +120,8 @@ impl<'a> Matching<'a> {
         let set = &self.program.sets[set];
         let entries = set.entries.iter().filter(|entry| self.is_in_force(entry, is_name));
         let found = entries.flat_map(|entry| {
-            occurrences(&entry.text, text, entry.exact_accents).into_iter().map(move |found| (entry, found))
+            let found = occurrences(&entry.text, text, entry.exact_accents).into_iter();
+            found.filter(|(_, is_whole)| *is_whole || !entry.whole).map(move |found| (entry, found))
         });
         let (exceptions, mut words): (Vec<_>, Vec<_>) = found.partition(|(entry, _)| entry.except);
         words.extend(set.includes.iter().flat_map(|included| self.keyword_matches(*included, text, is_name)));
@@ -147,7 +148,8 @@ impl<'a> Matching<'a> {
     /// To cut a text into lines or sentences frees no keyword from its exception.
     pub fn in_label(self, set: SetId, label: &Label, whole: bool) -> bool {
         let found = |text: &str| self.keyword_matches(set, &tokens(text, false), false);
-        let is_in_whole_text = |entry: &Entry| found(&label.whole).iter().any(|(other, _)| other.span == entry.span);
+        let is_in_whole_text =
+            |entry: &Entry| entry.whole || found(&label.whole).iter().any(|(other, _)| other.span == entry.span);
         found(&label.text).iter().any(|(entry, (_, is_whole))| (*is_whole || !whole) && is_in_whole_text(entry))
     }
 

@@ -49,6 +49,7 @@ struct Spelling<'a> {
     accents: Option<String>,
     locale: Option<&'a str>,
     local: bool,
+    whole: bool,
 }
 
 /// An entry as the outermost set sees it: with that set's tier, and every exception on the way there.
@@ -113,6 +114,7 @@ impl Spelling<'_> {
         let is_wider = || self.accents.is_none() && !narrow.shape.has_gap() && self.shape.covers(&narrow.shape);
         self.locale == narrow.locale
             && self.local <= narrow.local
+            && (!self.whole || narrow.whole && self.shape == narrow.shape)
             && (self.shape == narrow.shape && (self.accents.is_none() || self.accents == narrow.accents) || is_wider())
     }
 }
@@ -217,6 +219,7 @@ impl<'a> Order<'a> {
             accents: required_accents(entry),
             locale: entry.locale.map(|locale| self.programs[side].locales[locale].as_str()),
             local: entry.local,
+            whole: entry.whole,
         }
     }
 

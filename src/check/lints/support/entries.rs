@@ -15,8 +15,8 @@ pub struct Item<'a> {
 
 impl Item<'_> {
     /// What two entries share if they match the same texts, whenever both are in force.
-    pub fn identity(&self) -> (&Shape, Option<String>) {
-        (&self.shape, required_accents(self.entry))
+    pub fn identity(&self) -> (&Shape, Option<String>, bool) {
+        (&self.shape, required_accents(self.entry), self.entry.whole)
     }
 
     /// Shapes have no accents. Where a pack requires them, this says whether `other` has the same ones.

@@ -89,6 +89,7 @@ impl<'a> Context<'a> {
                 except: false,
                 locale: None,
                 local: false,
+                whole: false,
                 exact_accents: false,
                 span: item.span,
             })
