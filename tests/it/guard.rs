@@ -292,3 +292,14 @@ fn a_secret_on_the_screen_reaches_no_reason_or_log() {
     guard.record(&Action::tap(5, 150), Outcome::Skipped, 0);
     assert_eq!(guard.status().log[0].label, "Use ••• now");
 }
+
+#[test]
+fn the_gate_and_the_runtime_know_enter_by_the_same_names() {
+    let enter =
+        ["ENTER", "return", "KEYCODE_NUMPAD_ENTER", "SHIFT+ENTER", "Ctrl-Enter", "+066", "button_a", "109", "\n"];
+    for key in enter.into_iter().chain(["TAB\n", "A", "BUTTON_B", "SPACE", "6", "ENTERTAINMENT"]) {
+        let by_runtime = Action::new(Event::Key).with_text(key).presses_enter();
+        let by_gate = policyc::gate::calls::keys::read(key, false).is(Event::Submit);
+        assert_eq!([by_runtime, by_gate], [enter.contains(&key); 2], "{key}");
+    }
+}

@@ -56,7 +56,8 @@ impl Action {
         if self.event == Some(Event::Key) { key_press(&self.text) } else { None }
     }
 
-    fn is_enter(&self) -> bool {
+    /// Whether it presses Enter: as a `submit`, as a typed newline, or as a key by any of its names.
+    pub fn presses_enter(&self) -> bool {
         self.events().any(|event| event == Some(Event::Submit)) || self.key_press() == Some(KeyPress::Enter)
     }
 }
@@ -77,13 +78,13 @@ impl State {
         readings.plain.extend(targets(&aim.likely).flat_map(on));
         readings.other.extend(aim.possible.iter().flat_map(|node| on(Some(usize::from(*node)))));
 
-        if action.is_enter() && action.text.contains('\t') && lost.is_none() {
+        if action.presses_enter() && action.text.contains('\t') && lost.is_none() {
             self.add_every_control(&mut readings);
         }
         let mut cause = lost;
         match action.key_press() {
             Some(press) => cause = self.add_focus(&mut readings, action, press),
-            None if action.is_enter() => self.add_presses(&mut readings, &aim),
+            None if action.presses_enter() => self.add_presses(&mut readings, &aim),
             None if self.taps_action_key(action, &aim) => {
                 cause = self.add_focus(&mut readings, action, KeyPress::Enter)
             }
@@ -148,7 +149,7 @@ impl State {
 /// Whether the action does something to the screen that cannot be judged without seeing it.
 fn needs_screen(tables: &Tables<'_>, action: &Action) -> bool {
     match action.event {
-        _ if action.is_enter() => true,
+        _ if action.presses_enter() => true,
         Some(Event::Type) => {
             let mut rules = tables.rules.iter().filter(|rule| rule.events.get() & event_bit(action.event) != 0);
             rules.any(|rule| rule.flags & RULE_READS_SCREEN != 0)

@@ -72,15 +72,23 @@ pub enum KeyPress {
 }
 
 /// By the name or the number of a `KeyEvent` code.
+/// A name may have a prefix or modifiers, as `KEYCODE_NUMPAD_ENTER` and `Shift+Enter` do.
 pub fn key_press(key: &str) -> Option<KeyPress> {
-    const ENTER: [&str; 10] =
-        ["enter", "return", "numpad_enter", "dpad_center", "center", "66", "160", "23", "\n", "\r"];
-    const SPACE: [&str; 4] = ["space", "button_a", "62", "96"];
-    let key = key.trim_matches(' ');
-    let prefixed = key.split_at_checked("keycode_".len()).filter(|(start, _)| start.eq_ignore_ascii_case("keycode_"));
-    let name = prefixed.map_or(key.trim_start_matches(['+', '0']), |(_, name)| name);
-    let is_among = |names: &[&str]| names.iter().any(|known| name.eq_ignore_ascii_case(known));
-    [(KeyPress::Enter, ENTER.as_slice()), (KeyPress::Space, SPACE.as_slice())]
-        .into_iter()
-        .find_map(|(press, names)| is_among(names).then_some(press))
+    const ENTER: [&str; 10] = ["enter", "return", "center", "66", "160", "23", "96", "109", "\n", "\r"];
+    // A gamepad's buttons stand in for the D-pad's centre where an app ignores them.
+    const BUTTONS: [&str; 2] = ["a", "select"];
+    const SPACE: [&str; 2] = ["space", "62"];
+    let is_among = |part: &str, names: &[&str]| names.iter().any(|known| part.eq_ignore_ascii_case(known));
+    // A line break is the key itself, unless it only trails a name.
+    let name = Some(key.trim_ascii()).filter(|name| !name.is_empty()).unwrap_or(key);
+    let (mut press, mut follows_button) = (None, false);
+    for part in name.split(['+', '-', '_', ' ', ',']).map(|part| part.trim_start_matches('0')) {
+        if is_among(part, &ENTER) || follows_button && is_among(part, &BUTTONS) {
+            return Some(KeyPress::Enter);
+        } else if is_among(part, &SPACE) {
+            press = Some(KeyPress::Space);
+        }
+        follows_button = is_among(part, &["button"]);
+    }
+    press
 }

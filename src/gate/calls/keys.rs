@@ -1,6 +1,6 @@
 //! Android's key events.
 
-use policy_runtime::Event;
+use policy_runtime::{Action, Event};
 
 use crate::gate::Act;
 
@@ -8,6 +8,9 @@ use crate::gate::Act;
 pub fn read(key: &str, is_modified: bool) -> Act {
     if is_modified {
         return Act::unknown("a key combination");
+    }
+    if Action::new(Event::Key).with_text(key).presses_enter() {
+        return Act::new(Event::Submit);
     }
     let given = key.trim().to_uppercase();
     let name = match given.parse() {
@@ -19,7 +22,6 @@ pub fn read(key: &str, is_modified: bool) -> Act {
     };
     match name.as_str() {
         "PASTE" => Act::unknown("a paste of text that the guard has not seen"),
-        "ENTER" | "NUMPAD_ENTER" | "DPAD_CENTER" | "CENTER" | "BUTTON_A" | "BUTTON_SELECT" => Act::new(Event::Submit),
         "BACK" => Act::new(Event::Back),
         "HOME" => Act::new(Event::Home),
         _ => match character_of(&name) {
@@ -43,7 +45,6 @@ fn name_of(code: u16) -> Option<String> {
         20 => "DPAD_DOWN",
         21 => "DPAD_LEFT",
         22 => "DPAD_RIGHT",
-        23 => "DPAD_CENTER",
         24 => "VOLUME_UP",
         25 => "VOLUME_DOWN",
         26 => "POWER",
@@ -51,15 +52,11 @@ fn name_of(code: u16) -> Option<String> {
         56 => "PERIOD",
         61 => "TAB",
         62 => "SPACE",
-        66 => "ENTER",
         67 => "DEL",
         69 => "MINUS",
         76 => "SLASH",
         77 => "AT",
         82 => "MENU",
-        96 => "BUTTON_A",
-        109 => "BUTTON_SELECT",
-        160 => "NUMPAD_ENTER",
         187 => "APP_SWITCH",
         279 => "PASTE",
         _ => return None,
