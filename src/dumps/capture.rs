@@ -9,7 +9,7 @@ use super::losses;
 
 /// Readers stop one node past these, and the screen's builder names the limit.
 pub(super) const MAX_NODES: usize = 50_000;
-const MAX_DEPTH: usize = 512;
+pub(super) const MAX_DEPTH: usize = 512;
 
 #[derive(Default)]
 pub(super) struct Capture<'a> {

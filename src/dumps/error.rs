@@ -30,8 +30,8 @@ impl ReadError {
     }
 
     pub(super) fn unknown_format() -> Self {
-        let remedy = "give a dump from uiautomator, Appium, DroidBot, DroidRun, Trailblaze, Maestro, AndroidWorld \
-                      or mobile-mcp, or JSON with `app` and `windows`";
+        let remedy = "give a dump from uiautomator, Appium, DroidBot, DroidRun, Trailblaze, Maestro, AndroidWorld, \
+                      mobile-mcp, WebDriverAgent or idb, or JSON with `app` and `windows`";
         Self::new("this is not a screen dump in a known format", remedy).of_kind(Kind::UnknownFormat)
     }
 

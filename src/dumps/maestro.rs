@@ -5,13 +5,16 @@ use policy_runtime::Screen;
 use super::capture::Capture;
 use super::document::Json;
 use super::fields::{Field, RawNode};
-use super::{ReadError, losses};
+use super::{ReadError, ios, losses};
 
 pub(super) fn read(root: Json<'_>) -> Result<Option<Screen>, ReadError> {
     let logged = root.children().filter_map(|command| command.get("metadata")?.get("error")?.get("hierarchyRoot"));
     let has_attributes = |json: Json<'_>| json.get("attributes").is_some();
     let is_tree = has_attributes(root) || root.get("children").is_some_and(|list| list.children().any(has_attributes));
     let Some(tree) = logged.last().or(is_tree.then_some(root)) else { return Ok(None) };
+    if ios::maestro::is_of_ios(tree) {
+        return ios::maestro::read(tree, None).map(Some);
+    }
     let mut capture = Capture::default();
     capture.add_trees([tree].into_iter(), node)?;
     losses::expect_flags(&mut capture);

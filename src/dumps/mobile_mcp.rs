@@ -2,10 +2,10 @@
 
 use policy_runtime::{Bounds, Flag, Screen, ScreenLimit};
 
-use super::ReadError;
 use super::capture::{MAX_NODES, flat_items};
 use super::document::{Document, Json};
 use super::fields::{Field, RawNode};
+use super::{ReadError, ios};
 
 pub(super) const JSON_HEADER: &str = "Found these elements on screen:";
 const TEXT_HEADER: &str = "One element per line:";
@@ -13,14 +13,17 @@ const TEXT_HEADER: &str = "One element per line:";
 /// Reads the tool's answer with its header, if that is what `text` holds from `start` on.
 pub(super) fn read_answer(text: &str, start: usize) -> Option<Result<Screen, ReadError>> {
     if text[start..].starts_with(JSON_HEADER) {
-        Some(Document::parse(text, start + JSON_HEADER.len()).and_then(|document| elements(document.root())))
+        Some(
+            Document::parse(text, start + JSON_HEADER.len())
+                .and_then(|document| ios::json::read(document.root())?.map_or_else(|| elements(document.root()), Ok)),
+        )
     } else {
         text[start..].starts_with(TEXT_HEADER).then(|| lines(text))
     }
 }
 
 fn lines(text: &str) -> Result<Screen, ReadError> {
-    let mut nodes = Vec::new();
+    let (mut nodes, mut as_ios) = (Vec::new(), ios::Dump::default());
     for (number, line) in
         (1..).zip(text.lines().flat_map(|line| line.split('\r'))).filter(|(_, line)| !line.trim().is_empty()).skip(1)
     {
@@ -32,14 +35,19 @@ fn lines(text: &str) -> Result<Screen, ReadError> {
         }
         let malformed =
             || ReadError::new("this is not an element", "list the elements again").at(format_args!("line {number}"));
-        nodes.push(text_element(line.trim()).ok_or_else(malformed)?);
+        let (node, element) = text_element(line.trim()).ok_or_else(malformed)?;
+        nodes.push(node);
+        as_ios.push(element)?;
     }
-    Ok(super::flat::screen(nodes))
+    let is_of_ios = |element: &ios::Element<'_>| {
+        ios::json::is_own_type(&element.kind, !(element.name.is_empty() && element.value.is_empty()))
+    };
+    Ok(if as_ios.elements.iter().any(is_of_ios) { as_ios.finish() } else { super::flat::screen(nodes) })
 }
 
-/// `@e5 Button text="Pay" id="com.shop:id/pay" at=40,2000 size=1000x150 focused`
-fn text_element(mut rest: &str) -> Option<RawNode<'_>> {
-    let mut node = RawNode::default();
+/// `@e5 Button text="Pay" id="com.shop:id/pay" at=40,2000 size=1000x150 focused`, as it reads on Android and on iOS.
+fn text_element(mut rest: &str) -> Option<(RawNode<'_>, ios::Element<'_>)> {
+    let (mut node, mut element) = (RawNode::default(), ios::Element::default());
     let (mut corner, mut size) = (None, None);
     let pair = |text: &str, separator| {
         let (first, second) = text.split_once(separator)?;
@@ -54,14 +62,20 @@ fn text_element(mut rest: &str) -> Option<RawNode<'_>> {
                 let mut values = serde_json::Deserializer::from_str(&rest[key.len() + 1..]).into_iter::<String>();
                 let value = values.next()?.ok()?;
                 length = key.len() + 1 + values.byte_offset();
-                if let Some(Field::Text(field)) = field(key) {
-                    node.set_text(field, value.into());
+                match (key, field(key)) {
+                    (_, Some(Field::Text(field))) => node.set_text(field, value.into()),
+                    ("name", _) => element.name = value.into(),
+                    ("value", _) => element.value = value.into(),
+                    _ => {}
                 }
             }
             None => match &rest[..length] {
                 "disabled" => node.set(Flag::Enabled, false),
                 word if corner.is_some() => Flag::from_name(word).into_iter().for_each(|flag| node.set(flag, true)),
-                word if !word.starts_with('@') => node.class = word.into(),
+                word if !word.starts_with('@') => {
+                    node.class = word.into();
+                    element.set_kind(word);
+                }
                 _ => {}
             },
         }
@@ -69,7 +83,14 @@ fn text_element(mut rest: &str) -> Option<RawNode<'_>> {
     }
     node.set_bounds(bounds(corner?.0, corner?.1, size?.0, size?.1));
     node.infer_missing_flags();
-    Some(node)
+    (element.label, element.identifier) = (node.description.clone(), node.id.clone());
+    if element.value.is_empty() {
+        element.value = node.text.clone();
+    }
+    (element.frame, element.disabled) = (Some(node.bounds), !node.has(Flag::Enabled));
+    [element.focused, element.selected, element.checked] =
+        [Flag::Focused, Flag::Selected, Flag::Checked].map(|flag| node.has(flag));
+    Some((node, element))
 }
 
 pub(super) fn read(root: Json<'_>) -> Result<Option<Screen>, ReadError> {

@@ -9,6 +9,7 @@ mod droidrun;
 mod error;
 mod fields;
 mod flat;
+mod ios;
 mod losses;
 mod maestro;
 mod mobile_mcp;
@@ -64,6 +65,8 @@ fn read(bytes: &[u8]) -> Result<Screen, ReadError> {
         Err(ReadError::new("the dump is empty", "capture the screen again"))
     } else if content.as_bytes().iter().take(2).any(|byte| *byte == 0) {
         Err(ReadError::not_text())
+    } else if content.starts_with('<') && ios::xml::starts(content) {
+        ios::xml::read(&text, offset)
     } else if content.starts_with('<') {
         uiautomator::read(&text, offset)
     } else if content.starts_with(['{', '[']) {
@@ -77,6 +80,8 @@ fn read(bytes: &[u8]) -> Result<Screen, ReadError> {
     } else if let Some(start) = text.find("<hierarchy") {
         // Some devices print warnings before the dump.
         uiautomator::read(&text, start)
+    } else if let Some(start) = ios::xml::find(&text) {
+        ios::xml::read(&text, start)
     } else if content.starts_with("UI hier") {
         let remedy = "fetch the file that it names, or run `adb exec-out uiautomator dump /dev/tty`";
         Err(ReadError::new("this is uiautomator's notice of where it saved the dump, not the dump", remedy))
@@ -100,6 +105,7 @@ fn starts_dump(rest: &str) -> bool {
         || rest.starts_with(['{', '[']) && rest.contains("\":")
         || rest.starts_with(mobile_mcp::JSON_HEADER)
         || rest.contains("<hierarchy")
+        || ios::xml::find(rest).is_some()
 }
 
 fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, ReadError> {
@@ -126,6 +132,7 @@ fn read_known_json(root: Json<'_>) -> Option<Result<Screen, ReadError>> {
         trailblaze::read,
         droidrun::read,
         maestro::read,
+        ios::json::read,
         mobile_mcp::read,
         android_world::read,
     ];

@@ -16,9 +16,10 @@ pub struct DumpString {
 }
 
 impl DumpString {
-    /// DroidRun's portal sends its JSON inside a JSON string.
+    /// DroidRun's portal sends its JSON inside a JSON string, and WebDriverAgent its XML.
     pub fn holds_a_tree(&self) -> bool {
-        !self.is_xml && self.value.starts_with(['{', '[']) && self.value.contains("\"bounds")
+        let is_json = self.value.starts_with(['{', '[']) && self.value.contains("\"bounds");
+        !self.is_xml && (is_json || self.key == "value" && super::ios::xml::starts(&self.value))
     }
 
     /// Another value as it has to be written in this one's place.

@@ -5,9 +5,14 @@ use policy_runtime::{Bounds, Flag, Screen};
 use super::capture::Capture;
 use super::document::Json;
 use super::fields::{Field, NumberField, RawNode};
-use super::{ReadError, losses};
+use super::{ReadError, ios, losses};
 
 pub(super) fn read(root: Json<'_>) -> Result<Option<Screen>, ReadError> {
+    let tree = root.get("trailblazeNodeTree").or(root.get("viewHierarchy"));
+    if let Some(tree) = tree.filter(|tree| ios::maestro::is_of_ios(*tree)) {
+        let display = (root.pixels_of("deviceWidth")?, root.pixels_of("deviceHeight")?);
+        return ios::maestro::read(tree, Some(display)).map(Some);
+    }
     let mut capture = Capture::default();
     if let Some(tree) = root.get("trailblazeNodeTree") {
         capture.add_trees([tree].into_iter(), tree_node)?;
@@ -33,7 +38,7 @@ fn tree_node(json: Json<'_>, depth: usize) -> Result<Option<RawNode<'_>>, ReadEr
     if let Some(driver) = detail.get("class")
         && !driver.text()?.starts_with("android")
     {
-        return Err(driver.error("this capture is not of an Android screen", "capture it with an Android driver"));
+        return Err(driver.error("this capture is not of a phone's screen", "capture it with an Android or iOS driver"));
     }
     node.fill(detail, field)?;
     node.infer(Flag::Enabled);

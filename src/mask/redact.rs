@@ -8,6 +8,10 @@ use super::{Masker, SECRET, replace};
 use crate::ReadError;
 use crate::dumps::strings::{self, DumpString};
 
+/// The keys of iOS's dumps that hold no words from the screen.
+const IOS_STRUCTURE: &str =
+    "x y width height frame axframe nativeframe isenabled isvisible isfocused processid bundleid";
+
 /// The dump, in UTF-8, with its passwords, one-time codes and other secrets masked. What other fields hold stays,
 /// since an agent has to see what it typed.
 pub fn redact(dump: &[u8], policy: &Bundle) -> Result<String, ReadError> {
@@ -38,7 +42,8 @@ fn rewrite(dump: &[u8], whole_secrets: &[&str], masker: &mut Masker) -> Result<S
 /// A password may be "false" or "0", and the dump still has to be read.
 fn is_prose(string: &DumpString) -> bool {
     let key = string.key.to_ascii_lowercase();
-    let is_structure = ["bounds", "class", "package", "index", "order", "type"].iter().any(|part| key.contains(part));
+    let is_structure = ["bounds", "class", "package", "index", "order", "type"].iter().any(|part| key.contains(part))
+        || IOS_STRUCTURE.split(' ').any(|name| key == name);
     let is_flag = ["true", "false"].iter().any(|word| string.value.eq_ignore_ascii_case(word));
     !is_structure && (!is_flag || key == "text")
 }

@@ -1,4 +1,4 @@
-//! Damaged traces, packs and DroidBot events are read or refused, and never panic. `fuzz/` goes deeper.
+//! Damaged traces, packs, iOS dumps and DroidBot events are read or refused, and never panic. `fuzz/` goes deeper.
 
 use std::collections::BTreeMap;
 
@@ -107,5 +107,29 @@ fn a_damaged_droidbot_event_is_judged_or_refused() {
     try_damaged(&Vec::from_iter(include_str!("damaged/droidbot.jsonl").lines()), 3000, |file| {
         drop(droidbot_run::read_state(file));
         droidbot_run::read_event(file).map(|(_, action)| guard.check(&action, 0)).is_ok()
+    });
+}
+
+#[test]
+fn a_damaged_ios_dump_is_judged_or_refused_in_one_line() {
+    let bundle = whole_language();
+    let seeds = [
+        include_str!("dumps/ios_appium.xml"),
+        include_str!("dumps/ios_idb.json"),
+        include_str!("dumps/ios_idb_complete.json"),
+        include_str!("dumps/ios_maestro.json"),
+        include_str!("dumps/ios_mobile_mcp.txt"),
+        include_str!("dumps/ios_trailblaze.json"),
+        include_str!("dumps/ios_trailblaze_hierarchy.json"),
+        include_str!("dumps/ios_wda.json"),
+        include_str!("dumps/ios_wda_xml.json"),
+    ];
+    try_damaged(&seeds, 4500, |dump| {
+        let screen = read_screen(dump).inspect_err(|error| assert_eq!(error.to_string().lines().count(), 1));
+        let Ok(screen) = screen else { return false };
+        let mut guard = Guard::new(&bundle);
+        guard.observe(&screen, 0);
+        guard.scan(0);
+        true
     });
 }

@@ -132,6 +132,7 @@ fn entries_are_compared_as_they_match() {
         ("ids", r#""pay_.*""#, Some("malformed_id")),
         ("apps", r#""com.a.*", "com.a.b", "android""#, None),
         ("apps", r#""WhatsApp""#, Some("malformed_package")),
+        ("apps", r#""com.8-ball.Game""#, None),
         ("apps", r#""com.a.b", except "com.a.*""#, Some("cancelled_entry")),
     ] {
         let checked = lint(&format!("{kind} s: high {{ {entries} }}"));

@@ -14,6 +14,7 @@ mod format;
 mod frozen;
 mod gate;
 mod guard;
+mod ios;
 mod keyword_index;
 mod layers;
 mod lints;

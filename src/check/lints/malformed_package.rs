@@ -9,7 +9,7 @@ use crate::syntax::ast::SetKind;
 pub const LINT: Lint = Lint {
     name: "malformed_package",
     summary: "A package name that no app can have.",
-    explanation: "A package is two or more words of ASCII letters, digits and `_`, joined by dots, as in\n\
+    explanation: "A package is two or more words of ASCII letters, digits, `_` and `-`, joined by dots, as in\n\
         `com.whatsapp`. It is not the app's name, its store address or an activity. The only\n\
         wildcard is `*`.",
     example: r#"apps banks: high { "com.mybank.app/.Main" }"#,
@@ -33,13 +33,14 @@ fn check(context: &Context<'_>) {
 }
 
 fn fault(glob: &str) -> Option<&'static str> {
-    let is_word = |word: &str| word.starts_with(|first: char| first.is_ascii_alphabetic() || first == '*');
+    // iOS's bundle ids may have hyphens, and parts that start with a digit.
+    let is_word = |word: &str| word.starts_with(|first: char| first.is_ascii_alphanumeric() || first == '*');
     if glob.contains('/') {
         Some("write the package alone, without an activity or an address")
-    } else if !glob.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._*".contains(&byte)) {
-        Some("a package has only ASCII letters, digits, `_` and dots, and the only wildcard is `*`")
+    } else if !glob.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-*".contains(&byte)) {
+        Some("a package has only ASCII letters, digits, `_`, `-` and dots, and the only wildcard is `*`")
     } else if !glob.split('.').all(is_word) {
-        Some("each part between dots starts with a letter; `com.bank.*` covers all of a vendor's apps")
+        Some("each part between dots starts with a letter or a digit; `com.bank.*` covers all of a vendor's apps")
     } else if !glob.contains(['.', '*']) && glob != "android" {
         Some("write the package, as in `com.whatsapp`; `adb shell pm list packages` lists them")
     } else {
