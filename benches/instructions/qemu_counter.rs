@@ -16,7 +16,12 @@ type Block = *mut c_void;
 unsafe extern "C" {
     fn qemu_plugin_tb_n_insns(block: Block) -> usize;
     fn qemu_plugin_register_vcpu_tb_trans_cb(plugin: u64, call: extern "C" fn(u64, Block));
-    fn qemu_plugin_register_vcpu_tb_exec_cb(block: Block, call: extern "C" fn(c_uint, usize), flags: c_int, data: usize);
+    fn qemu_plugin_register_vcpu_tb_exec_cb(
+        block: Block,
+        call: extern "C" fn(c_uint, usize),
+        flags: c_int,
+        data: usize,
+    );
     fn qemu_plugin_register_vcpu_syscall_cb(plugin: u64, call: extern "C" fn(u64, c_uint, i64));
     fn qemu_plugin_register_atexit_cb(plugin: u64, call: extern "C" fn(u64, usize), data: usize);
 }

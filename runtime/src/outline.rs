@@ -33,6 +33,7 @@ pub struct Outline {
     names: Vec<u64>,
     sorted: Vec<(u64, u64, bool)>,
     has_dynamic: bool,
+    windows: usize,
     pub app: u64,
     /// The app, the activity and the title.
     heading: u64,
@@ -102,6 +103,7 @@ impl Outline {
         self.measure_lists(tree);
         self.app = hash(tree.bytes(tree.app));
         self.has_dynamic = false;
+        self.windows = tree.windows.len();
 
         let mut roots = tree.windows.iter().filter_map(|window| tree.nodes.get(window.nodes.start));
         let has_own_window = roots.any(|root| self.is_of_app(root));
@@ -176,13 +178,22 @@ impl Outline {
             return;
         }
         self.sorted.clear();
-        self.sorted
-            .extend(before.nodes.iter().filter(|keys| keys.shown).map(|keys| (keys.identity, keys.look, keys.dynamic)));
-        self.sorted.sort_unstable();
-        for keys in self.nodes.iter_mut().filter(|keys| keys.shown && !keys.foreign) {
-            let earlier = self.sorted.binary_search_by_key(&keys.identity, |(identity, ..)| *identity);
-            keys.dynamic = match earlier.ok().and_then(|at| self.sorted.get(at)) {
-                Some((_, look, was_dynamic)) => *was_dynamic || compares && *look != keys.look,
+        // In one window no two nodes have the same identity, and most are still at their old number.
+        let is_one_window = before.windows == 1;
+        for (index, keys) in self.nodes.iter_mut().enumerate().filter(|(_, keys)| keys.shown && !keys.foreign) {
+            let entry = |keys: &Keys| (keys.identity, keys.look, keys.dynamic);
+            let in_place =
+                before.nodes.get(index).filter(|it| is_one_window && it.shown && it.identity == keys.identity);
+            let earlier = in_place.map(entry).or_else(|| {
+                if self.sorted.is_empty() {
+                    self.sorted.extend(before.nodes.iter().filter(|keys| keys.shown).map(entry));
+                    self.sorted.sort_unstable();
+                }
+                let at = self.sorted.binary_search_by_key(&keys.identity, |(identity, ..)| *identity);
+                self.sorted.get(at.ok()?).copied()
+            });
+            keys.dynamic = match earlier {
+                Some((_, look, was_dynamic)) => was_dynamic || compares && look != keys.look,
                 None => compares,
             };
             self.has_dynamic |= keys.dynamic;

@@ -233,6 +233,11 @@ impl Verdict {
         self.ticket.map(Ticket::spelled)
     }
 
+    /// As [`Verdict::target`], without the search for a label.
+    pub(crate) fn target_node(&self) -> Option<usize> {
+        self.target.as_ref().map(|(_, node)| *node)
+    }
+
     pub(crate) fn record(&self, rule: u32) -> Option<&RuleRecord> {
         self.bundle.records(Section::Rules).get(rule as usize)
     }

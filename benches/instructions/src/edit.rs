@@ -1,6 +1,6 @@
 //! What the benchmarks do to a screen.
 
-use policy_runtime::{Flag, Screen};
+use policy_runtime::{Action, Flag, Screen};
 
 /// The same screen with a digit added to the middle one of its texts, as when a counter ticks.
 pub fn with_one_text_changed(screen: &Screen) -> Screen {
@@ -23,7 +23,9 @@ pub fn with_one_text_changed(screen: &Screen) -> Screen {
     builder.finish()
 }
 
-/// The middle of the last clickable node, which is often the button that a form or a dialog leads to.
-pub fn tap_on_last_control(screen: &Screen) -> Option<(i32, i32)> {
-    screen.nodes().rfind(|node| node.on_screen() && node.has(Flag::Clickable)).map(|node| node.bounds().center())
+/// A tap on the last clickable node, which is often the button that a form or a dialog leads to.
+pub fn tap_on_last_control(screen: &Screen) -> Action {
+    let control = screen.nodes().rfind(|node| node.on_screen() && node.has(Flag::Clickable));
+    let (x, y) = control.map_or((0, 0), |node| node.bounds().center());
+    Action::tap(x, y)
 }

@@ -10,7 +10,7 @@ use std::error::Error;
 use std::hint::black_box;
 use std::{env, fs, thread};
 
-use policy_runtime::{Action, Bundle, Guard, Screen};
+use policy_runtime::{Bundle, Guard, Screen};
 use serde_json::Value as Json;
 
 /// The yields mark it for `qemu_counter.rs`, and its name for `valgrind --tool=callgrind --toggle-collect='*::counted'`.
@@ -44,7 +44,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         if work == "change" {
             guard.observe(&edit::with_one_text_changed(screen), 0);
         }
-        let tap = edit::tap_on_last_control(screen).map(|(x, y)| Action::tap(x, y)).unwrap_or_default();
+        let tap = edit::tap_on_last_control(screen);
         let after_observing: &dyn Fn(&Guard) = match work.as_str() {
             "observe" | "change" => &|_| {},
             "check" => &|guard| drop(black_box(guard.check(&tap, 0))),

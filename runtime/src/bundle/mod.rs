@@ -15,7 +15,7 @@ use ed25519_dalek::{Signature, VerifyingKey};
 pub use error::LoadError;
 pub use info::{RuleInfo, SetInfo};
 pub use settings::ValueInfo;
-pub(crate) use tables::{PlanUse, Tables};
+pub(crate) use tables::Tables;
 use zerocopy::FromBytes;
 
 use crate::layout::{

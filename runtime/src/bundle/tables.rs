@@ -5,8 +5,8 @@ use zerocopy::{FromBytes, Immutable};
 use super::Bundle;
 use crate::Event;
 use crate::layout::{
-    AboutRecord, ExportRecord, MemoryRecord, Meta, Op, PatternRecord, Plan, RuleRecord, ScreenRecord, Section, SetKind,
-    SetRecord, Slice, SumRecord, TallyRecord, U32, UpToRecord, ValueRecord,
+    AboutRecord, Code, ExportRecord, MemoryRecord, Meta, Op, PatternRecord, Plan, RuleRecord, ScreenRecord, Section,
+    SetKind, SetRecord, Slice, SumRecord, TallyRecord, U32, UpToRecord, ValueRecord,
 };
 use crate::money::Currencies;
 use crate::text::fold::FoldTable;
@@ -35,13 +35,6 @@ pub struct Tables<'a> {
     pub words: Index<'a>,
     pub globs: Index<'a>,
     pub sites: Index<'a>,
-}
-
-/// What a plan prepares.
-#[derive(Clone, Copy)]
-pub enum PlanUse {
-    Rules,
-    Tallies,
 }
 
 impl Bundle {
@@ -138,25 +131,21 @@ impl<'a> Tables<'a> {
         (event as usize) < self.known_events()
     }
 
-    /// The plan for an event, or for an unknown action.
-    #[inline]
-    pub fn plan(&self, of: PlanUse, event: Option<Event>) -> Plan {
-        let unknown = self.known_events();
-        let first = match of {
-            PlanUse::Rules => 0,
-            PlanUse::Tallies => unknown + 1,
-        };
-        let position = event.map_or(unknown, |event| unknown.min(event as usize));
-        self.plans.get(first + position).copied().unwrap_or_default()
-    }
-
-    pub fn export_plan(&self) -> Plan {
-        self.plans.last().copied().unwrap_or_default()
+    /// The operations that the rules on an event read, beyond the capture's.
+    pub fn plan(&self, event: Event) -> Plan {
+        self.plans.get(self.known_events().min(event as usize)).copied().unwrap_or_default()
     }
 
     /// The operations that a `Rank` reads, for the tiers from `low` up.
     pub fn ranked(&self, op: &Op) -> impl Iterator<Item = usize> + use<'a> {
         self.list(Slice::new(op.a.get() as usize, 4))
+    }
+
+    /// Every register that an operation reads.
+    pub fn operands(&self, op: &Op) -> impl Iterator<Item = usize> + use<'a> {
+        let ranked =
+            self.list(if op.code == Code::Rank as u8 { Slice::new(op.a.get() as usize, 4) } else { Slice::default() });
+        op.operands().map(|operand| operand as usize).chain(ranked)
     }
 
     /// An entry of the index that holds sets like `set`.

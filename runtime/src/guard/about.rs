@@ -20,7 +20,7 @@ fn values_of<'a>(tables: &Tables<'a>, rule: u32) -> impl Iterator<Item = (&'a Ab
 /// Each value of a rule as a message would quote it.
 pub fn shown(
     inquiry: &Inquiry<'_>,
-    machine: &Machine,
+    machine: &mut Machine,
     context: &Context<'_>,
     rule: u32,
     clue: Option<&Clue>,
@@ -34,17 +34,17 @@ pub fn shown(
 
 /// The yes that would answer a rule with `once`, and whether it has been given and is not used up. Absent if none can
 /// be remembered.
-pub fn yes_for(machine: &Machine, context: &Context<'_>, rule: &RuleRecord, number: u32) -> Option<Yes> {
+pub fn yes_for(machine: &mut Machine, context: &Context<'_>, rule: &RuleRecord, number: u32) -> Option<Yes> {
     let scope = ScopeKind::from_code(rule.once).filter(|scope| *scope != ScopeKind::Run)?;
     let about = if values_of(context.tables, number).next().is_none() { 0 } else { hash(machine, context, number)? };
     let up_to = context.tables.up_tos.iter().find(|up_to| up_to.rule == number);
-    let most = up_to.map_or(i64::MAX, |up_to| machine.registers.get(up_to.most.get() as usize));
+    let most = up_to.map_or(i64::MAX, |up_to| machine.value(context, up_to.most));
     let uses = context.history.uses_of_yes(rule.key(context.tables), about, scope, context.moment);
     Some(Yes { rule: number, about, is_remembered: uses.is_some_and(|uses| i64::from(uses) < most) })
 }
 
 /// Of the values whole and unmasked. Absent if one is empty or unknown.
-fn hash(machine: &Machine, context: &Context<'_>, rule: u32) -> Option<u64> {
+fn hash(machine: &mut Machine, context: &Context<'_>, rule: u32) -> Option<u64> {
     let mut digest = Digest::default();
     for (about, _) in values_of(context.tables, rule) {
         let (operand, mut texts) = (about.operand.get() as usize, 0);
@@ -53,8 +53,8 @@ fn hash(machine: &Machine, context: &Context<'_>, rule: u32) -> Option<u64> {
             digest.text(text);
         };
         match Quote::from_code(about.kind)? {
-            Quote::Number if value::is_known(about.subject, machine.registers.get(operand)) => {
-                digest.number(machine.registers.get(operand) as u64);
+            Quote::Number if value::is_known(about.subject, machine.value(context, about.operand)) => {
+                digest.number(machine.value(context, about.operand) as u64);
                 continue;
             }
             Quote::Text => context.subject_texts(about.subject, operand, true).for_each(add),
@@ -62,7 +62,7 @@ fn hash(machine: &Machine, context: &Context<'_>, rule: u32) -> Option<u64> {
             Quote::NodeText if context.tree.is_partial => return None,
             Quote::NodeText if about.operand == NONE => add(field(context.tree.node(context.target?)?, about.subject)),
             Quote::NodeText => {
-                let nodes = ones(machine.registers.mask(operand)).filter_map(|node| context.tree.node(node));
+                let nodes = ones(machine.nodes(context, about.operand)).filter_map(|node| context.tree.node(node));
                 nodes.for_each(|node| add(field(node, about.subject)));
             }
             _ => return None,

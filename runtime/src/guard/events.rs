@@ -6,7 +6,7 @@ use super::rules::{Inquiry, event_bit};
 use super::spending::Spent;
 use super::tallies::Due;
 use super::{Guard, State};
-use crate::bundle::{PlanUse, Tables};
+use crate::bundle::Tables;
 use crate::history::Moment;
 use crate::layout::{RULE_READS_TIME, ScopeKind};
 use crate::machine::{Context, Machine};
@@ -129,14 +129,16 @@ impl Guard {
         for view in screen.0.views() {
             let (machine, tree, _) = scratch.view(view, &whole);
             let context = Context { tree, ..whole };
-            machine.match_action(&context);
             for event in events.clone() {
                 let context = Context { event, ..context };
-                machine.run_plan(&context, tables.plan(PlanUse::Rules, event));
+                machine.begin(&context);
                 inquiry.decide(machine, &context, &mut verdict);
             }
             inquiry.report_screens(machine, &context, &mut verdict);
-            recheck = recheck.into_iter().chain(screen_rules_last(machine, &context)).min();
+            recheck = recheck
+                .into_iter()
+                .chain(screen_rules_last(machine, &Context { event: Some(Event::Screen), ..context }))
+                .min();
         }
         inquiry.conclude(state.obstacle, now, &mut verdict);
         verdict.recheck_ms = recheck;
@@ -163,7 +165,7 @@ impl Guard {
         let readings = state.readings(tables, action);
         let mut judge = Judge::new(bundle, tables, state, scratch, moment);
         let verdict = judge.rule_on(action, &readings).verdict;
-        let target = verdict.target().map(|target| target.node).filter(|_| action.event.is_some_and(Event::has_target));
+        let target = verdict.target_node().filter(|_| action.event.is_some_and(Event::has_target));
         if outcome == Outcome::Skipped {
             state.note(&verdict, action.event, Some(outcome), now);
             return state.note_skipped(target);
@@ -178,7 +180,7 @@ impl Guard {
         state.note_performed(action, target);
         scratch.forget_views();
         if target.is_some() {
-            scratch.machine.run(&state.context(tables, moment), tables.meta.capture);
+            scratch.machine.forget_results();
         }
     }
 
@@ -221,13 +223,13 @@ impl Judge<'_> {
     }
 }
 
-/// How long the `screen` rules, whose plan has just been run, keep firing or not firing.
+/// How long the `screen` rules, which have just been judged, keep firing or not firing.
 fn screen_rules_last(machine: &mut Machine, context: &Context<'_>) -> Option<i64> {
-    let event = Some(Event::Screen);
+    let event = context.event;
     let rules = context.tables.rules.iter();
     let mut timed =
         rules.filter(|rule| rule.flags & RULE_READS_TIME != 0 && rule.events.get() & event_bit(event) != 0).peekable();
     timed.peek()?;
-    machine.follow_trends(context, &context.tables.plan(PlanUse::Rules, event));
-    timed.filter_map(|rule| machine.firing_lasts(rule.when.get() as usize, rule.unless.get() as usize)).min()
+    machine.follow_trends(context, &context.tables.plan(Event::Screen));
+    timed.filter_map(|rule| machine.firing_lasts(context, rule)).min()
 }

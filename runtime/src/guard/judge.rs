@@ -6,7 +6,7 @@ use super::readings::{Reading, Readings};
 use super::rules::Inquiry;
 use super::views::{Scratch, View};
 use super::{Guard, State};
-use crate::bundle::{PlanUse, Tables};
+use crate::bundle::Tables;
 use crate::history::Moment;
 use crate::machine::{Context, Machine};
 use crate::{Action, Bundle, Effect, Event, Fallback, Verdict};
@@ -52,7 +52,7 @@ impl<'a> Judge<'a> {
             self.decide(&inquiry(reading.event), *reading, None, &mut verdict);
         }
         let first = readings.plain.first().copied().unwrap_or_default();
-        let target = verdict.target.as_ref().map(|(_, node)| *node).or(first.target);
+        let target = verdict.target_node().or(first.target);
         verdict.target = verdict.target.or_else(|| Some((state.screen.clone(), target?)));
         let mut ruling = Ruling { verdict, reading: Reading { target, ..first }, view: None };
 
@@ -81,16 +81,22 @@ impl<'a> Judge<'a> {
 
     #[inline]
     fn decide(&mut self, inquiry: &Inquiry<'_>, reading: Reading, view: View, verdict: &mut Verdict) {
-        let (machine, context) = self.machine_for(inquiry.action, reading, view);
-        let plan = context.tables.plan(PlanUse::Rules, reading.event);
+        let (machine, context) = self.aimed(inquiry.action, reading, view);
+        inquiry.decide(machine, &context, verdict);
+    }
+
+    /// As [`Judge::machine_for`], with the machine turned to that reading.
+    #[inline]
+    pub fn aimed<'b>(&'b mut self, action: &'b Action, reading: Reading, view: View) -> (&'b mut Machine, Context<'b>) {
+        let (machine, context) = self.machine_for(action, reading, view);
         let touch = reading.event.filter(|event| matches!(event, Event::Tap | Event::LongPress | Event::Swipe));
         if touch.is_none() || machine.ready_for != touch {
-            machine.match_action(&context);
-            machine.run(&context, plan.moment);
+            machine.begin(&context);
+        } else {
+            machine.retarget(&context);
         }
         machine.ready_for = touch;
-        machine.run(&context, plan.target);
-        inquiry.decide(machine, &context, verdict);
+        (machine, context)
     }
 
     /// The machine of a view, and what its operations read for one reading of an action.

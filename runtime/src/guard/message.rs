@@ -13,7 +13,7 @@ const LONGEST_QUOTE: usize = 80;
 
 pub fn render(
     inquiry: &Inquiry<'_>,
-    machine: &Machine,
+    machine: &mut Machine,
     context: &Context<'_>,
     rule: &RuleRecord,
     clue: Option<&Clue>,
@@ -37,18 +37,18 @@ pub fn render(
 /// One value of a message. `row` is its kind, its operation, its subject and the list of its variants.
 pub fn quote(
     inquiry: &Inquiry<'_>,
-    machine: &Machine,
+    machine: &mut Machine,
     context: &Context<'_>,
     row: [u32; 5],
     clue: Option<&Clue>,
 ) -> Option<String> {
     let [kind, operand, subject, start, len] = row;
-    let (operand, subject) = (operand as usize, subject as u8);
+    let (op, operand, subject) = (operand.into(), operand as usize, subject as u8);
     let evidence = || clue?.evidence(inquiry.bundle);
     Some(match Quote::from_code(kind as u8)? {
         Quote::Number => {
             let variants = Slice::new(start as usize, len as usize);
-            value::spelled(inquiry.bundle, subject, variants, machine.registers.get(operand))
+            value::spelled(inquiry.bundle, subject, variants, machine.value(context, op))
         }
         Quote::Text
             if matches!(Subject::from_code(subject), Some(Subject::Typed | Subject::Argument | Subject::Commands)) =>
@@ -65,7 +65,7 @@ pub fn quote(
                 context.target.and_then(text_of)
             } else {
                 // An element often takes in the containers around its texts, and those come first.
-                ones(machine.registers.mask(operand)).filter_map(text_of).find(|text| !text.trim().is_empty())
+                ones(machine.nodes(context, op)).filter_map(text_of).find(|text| !text.trim().is_empty())
             };
             let (start, is_cut) = shortened(text.unwrap_or_default());
             masked(context.tables, start).into_owned() + if is_cut { "…" } else { "" }

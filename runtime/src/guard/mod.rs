@@ -225,7 +225,7 @@ impl Guard {
         }
         self.state.history.adopt(&tables);
         self.state.counts.adopt(bundle);
-        self.scratch.get_mut().machine = Machine::default();
+        self.scratch.get_mut().machine = Machine::new(&tables);
         self.choose_packs();
         self.analyse();
     }
@@ -261,6 +261,8 @@ impl Guard {
 
     fn analyse(&mut self) {
         let tables = self.bundle.tables();
+        // The locales may be others, and no text should outlive its screen.
+        self.scratch.get_mut().machine.matcher.forget();
         self.scratch.get_mut().analyse(&self.state.context(&tables, self.state.last_moment()));
     }
 

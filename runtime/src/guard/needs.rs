@@ -11,7 +11,7 @@ use super::Guard;
 use super::rules::event_bit;
 use crate::bundle::Tables;
 use crate::layout::{Code, ENTRY_EXCEPT, Fact, Measure, Op, Quote, ScopeKind, SetKind, Shape, Subject};
-use crate::machine::{Context, Machine, Registers};
+use crate::machine::{Context, Registers};
 use crate::screen::Tree;
 use crate::text::glob::id_name;
 use crate::{Event, Flag, Screen};
@@ -72,12 +72,11 @@ impl Guard {
         if tree.views().nth(1).is_some() || !tables.memories.is_empty() || !tables.sums.is_empty() {
             return Needs::All;
         }
-        let mut machine = Machine::default();
+        let mut machine = self.scratch.lock().machine.sibling();
         let present = self.state.context(tables, self.state.moment(now));
         let context = Context { tree, event: Some(event), ..present };
-        machine.matcher.packs = self.scratch.lock().machine.matcher.packs;
         machine.analyse(&context);
-        tables.plans.iter().for_each(|plan| machine.run_plan(&context, *plan));
+        (0..tables.code.len() as u32).for_each(|op| machine.need(&context, op));
 
         let mut survey = Survey { tables, tree, registers: &machine.registers, looked_up, event, known: Vec::new() };
         for (index, op) in tables.code.iter().enumerate() {

@@ -37,7 +37,7 @@ impl Judge<'_> {
             let mut target = readings.plain.first().and_then(|reading| reading.target);
             if readings.all().any(|reading| reading.target == Some(node.index())) {
                 let verdict = self.rule_on(&tap, &readings).verdict;
-                target = verdict.target().map(|target| target.node);
+                target = verdict.target_node();
                 if target == Some(node.index()) {
                     return Some(((x, y), verdict));
                 }

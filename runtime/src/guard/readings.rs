@@ -74,9 +74,14 @@ impl State {
             None => (Aim::default(), None),
         };
         let mut readings = Readings { nodes_seen: aim.nodes_seen, ..Readings::default() };
-        let on = |target| action.events().map(move |event| Reading { event, target });
-        readings.plain.extend(targets(&aim.likely).flat_map(on));
-        readings.other.extend(aim.possible.iter().flat_map(|node| on(Some(usize::from(*node)))));
+        let on = |target, readings: &mut TinyVec<[Reading; 4]>| {
+            action.events().for_each(|event| readings.push(Reading { event, target }))
+        };
+        aim.likely.iter().for_each(|node| on(Some(usize::from(*node)), &mut readings.plain));
+        aim.possible.iter().for_each(|node| on(Some(usize::from(*node)), &mut readings.other));
+        if aim.likely.is_empty() {
+            on(None, &mut readings.plain);
+        }
 
         if action.presses_enter() && action.text.contains('\t') && lost.is_none() {
             self.add_every_control(&mut readings);

@@ -36,14 +36,19 @@ pub struct Inquiry<'a> {
 }
 
 impl Inquiry<'_> {
-    /// Adds the rules on the context's event, whose plan has been run.
+    /// Adds the rules on the context's event, which the machine has begun.
     #[inline]
     pub fn decide(&self, machine: &mut Machine, context: &Context<'_>, verdict: &mut Verdict) {
         let bit = event_bit(context.event);
         for (rule, number) in context.tables.rules.iter().zip(0..) {
             let can_run = rule.events.get() & bit != 0 && !(self.blind && rule.flags & RULE_READS_SCREEN != 0);
-            if can_run && machine.registers.get(rule.when.get() as usize) != 0 {
+            if can_run && machine.value(context, rule.when) != 0 {
                 self.consider(machine, context, rule, number, verdict);
+            }
+        }
+        for screen in context.tables.screens {
+            if machine.value(context, screen.holds) != 0 {
+                [screen.kind, screen.score].iter().for_each(|op| machine.need(context, op.get()));
             }
         }
     }
@@ -56,7 +61,7 @@ impl Inquiry<'_> {
         number: u32,
         verdict: &mut Verdict,
     ) {
-        if machine.registers.get(rule.unless.get() as usize) != 0 {
+        if machine.value(context, rule.unless) != 0 {
             return insert(&mut verdict.excused, number);
         }
         let yes = about::yes_for(machine, context, rule, number);
@@ -72,14 +77,14 @@ impl Inquiry<'_> {
             None => rule.effect(),
         };
         let mut clues = evidence(machine, context, rule);
-        let say = || message::render(self, machine, context, rule, clues.first());
+        let say = |machine: &mut Machine| message::render(self, machine, context, rule, clues.first());
         if is_review && score.is_none() && !verdict.is_open(number) {
-            verdict.reviews.push((number, say().unwrap_or_default()));
+            verdict.reviews.push((number, say(machine).unwrap_or_default()));
         }
         match effect {
             Effect::Allow => return,
             Effect::Confirm if self.has_yes => return insert(&mut verdict.excused, number),
-            Effect::Wait => verdict.wait_ms = verdict.wait_ms.max(machine.registers.get(rule.wait.get() as usize)),
+            Effect::Wait => verdict.wait_ms = verdict.wait_ms.max(machine.value(context, rule.wait)),
             _ => {}
         }
         insert(&mut verdict.fired, number);
@@ -87,14 +92,14 @@ impl Inquiry<'_> {
         about::shown(self, machine, context, number, clues.first())
             .for_each(|value| add_new(&mut verdict.about, value));
         if (effect, Reverse(number)) > (verdict.effect, Reverse(verdict.rule.unwrap_or(u32::MAX))) {
-            (verdict.effect, verdict.rule, verdict.reason) = (effect, Some(number), say());
+            (verdict.effect, verdict.rule, verdict.reason) = (effect, Some(number), say(machine));
             verdict.target = context.target.map(|node| (self.state.screen.clone(), node));
             core::mem::swap(&mut verdict.clues, &mut clues);
         }
         clues.into_iter().for_each(|clue| add_new(&mut verdict.clues, clue));
     }
 
-    /// Adds the policy's screens that hold. A plan must have been run.
+    /// Adds the policy's screens that hold. `decide` has worked them out.
     #[inline]
     pub fn report_screens(&self, machine: &Machine, context: &Context<'_>, verdict: &mut Verdict) {
         if self.blind || !self.state.has_screen() {

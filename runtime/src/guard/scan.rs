@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use super::Guard;
 use super::judge::Judge;
 use super::readings::Reading;
+use super::rules::event_bit;
 use super::views::View;
 use crate::layout::{ExportRecord, Shape, Slice};
 use crate::machine::{Context, ones};
@@ -104,7 +105,8 @@ impl Guard {
 
         let values = judge.exported_values(&Action::default(), ON_SCREEN, None);
         let elements = tables.exports.iter().filter(|export| is_element(&context, export)).map(|export| {
-            let nodes = ones(judge.scratch.machine.registers.mask(export.op.get() as usize)).collect();
+            let nodes =
+                ones(judge.scratch.machine.nodes(&Context { event: ON_SCREEN.event, ..context }, export.op)).collect();
             Exported { bundle: bundle.clone(), name: export.name, nodes }
         });
         Scan { controls, elements: elements.collect(), values }
@@ -129,6 +131,7 @@ impl Judge<'_> {
         if !node.record.is_control() {
             let may_be_held = self.state.obstacle.is_none()
                 && node.may_take_taps()
+                && self.may_be_held(node)
                 && !self.verdict_on(Event::Tap, node).effect.goes_ahead();
             let (point, verdict) = may_be_held.then(|| self.point_on(node, budget))??;
             // Under a fallback every tap is held, which says nothing about this node.
@@ -148,6 +151,20 @@ impl Judge<'_> {
         })
     }
 
+    /// False for most nodes, on which no rule fires. That is quicker to find out than a verdict.
+    fn may_be_held(&mut self, node: Node<'_>) -> bool {
+        let Self { state, context: Context { tree, .. }, .. } = *self;
+        let is_plain = !node.has(Flag::Keyboard) && tree.own_view(Some(node.index())).is_none();
+        let may_fall_back = tree.is_partial || state.task.is_unknown() || self.bundle.expires().is_some();
+        if !is_plain || may_fall_back {
+            return true;
+        }
+        let tap = Action::new(Event::Tap);
+        let (machine, context) = self.aimed(&tap, Reading { event: tap.event, target: Some(node.index()) }, None);
+        let mut on_taps = context.tables.rules.iter().filter(|rule| rule.events.get() & event_bit(tap.event) != 0);
+        on_taps.any(|rule| machine.value(&context, rule.when) != 0)
+    }
+
     fn verdict_on(&mut self, event: Event, node: Node<'_>) -> Verdict {
         let action = Action::new(event).at(Place::Node(node.index()));
         let mut verdict = self.rule_on(&action, &self.state.readings(self.context.tables, &action)).verdict;
@@ -159,10 +176,9 @@ impl Judge<'_> {
         let bundle = self.bundle;
         let (machine, context) = self.machine_for(action, reading, view);
         let tables = context.tables;
-        machine.match_action(&context);
-        machine.run_plan(&context, tables.export_plan());
+        machine.begin(&context);
         let values = tables.exports.iter().filter(|export| !is_element(&context, export)).map(|export| {
-            let number = machine.registers.get(export.op.get() as usize);
+            let number = machine.value(&context, export.op);
             (tables.str(export.name).into(), value::typed(bundle, export.kind, export.variants, number))
         });
         values.collect()

@@ -6,9 +6,9 @@ use super::judge::Judge;
 use super::readings::Readings;
 use super::rules::event_bit;
 use super::{Guard, State};
-use crate::bundle::{PlanUse, Tables};
+use crate::bundle::Tables;
 use crate::history::Moment;
-use crate::layout::{SumRecord, TallyRecord, U32};
+use crate::layout::{SumRecord, TallyRecord};
 use crate::machine::{Context, Machine};
 use crate::money::Sum;
 use crate::{Action, Outcome};
@@ -18,12 +18,11 @@ use crate::{Action, Outcome};
 pub struct Spent(TinyVec<[(u32, Sum); 4]>);
 
 impl Spent {
-    /// Reads the registers of a tallies' plan that has just been run.
-    pub fn take(&mut self, machine: &Machine, context: &Context<'_>) {
-        let register = |op: U32| machine.registers.get(op.get() as usize);
+    /// Reads the sums of the event that the machine has begun.
+    pub fn take(&mut self, machine: &mut Machine, context: &Context<'_>) {
         for (sum, tally) in sums_on(context.tables, event_bit(context.event)) {
-            if register(tally.condition) != 0 {
-                self.raise(context.tables, sum, Sum::from_bits(register(sum.op)));
+            if machine.value(context, tally.condition) != 0 {
+                self.raise(context.tables, sum, Sum::from_bits(machine.value(context, sum.op)));
             }
         }
     }
@@ -49,8 +48,7 @@ impl Judge<'_> {
         for reading in readings.all().filter(|reading| sums_on(tables, event_bit(reading.event)).next().is_some()) {
             for view in core::iter::once(None).chain(tree.own_view(reading.target).map(Some)) {
                 let (machine, context) = self.machine_for(action, reading, view);
-                machine.match_action(&context);
-                machine.run_plan(&context, tables.plan(PlanUse::Tallies, reading.event));
+                machine.begin(&context);
                 spent.take(machine, &context);
             }
             for (counter, _) in sums_on(tables, event_bit(reading.event)).filter(|_| fell_back) {

@@ -6,7 +6,7 @@ use super::State;
 use super::rules::event_bit;
 use super::spending::Spent;
 use crate::Event;
-use crate::bundle::{PlanUse, Tables};
+use crate::bundle::Tables;
 use crate::history::Moment;
 use crate::machine::{Context, Machine};
 
@@ -35,7 +35,7 @@ impl Due {
     }
 
     /// What an action spends is gathered over its whole call, and not here.
-    fn take_sums(&mut self, machine: &Machine, context: &Context<'_>) {
+    fn take_sums(&mut self, machine: &mut Machine, context: &Context<'_>) {
         if matches!(context.event, Some(Event::Screen | Event::Visit | Event::Away)) {
             self.spent.take(machine, context);
         }
@@ -48,12 +48,16 @@ impl Due {
 }
 
 fn holding(machine: &mut Machine, context: &Context<'_>) -> impl Iterator<Item = u32> {
-    machine.match_action(context);
-    machine.run_plan(context, context.tables.plan(PlanUse::Tallies, context.event));
-    let tallies = context.tables.tallies.iter().zip(0..).filter(|(tally, _)| {
+    machine.begin(context);
+    for memory in context.tables.memories.iter().filter(|_| context.event == Some(Event::Screen)) {
+        if machine.value(context, memory.when) != 0 {
+            machine.need(context, memory.nodes.get());
+        }
+    }
+    let tallies = context.tables.tallies.iter().zip(0..).filter(move |(tally, _)| {
         let is_due = tally.events.get() & event_bit(context.event) != 0
             || tally.is_timer() && context.event == Some(Event::Screen);
-        is_due && machine.registers.get(tally.condition.get() as usize) != 0
+        is_due && machine.value(context, tally.condition) != 0
     });
     tallies.map(|(_, number)| number)
 }

@@ -39,7 +39,7 @@ impl Scratch {
         self.shown_text = None;
     }
 
-    /// Forgets which plans have been run, as the time or the action is another.
+    /// Forgets which touch was begun, as the time or the action is another.
     pub fn start_question(&mut self) {
         self.machine.ready_for = None;
         self.views.iter_mut().for_each(|view| view.machine.ready_for = None);
@@ -48,9 +48,11 @@ impl Scratch {
     /// The machine for a view, the tree that it has analysed, and the buffer.
     pub fn view<'a>(&'a mut self, view: View, whole: &Context<'a>) -> (&'a mut Machine, &'a Tree, &'a mut String) {
         if let Some(owner) = view.filter(|owner| self.views.iter().all(|known| known.owner != *owner)) {
-            let (tree, mut machine) = (whole.tree.view_of(owner), Machine::default());
-            machine.matcher.packs = self.machine.matcher.packs;
+            let (tree, mut machine) = (whole.tree.view_of(owner), self.machine.sibling());
+            // The whole screen's matcher has just seen these texts.
+            core::mem::swap(&mut machine.matcher, &mut self.machine.matcher);
             machine.analyse(&Context { tree: &tree, ..*whole });
+            core::mem::swap(&mut machine.matcher, &mut self.machine.matcher);
             self.views.push(AppView { owner, tree, machine });
         }
         match self.views.iter_mut().find(|known| Some(known.owner) == view) {

@@ -5,9 +5,9 @@ use alloc::vec::Vec;
 
 use crate::bundle::Tables;
 use crate::hash::hash;
-use crate::layout::MemoryRecord;
-use crate::machine::{Context, Machine, ones};
-use crate::text::pattern::{Automaton, LONGEST_CHECKED_MATCH, push_plain};
+use crate::layout::{MemoryRecord, Subject};
+use crate::machine::{Context, Machine};
+use crate::text::pattern::{Automaton, LONGEST_CHECKED_MATCH, extend_plain};
 
 const MOST_VALUES: usize = 256;
 pub const MOST_BYTES: usize = MOST_VALUES * (size_of::<Sighting>() + 2 * LONGEST_CHECKED_MATCH);
@@ -32,11 +32,6 @@ impl MemoryRecord {
     }
 }
 
-fn make_plain(tables: &Tables<'_>, text: &str, plain: &mut Vec<u8>) {
-    plain.clear();
-    text.chars().for_each(|character| push_plain(&tables.fold, character, plain));
-}
-
 /// Without case, spaces and dashes.
 fn bare(plain: &[u8]) -> String {
     let characters = core::str::from_utf8(plain).unwrap_or_default().chars();
@@ -44,20 +39,30 @@ fn bare(plain: &[u8]) -> String {
 }
 
 impl Kept {
-    /// Takes the matches from a capture, on which the tallies' plan for `screen` has been run.
-    pub fn take_from(&mut self, machine: &Machine, context: &Context<'_>) {
-        let (tables, tree, mut plain) = (context.tables, context.tree, Vec::new());
-        for record in tables.memories.iter().filter(|record| machine.registers.get(record.when.get() as usize) != 0) {
+    /// Takes the matches from a capture, for which the machine has worked out what the memories read.
+    pub fn take_from(&mut self, machine: &mut Machine, context: &Context<'_>) {
+        let (tables, tree) = (context.tables, context.tree);
+        for record in tables.memories {
+            if machine.registers.get(record.when.get() as usize) == 0 {
+                continue;
+            }
             let memory = record.key(tables);
             let pattern = tables.patterns.get(record.pattern.get() as usize);
             let Some(automaton) = pattern.and_then(|pattern| Automaton::read(tables, pattern)) else { continue };
             if tree.is_partial {
                 self.lose(memory);
             }
-            for node in ones(machine.registers.mask(record.nodes.get() as usize)).filter_map(|node| tree.node(node)) {
-                for text in [node.text(), node.description()] {
-                    make_plain(tables, text, &mut plain);
-                    for found in automaton.matches(&plain) {
+            let mut next = 0;
+            while let Some(node) = machine.registers.first(record.nodes.get() as usize, next..usize::MAX) {
+                let Some(node) = tree.node(node) else { break };
+                next = node.index() + 1;
+                for (subject, text) in
+                    [(Subject::Text, node.record.text), (Subject::Description, node.record.description)]
+                {
+                    if text.is_empty() {
+                        continue;
+                    }
+                    for found in automaton.matches(machine.plain_text(context, node, subject)) {
                         self.add(Sighting { memory, app: hash(node.package().as_bytes()), value: bare(found) });
                     }
                 }
@@ -102,7 +107,7 @@ impl Kept {
         if !is_lost && sightings().next().is_none() {
             return false;
         }
-        make_plain(tables, text, &mut plain);
+        extend_plain(&tables.fold, text, &mut plain);
         let text = bare(&plain);
         let is_at_home = |value: &str| sightings().any(|it| Some(it.app) == home && it.value == value);
         let pattern = tables.patterns.get(record.pattern.get() as usize).and_then(|it| Automaton::read(tables, it));

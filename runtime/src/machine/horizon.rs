@@ -3,7 +3,7 @@
 //! Every value moves at a steady rate for a while, so a comparison flips where two such lines cross.
 
 use super::{Context, Machine};
-use crate::layout::{Binary, Code, Fact, Op, Plan, Shape};
+use crate::layout::{Binary, Code, Fact, Op, Plan, RuleRecord, Shape};
 
 const FOR_EVER: i64 = i64::MAX;
 /// For conditions on nodes that read the time, whose lines are not followed.
@@ -26,12 +26,15 @@ fn flips_after(difference: i64, rate: i64, test: impl Fn(i64) -> bool) -> i64 {
 }
 
 impl Machine {
-    /// Follows the operations of a plan that has just been run.
+    /// Follows the operations of the plan for the event that was begun.
     pub fn follow_trends(&mut self, context: &Context<'_>, plan: &Plan) {
         self.trends.clear();
         self.trends.resize(context.tables.code.len(), STEADY);
         for index in context.tables.list(plan.moment).chain(context.tables.list(plan.target)) {
-            let trend = context.tables.code.get(index).and_then(|op| self.trend(context, op)).unwrap_or(STEADY);
+            let Some(op) = context.tables.code.get(index) else { continue };
+            // An operand that cannot change the result now may do so later.
+            op.operands().for_each(|operand| self.need(context, operand));
+            let trend = self.trend(context, op).unwrap_or(STEADY);
             if let Some(slot) = self.trends.get_mut(index) {
                 *slot = trend;
             }
@@ -39,8 +42,11 @@ impl Machine {
     }
 
     /// How long `when and not unless` keeps its value.
-    pub fn firing_lasts(&self, when: usize, unless: usize) -> Option<i64> {
-        let (when, unless) = (self.state(when), self.state(unless));
+    pub fn firing_lasts(&mut self, context: &Context<'_>, rule: &RuleRecord) -> Option<i64> {
+        let [when, unless] = [rule.when, rule.unless].map(|op| {
+            self.need(context, op.get());
+            self.state(op.get() as usize)
+        });
         Some(both_last(when, (!unless.0, unless.1))).filter(|lasts| *lasts != FOR_EVER)
     }
 

@@ -1,23 +1,28 @@
 //! Runs a bundle's operations on one screen. Conditions on nodes are bit sets, 64 nodes to a step.
 
+mod demand;
 mod evidence;
 mod follows;
 mod horizon;
 mod nodes;
+mod progress;
 mod registers;
-mod simple;
+mod steps;
 mod sums;
 mod texts;
 
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 pub use evidence::{Clue, Matched};
+use progress::Progress;
 pub use registers::{Registers, ones};
+use steps::{Phase, Steps};
 pub use texts::field;
 
 use crate::bundle::Tables;
 use crate::history::{History, Kept, Moment};
-use crate::layout::{Code, Fact, MoneyOp, Op, Plan, Shape, Slice};
+use crate::layout::{Code, Fact, MoneyOp, Op};
 use crate::money::SumReader;
 use crate::outline::Outline;
 use crate::screen::Tree;
@@ -53,8 +58,9 @@ pub struct Context<'a> {
 pub struct Machine {
     pub registers: Registers,
     pub matcher: Matcher,
-    /// The touch whose plan has been run for this moment, so that only the part for each target is left to do.
+    /// The touch that was begun last, so that its other targets can share its results.
     pub ready_for: Option<Event>,
+    progress: Progress,
     texts: texts::Findings,
     sum_reader: SumReader,
     /// A number for each node, for operations that need one.
@@ -64,28 +70,37 @@ pub struct Machine {
 }
 
 impl Machine {
-    /// Matches the screen's text and computes everything that depends on the capture alone.
+    pub fn new(tables: &Tables<'_>) -> Self {
+        Self { progress: Progress::new(Arc::new(Steps::of(tables))), ..Self::default() }
+    }
+
+    /// Another machine for the same bundle and locales.
+    pub fn sibling(&self) -> Self {
+        let mut other = Self { progress: Progress::new(self.progress.steps.clone()), ..Self::default() };
+        other.matcher.packs = self.matcher.packs;
+        other
+    }
+
+    /// Matches a capture's text. Operations run later, when their results are asked for.
     pub fn analyse(&mut self, context: &Context<'_>) {
-        self.registers.prepare(context.tables.code, context.tree);
+        let flags_shown = self.registers.prepare(context.tables.code, context.tree);
+        self.progress.start_capture();
         self.match_capture(context);
-        self.run(context, context.tables.meta.capture);
+        self.progress.rule_out(flags_shown);
+        // History reads these straight from the registers.
+        context.tables.tallies.iter().for_each(|tally| self.need(context, tally.within.get()));
     }
 
-    pub fn run_plan(&mut self, context: &Context<'_>, plan: Plan) {
-        self.run(context, plan.moment);
-        self.run(context, plan.target);
+    /// Turns to the context's moment, event and action.
+    pub fn begin(&mut self, context: &Context<'_>) {
+        self.ready_for = None;
+        self.progress.forget(Phase::Moment);
+        self.match_action(context);
     }
 
-    pub fn run(&mut self, context: &Context<'_>, plan: Slice) {
-        let (code, mut pending) = (context.tables.code, context.tables.list(plan));
-        while let Some((index, op)) = self.registers.run_simple(code, &mut pending, context.target) {
-            if op.shape == Shape::Scalar as u8 {
-                let value = self.scalar(context, index, op).unwrap_or(0);
-                self.registers.set(index, value);
-            } else {
-                self.for_nodes(context, index, op);
-            }
-        }
+    /// For when a control has been tried.
+    pub fn forget_results(&mut self) {
+        self.progress.forget(Phase::Capture);
     }
 
     #[inline(never)]

@@ -10,11 +10,13 @@ use crate::screen::Tree;
 #[derive(Default)]
 pub struct Registers {
     /// Operation `n` has cell `n` for a scalar or a mask of one word. Anything longer lies further on.
-    pub(super) cells: Vec<i64>,
+    cells: Vec<i64>,
     /// For each operation its shape, and where its mask or column starts; for a scalar, the node that explains it.
-    pub(super) places: Vec<(Shape, usize)>,
+    places: Vec<(Shape, usize)>,
     /// The length of a mask.
     pub words: usize,
+    /// Where the columns start, after all masks.
+    columns: usize,
     /// The nodes that are on the screen. Only a match on a hidden text or id marks any other.
     pub shown: Vec<i64>,
 }
@@ -28,41 +30,45 @@ pub fn ones(mask: &[i64]) -> impl Iterator<Item = usize> {
     })
 }
 
-#[inline(always)]
-pub(super) fn value_at(cells: &[i64], places: &[(Shape, usize)], op: usize, node: usize) -> i64 {
-    let get = |cell: usize| cells.get(cell).copied().unwrap_or(0);
-    match places.get(op) {
-        Some((Shape::Mask, start)) => get(start + node / 64) >> (node % 64) & 1,
-        Some((Shape::Column, start)) => get(start + node),
-        _ => get(op),
-    }
-}
-
 impl Registers {
-    pub fn prepare(&mut self, code: &[Op], tree: &Tree) {
+    /// Makes room for a screen, with every scalar and mask zero. Returns the flags that some node on it has.
+    pub fn prepare(&mut self, code: &[Op], tree: &Tree) -> u16 {
         let words = tree.nodes.len().div_ceil(64).max(1);
         if words != self.words || self.places.len() != code.len() {
-            let mut end = code.len();
-            self.places.clear();
-            self.places.extend(code.iter().enumerate().map(|(index, op)| {
-                let shape = Shape::from_code(op.shape).unwrap_or(Shape::Scalar);
-                let len = match shape {
-                    Shape::Mask if words > 1 => words,
-                    Shape::Column => words * 64,
-                    _ => return (shape, index),
-                };
-                end += len;
-                (shape, end - len)
-            }));
-            self.cells.resize(end, 0);
-            self.words = words;
+            self.lay_out(code, words);
         }
+        self.cells.get_mut(..self.columns).unwrap_or_default().fill(0);
         self.shown.clear();
-        let bits = |nodes: &[crate::screen::NodeRecord]| {
-            nodes.iter().rfold(0, |bits, node| bits << 1 | i64::from(node.on_screen))
-        };
-        self.shown.extend(tree.nodes.chunks(64).map(bits));
+        let mut flags = 0;
+        for nodes in tree.nodes.chunks(64) {
+            let mut bits = 0;
+            for node in nodes.iter().rev() {
+                bits = bits << 1 | i64::from(node.on_screen);
+                flags |= node.flags;
+            }
+            self.shown.push(bits);
+        }
         self.shown.resize(words, 0);
+        flags
+    }
+
+    fn lay_out(&mut self, code: &[Op], words: usize) {
+        let mask_len = if words > 1 { words } else { 0 };
+        self.columns = code.len() + mask_len * code.iter().filter(|op| op.shape == Shape::Mask as u8).count();
+        let (mut next_mask, mut next_column) = (code.len(), self.columns);
+        self.places.clear();
+        self.places.extend(code.iter().enumerate().map(|(index, op)| {
+            let shape = Shape::from_code(op.shape).unwrap_or(Shape::Scalar);
+            let (next, len) = match shape {
+                Shape::Mask if words > 1 => (&mut next_mask, words),
+                Shape::Column => (&mut next_column, words * 64),
+                _ => return (shape, index),
+            };
+            *next += len;
+            (shape, *next - len)
+        }));
+        self.cells.resize(next_column, 0);
+        self.words = words;
     }
 
     #[inline(always)]
@@ -102,7 +108,11 @@ impl Registers {
     /// An operation's value for one node, whatever its shape.
     #[inline(always)]
     pub fn at(&self, op: usize, node: usize) -> i64 {
-        value_at(&self.cells, &self.places, op, node)
+        match self.places.get(op) {
+            Some((Shape::Mask, start)) => self.get(start + node / 64) >> (node % 64) & 1,
+            Some((Shape::Column, start)) => self.get(start + node),
+            _ => self.get(op),
+        }
     }
 
     /// Gives a value to a node whose value is zero.

@@ -3,12 +3,14 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use super::progress::Progress;
+use super::steps::KNOWN;
 use super::{Context, Machine, Registers};
 use crate::bundle::Tables;
 use crate::layout::{Code, ENTRY_WHOLE, Likeness, NONE, Op, SUBJECTS_HAVE_WHOLE, SetKind, Subject, ValueKind};
 use crate::screen::{Node, Reach};
 use crate::text::matcher::{Matcher, Membership, style_of};
-use crate::text::pattern::Automaton;
+use crate::text::pattern::{Automaton, PlainTexts};
 use crate::text::{glob, names, site, words};
 use crate::{Flag, Tier};
 
@@ -37,6 +39,7 @@ pub struct Findings {
     /// The sets of each distinct class and package, as a range of `name_members` once it is known.
     names: Vec<[Option<(u32, u32)>; 2]>,
     name_members: Vec<Membership>,
+    plain: PlainTexts,
 }
 
 impl Finding {
@@ -72,15 +75,16 @@ impl Findings {
 }
 
 impl Registers {
-    fn mark(&mut self, context: &Context<'_>, found: &Finding) {
+    fn mark(&mut self, progress: &mut Progress, context: &Context<'_>, found: &Finding) {
         let tables = context.tables;
         let Some(set) = tables.sets.get(usize::from(found.member.set)) else { return };
         for index in tables.list(set.matches) {
             match tables.code.get(index).filter(|op| found.satisfies(op)) {
                 Some(op) if op.x == Subject::Label as u8 => self.mark_label(context, index, found.owner, found.reach),
                 Some(_) => self.put(index, found.owner, 1),
-                None => {}
+                None => continue,
             }
+            progress.set(index, KNOWN);
         }
     }
 
@@ -103,49 +107,62 @@ fn is_whole_label(tables: &Tables<'_>, member: Membership) -> bool {
 
 impl Machine {
     pub(super) fn match_capture(&mut self, context: &Context<'_>) {
-        let Self { registers, matcher, texts, .. } = self;
+        let Self { registers, matcher, texts, progress, .. } = self;
         let (tables, tree) = (context.tables, context.tree);
-        tables.list(tables.meta.capture_matches).for_each(|op| registers.clear(op));
         let asked = tables.meta.subjects.iter().fold(0, |all, bits| all | bits.get());
-        let is_asked = |subject: Subject| asked >> subject as u16 & 1 == 1;
-        let Findings { in_nodes, elsewhere, names, name_members, .. } = texts;
+        let own_texts = if asked >> Subject::Label as u16 & 1 == 1 { (2 << Subject::Hint as u16) - 1 } else { 0 };
+        let is_asked = |subject: Subject| (asked | own_texts) >> subject as u16 & 1 == 1;
+        let Findings { in_nodes, elsewhere, names, name_members, plain, .. } = texts;
+        plain.clear();
         in_nodes.clear();
         elsewhere.clear();
         names.clear();
         names.resize(tree.names.len(), [None; 2]);
         name_members.clear();
 
+        let name_subjects = [(0, Subject::Class), (1, Subject::Package)];
+        let name_subjects = name_subjects
+            .get(usize::from(!is_asked(Subject::Class))..1 + usize::from(is_asked(Subject::Package)))
+            .unwrap_or_default();
         let reads_hidden = is_asked(Subject::HiddenText) || is_asked(Subject::HiddenId);
         for (owner, record) in tree.nodes.iter().enumerate().filter(|(_, record)| record.on_screen || reads_hidden) {
             if !record.on_screen {
                 let subjects = [Subject::HiddenText, Subject::HiddenText, Subject::HiddenId];
                 let fields = subjects.into_iter().zip([record.text, record.description, record.id]);
                 for (subject, range) in fields.filter(|(_, range)| !range.is_empty()) {
-                    let members = matcher.sets(tables, subject, tree.str(range)).iter();
+                    let members = matcher.sets_on_screen(tables, subject, tree.str(range)).iter();
                     in_nodes.extend(members.map(|&member| Finding::new(subject, owner, member)));
                 }
                 continue;
             }
-            let fields = [record.text, record.description, record.hint, record.id];
-            for (subject, range) in
-                [Subject::Text, Subject::Description, Subject::Hint, Subject::Id].into_iter().zip(fields)
-            {
-                if range.is_empty() {
+            let fields = [
+                (Subject::Text, record.text),
+                (Subject::Description, record.description),
+                (Subject::Hint, record.hint),
+                (Subject::Id, record.id),
+            ];
+            for &(subject, range) in &fields {
+                if range.is_empty() || !is_asked(subject) {
                     continue;
                 }
                 let text = tree.str(range);
-                let members = matcher.sets(tables, subject, text);
+                let is_typed = subject == Subject::Text && record.has(Flag::Editable);
+                let members = if is_typed {
+                    matcher.sets(tables, subject, text)
+                } else {
+                    matcher.sets_on_screen(tables, subject, text)
+                };
                 // A whole label may be one line of a text in which nothing is found.
                 if members.is_empty() && asked & SUBJECTS_HAVE_WHOLE == 0 {
                     continue;
                 }
-                let is_label = subject != Subject::Id && !(subject == Subject::Text && record.has(Flag::Editable));
-                let reach = if is_label { record.reach(text) } else { Reach::Nowhere };
+                let is_label = subject != Subject::Id && !is_typed;
+                let reach = if is_label && !members.is_empty() { record.reach(text) } else { Reach::Nowhere };
                 let of_whole = in_nodes.len()..in_nodes.len() + members.len();
                 in_nodes
                     .extend(members.iter().map(|&member| Finding { reach, ..Finding::new(subject, owner, member) }));
                 for (part, reach) in record.labels_within(if is_label { text } else { "" }) {
-                    for &member in matcher.sets(tables, subject, part) {
+                    for &member in matcher.sets_on_screen(tables, subject, part) {
                         // Cutting a text must not free a word from its exception.
                         let key = |it: Membership| (it.set, it.entry);
                         let whole = in_nodes.get(of_whole.clone()).unwrap_or_default();
@@ -157,12 +174,12 @@ impl Machine {
                     }
                 }
             }
-            for (kind, subject, name) in [(0, Subject::Class, record.class), (1, Subject::Package, record.package)] {
-                let known = names.get_mut(name as usize).and_then(|known| known.get_mut(kind));
-                let Some(known) = known.filter(|_| is_asked(subject)) else { continue };
+            for &(kind, subject) in name_subjects {
+                let name = if subject == Subject::Class { record.class } else { record.package };
+                let Some(known) = names.get_mut(name as usize).and_then(|known| known.get_mut(kind)) else { continue };
                 let (start, end) = *known.get_or_insert_with(|| {
                     let start = name_members.len() as u32;
-                    name_members.extend_from_slice(matcher.sets(tables, subject, tree.name(name)));
+                    name_members.extend_from_slice(matcher.sets_on_screen(tables, subject, tree.name(name)));
                     (start, name_members.len() as u32)
                 });
                 for &member in name_members.get(start as usize..end as usize).unwrap_or_default() {
@@ -177,17 +194,22 @@ impl Machine {
         let activity = Some((Subject::Activity, 0, tree.str(tree.activity))).filter(|_| !tree.activity.is_empty());
         for (subject, owner, text) in [(Subject::App, 0, tree.str(tree.app))].into_iter().chain(activity).chain(values)
         {
-            let members = matcher.sets(tables, subject, text);
+            let members = matcher.sets_on_screen(tables, subject, text);
             elsewhere.extend(members.iter().map(|&member| Finding::new(subject, owner, member)));
         }
-        in_nodes.iter().chain(elsewhere.iter()).for_each(|found| registers.mark(context, found));
+        // Entries of one set often match together, and mark the same.
+        let key = |it: &Finding| (it.member.set, it.member.whole, it.owner, it.subject, it.reach, it.is_part);
+        for findings in [&*in_nodes, &*elsewhere] {
+            for found in findings.chunk_by(|a, b| key(a) == key(b)).filter_map(<[Finding]>::first) {
+                registers.mark(progress, context, found);
+            }
+        }
         texts.capture_len = texts.elsewhere.len();
     }
 
     /// Matches what the action types, or its argument.
-    #[inline]
-    pub fn match_action(&mut self, context: &Context<'_>) {
-        let Self { registers, matcher, texts, .. } = self;
+    pub(super) fn match_action(&mut self, context: &Context<'_>) {
+        let Self { registers, matcher, texts, progress, .. } = self;
         let tables = context.tables;
         if tables.meta.action_matches.len == 0 {
             return;
@@ -205,7 +227,7 @@ impl Machine {
             for member in matcher.sets(tables, subject, text) {
                 let member = Membership { whole: member.whole && is_all, ..*member };
                 let found = Finding::new(subject, 0, member);
-                registers.mark(context, &found);
+                registers.mark(progress, context, &found);
                 texts.elsewhere.push(found);
             }
         }
@@ -213,8 +235,12 @@ impl Machine {
 
     /// A `Pattern` or an `InValue` on a field of each node.
     pub(super) fn test_nodes(&mut self, context: &Context<'_>, index: usize, op: &Op) {
+        self.registers.clear(index);
+        if op.code == Code::Pattern as u8 && op.x <= Subject::Description as u8 {
+            self.try_pattern(context, index, op);
+            return;
+        }
         let Self { registers, matcher, .. } = self;
-        registers.clear(index);
         let mut visit = |registers: &mut Registers, number: usize| {
             let Some(node) = context.tree.node(number) else { return };
             if op.x != Subject::Label as u8 {
@@ -233,6 +259,33 @@ impl Machine {
         } else {
             registers.for_each_in(op.c.get() as usize, visit);
         }
+    }
+
+    /// A node's text or description as patterns see it.
+    pub fn plain_text<'a>(&'a mut self, context: &Context<'a>, node: Node<'a>, subject: Subject) -> &'a [u8] {
+        self.texts.plain.of(&context.tables.fold, 2 * node.index() + subject as usize, field(node, subject as u8))
+    }
+
+    /// The usual `Pattern`, on each node's text or description.
+    fn try_pattern(&mut self, context: &Context<'_>, index: usize, op: &Op) -> Option<()> {
+        let (tables, tree, registers) = (context.tables, context.tree, &mut self.registers);
+        let automaton = Automaton::read(tables, tables.patterns.get(op.a.get() as usize)?)?;
+        for (word, nodes) in tree.nodes.chunks(64).enumerate() {
+            let among = if op.c == NONE { &registers.shown } else { registers.mask(op.c.get() as usize) };
+            let (mut rest, mut passed) = (*among.get(word)?, 0);
+            while let Some(node) = nodes.get(rest.trailing_zeros() as usize) {
+                let bit = rest.trailing_zeros() as usize;
+                rest &= rest.wrapping_sub(1);
+                let text = if op.x == Subject::Text as u8 { node.text } else { node.description };
+                if !text.is_empty() {
+                    let plain =
+                        self.texts.plain.of(&tables.fold, 2 * (word * 64 + bit) + usize::from(op.x), tree.str(text));
+                    passed |= i64::from(automaton.find(plain, 0).is_some()) << bit;
+                }
+            }
+            registers.set(registers.start(index) + word, passed);
+        }
+        Some(())
     }
 }
 

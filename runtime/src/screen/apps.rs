@@ -16,6 +16,8 @@ pub(crate) struct Owner {
     display: u32,
     /// It has only bars, which are on show with every app.
     is_bar: bool,
+    is_in_front: bool,
+    has_own_view: bool,
 }
 
 /// Gives each node its window and its owner. Flat dumps have one window for all, so a child of a window that is of
@@ -23,7 +25,12 @@ pub(crate) struct Owner {
 pub(super) fn assign(tree: &mut Tree) {
     for number in 0..tree.windows.len() {
         let Some(window) = tree.windows.get(number).cloned() else { break };
-        let own = Owner { package: window.package, display: window.display, is_bar: window.layer == Layer::Bar };
+        let own = Owner {
+            package: window.package,
+            display: window.display,
+            is_bar: window.layer == Layer::Bar,
+            ..Owner::default()
+        };
         let window_owner = if window.layer == Layer::Keyboard { NO_OWNER } else { tree.enlist(own) };
         let mut owner = window_owner;
         for index in window.nodes {
@@ -46,6 +53,14 @@ pub(super) fn assign(tree: &mut Tree) {
             }
         }
     }
+    let mut owners = core::mem::take(&mut tree.owners);
+    let is_alone = owners.iter().filter(|owner| !owner.is_bar).count() <= 1;
+    for owner in &mut owners {
+        let package = tree.name(owner.package);
+        owner.is_in_front = package == tree.str(tree.app);
+        owner.has_own_view = !(package.is_empty() || owner.is_in_front) || !is_alone;
+    }
+    tree.owners = owners;
 }
 
 impl Tree {
@@ -71,14 +86,12 @@ impl Tree {
     }
 
     pub fn is_in_front(&self, owner: u8) -> bool {
-        self.owners.get(usize::from(owner)).is_some_and(|it| self.name(it.package) == self.str(self.app))
+        self.owners.get(usize::from(owner)).is_some_and(|it| it.is_in_front)
     }
 
     /// Whether the screen as this owner has it differs from the whole, in its app or in its nodes.
     pub fn has_own_view(&self, owner: u8) -> bool {
-        let Some(own) = self.owners.get(usize::from(owner)) else { return false };
-        let is_alone = self.owners.iter().filter(|other| !other.is_bar).count() <= 1;
-        !(self.name(own.package).is_empty() || self.is_in_front(owner)) || !is_alone
+        self.owners.get(usize::from(owner)).is_some_and(|it| it.has_own_view)
     }
 
     /// The apps on show that have a view of their own. The system's bars and shade are no app.

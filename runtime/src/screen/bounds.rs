@@ -33,8 +33,9 @@ impl Bounds {
     }
 
     /// Whether the point lies inside.
+    #[inline(always)]
     pub fn contains(self, x: i32, y: i32) -> bool {
-        (self.left..self.right).contains(&x) && (self.top..self.bottom).contains(&y)
+        self.top <= y && y < self.bottom && self.left <= x && x < self.right
     }
 
     /// The middle, as `(x, y)`.

@@ -29,6 +29,9 @@ fn takes(event: Event, node: &NodeRecord) -> bool {
 impl Node<'_> {
     /// A control of this kind keeps a touch from the texts and icons under the finger.
     fn is_named_control(self) -> bool {
+        if self.has(Flag::Clickable) && !self.has(Flag::Editable) {
+            return self.record.is_named_button;
+        }
         self.is_small() && (self.has(Flag::Editable) || !self.label().is_empty())
     }
 
@@ -50,7 +53,7 @@ impl Tree {
         let mut aim = Aim::default();
         match (place, event) {
             (Place::Node(index), _) => aim.likely.push(self.node(index).filter(|node| node.on_screen())?.number()),
-            (Place::Point(x, y), _) => aim = self.at_point(event, x, y, display)?,
+            (Place::Point(x, y), _) => self.at_point(event, x, y, display, &mut aim)?,
             _ if display != self.main_display && !self.windows.iter().any(|it| it.display == display) => return None,
             (_, Event::Type | Event::Submit) => aim = self.at_focus(),
             (_, Event::Scroll) => {
@@ -84,11 +87,11 @@ impl Tree {
         }
     }
 
-    fn at_point(&self, event: Event, x: i32, y: i32, display: u32) -> Option<Aim> {
+    fn at_point(&self, event: Event, x: i32, y: i32, display: u32, aim: &mut Aim) -> Option<()> {
         let under = self.under(x, y, display);
         let window_of = |node: &u16| self.nodes.get(usize::from(*node)).map(|node| node.window);
         let mut layers = under.chunk_by(|a, b| window_of(a) == window_of(b)).rev().peekable();
-        let mut aim = Aim { nodes_seen: under.len(), ..Aim::default() };
+        aim.nodes_seen = under.len();
         while let Some(nodes) = layers.next() {
             let here = self.in_window(event, nodes);
             let Some(top) = here.likely.first().and_then(|top| self.node((*top).into())) else { continue };
@@ -101,21 +104,22 @@ impl Tree {
                 continue;
             }
             let is_likely = aim.likely.is_empty() || !self.windows_ordered;
-            if is_likely { &mut aim.likely } else { &mut aim.possible }.extend(here.likely);
-            aim.possible.extend(here.possible);
+            if is_likely { &mut aim.likely } else { &mut aim.possible }.extend_from_slice(&here.likely);
+            aim.possible.extend_from_slice(&here.possible);
             if is_solid && self.windows_ordered {
                 break;
             }
         }
-        (!aim.likely.is_empty()).then_some(aim)
+        (!aim.likely.is_empty()).then_some(())
     }
 
     /// Whether a touch on `top` surely ends there. Overlays, bars and the space above a keyboard let touches through.
     fn stops_touches(&self, top: Node<'_>, below: Node<'_>) -> bool {
         let is_own = top.record.owner == below.record.owner || self.is_in_front(top.record.owner);
-        let is_named = top.record.is_control() && !top.label().is_empty();
         let window = top.window().filter(|window| !window.is_blank);
-        is_named || window.is_some_and(|window| is_own || window.layer == Layer::Popup)
+        window.is_some_and(|window| is_own || window.layer == Layer::Popup)
+            || top.record.is_named_button
+            || top.record.is_control() && !top.label().is_empty()
     }
 
     /// `nodes` are those of one window that lie at the point.

@@ -5,9 +5,9 @@ use alloc::vec::Vec;
 use super::{Bounds, Candidates, NodeRecord, Tree};
 
 /// How many neighbours in document order share a hull, at each level.
-const RUNS: [usize; 2] = [1024, 32];
+const RUNS: [usize; 2] = [512, 16];
 /// Fewer nodes than this are looked at one by one.
-const FEW: usize = 256;
+const FEW: usize = 48;
 
 /// For each level, the rectangle around each run of nodes.
 pub(crate) type Hulls = [Vec<Bounds>; 2];
@@ -25,21 +25,22 @@ pub(super) fn of(nodes: &[NodeRecord]) -> Hulls {
 impl Tree {
     /// The nodes that are drawn at a point of a display, in document order.
     pub fn under(&self, x: i32, y: i32, display: u32) -> Candidates {
+        let [large, small] = &self.hulls;
+        let misses = |hulls: &[Bounds], run: usize| hulls.get(run).is_some_and(|hull| !hull.contains(x, y));
         let (mut found, mut index) = (Candidates::new(), 0);
-        while let Some(node) = self.nodes.get(index) {
-            let misses = |(len, hulls): &(usize, &Vec<Bounds>)| {
-                index % len == 0 && hulls.get(index / len).is_some_and(|hull| !hull.contains(x, y))
-            };
-            if self.nodes.len() >= FEW {
-                if let Some((len, _)) = RUNS.into_iter().zip(&self.hulls).find(misses) {
-                    index += len;
-                    continue;
+        while let Some(nodes @ [_, ..]) = self.nodes.get(index..self.nodes.len().min(index + RUNS[1])) {
+            if index % RUNS[0] == 0 && misses(large, index / RUNS[0]) {
+                index += RUNS[0];
+            } else if misses(small, index / RUNS[1]) {
+                index += RUNS[1];
+            } else {
+                for node in nodes {
+                    if node.bounds.contains(x, y) && node.on_screen && node.display == display {
+                        found.push(index as u16);
+                    }
+                    index += 1;
                 }
             }
-            if node.bounds.contains(x, y) && node.on_screen && node.display == display {
-                found.push(index as u16);
-            }
-            index += 1;
         }
         found
     }

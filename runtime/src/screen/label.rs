@@ -3,6 +3,7 @@
 use super::holders::Holder;
 use super::{Node, NodeRecord, Tree};
 use crate::Flag;
+use crate::text::lanes::{TOP_BITS, between, count, leading, window};
 
 /// Lengths are in eighths of a word, so that scripts without spaces can be counted by character.
 const WORD: usize = 8;
@@ -15,10 +16,23 @@ const SECONDARY_LIMIT: usize = 4 * WORD;
 
 /// The length of `text` in eighths of a word.
 pub(crate) fn length(text: &str) -> usize {
-    if text.is_ascii() {
-        let count = |(words, after_space), byte: u8| (words + usize::from(after_space && byte > b' '), byte <= b' ');
-        return text.bytes().fold((0, true), count).0 * WORD;
+    ascii_words(text.as_bytes()).map_or_else(|| length_beyond_ascii(text), |words| words * WORD)
+}
+
+/// Absent unless all of it is ASCII.
+#[inline]
+fn ascii_words(mut text: &[u8]) -> Option<usize> {
+    let (mut words, mut last_is_ink) = (0, 0);
+    while !text.is_empty() {
+        let bytes = Some(window(text)).filter(|bytes| bytes & TOP_BITS == 0)?;
+        let ink = between(bytes, b'!', 0x7F);
+        words += count(ink & !(ink << 8 | last_is_ink));
+        (last_is_ink, text) = (ink >> 56, text.get(8..).unwrap_or_default());
     }
+    Some(words)
+}
+
+fn length_beyond_ascii(text: &str) -> usize {
     let mut in_word = false;
     let weigh = |character: char| {
         let was_in_word = core::mem::replace(&mut in_word, false);
@@ -52,19 +66,30 @@ fn is_appeal(text: &str) -> bool {
     text.trim_end().ends_with(['!', '?', '！', '？', '؟'])
 }
 
+fn first_part_len(text: &str) -> usize {
+    let mut at = 0;
+    while let Some(rest @ [_, ..]) = text.as_bytes().get(at..) {
+        let bytes = window(rest);
+        // No letter, digit or space of ASCII ends a part.
+        let skipped = leading(between(bytes, b'@', 0x7F) | between(bytes, b'0', b'9') | between(bytes, b' ', b' '));
+        at += skipped;
+        let Some(character) = text.get(at..).and_then(|rest| rest.chars().next()).filter(|_| skipped < 8) else {
+            continue;
+        };
+        at += character.len_utf8();
+        let ends_sentence = !character.is_ascii() || text.as_bytes().get(at) == Some(&b' ');
+        if character == '\n' || ends_sentence && SENTENCE_ENDS.contains(&character) {
+            return at;
+        }
+    }
+    text.len()
+}
+
 /// The lines of a text, and the sentences of each.
 fn parts(text: &str) -> impl Iterator<Item = &str> {
     let mut rest = text;
     let next = move || {
-        let mut characters = rest.char_indices().peekable();
-        let mut end = rest.len();
-        while let Some((_, character)) = characters.next() {
-            let Some((after, next)) = characters.peek().copied() else { break };
-            if character == '\n' || SENTENCE_ENDS.contains(&character) && (next == ' ' || !character.is_ascii()) {
-                end = after;
-                break;
-            }
-        }
+        let end = first_part_len(rest);
         let (part, after) = rest.split_at_checked(end).filter(|_| end > 0)?;
         rest = after;
         Some(part.trim())

@@ -113,6 +113,8 @@ pub(crate) struct NodeRecord {
     pub on_screen: bool,
     /// An earlier node already names the control that this one belongs to.
     pub secondary: bool,
+    /// It is small and clickable, is no field, and has a label.
+    pub is_named_button: bool,
     pub holder: holders::Holder,
     /// The nodes that may name it: its own, and for a nameless control the siblings that are drawn on it.
     pub named_from: (u16, u16),

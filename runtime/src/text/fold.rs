@@ -5,6 +5,7 @@ use core::ops::Range;
 
 use zerocopy::FromBytes;
 
+use super::lanes::{CASE_BITS, between, leading, window};
 use crate::layout::{Class, FOLD_COMPOSES, FOLD_EXPANDS, FOLD_PAGES, FoldHeader, FoldPair, FoldRun, U16};
 
 /// The `FOLD` section, read in place.
@@ -122,25 +123,6 @@ pub struct Folded {
     in_word: bool,
 }
 
-/// Lower-cased letters and digits, and zero for every other byte.
-const WORD_BYTES: [u8; 256] = {
-    let mut table = [0; 256];
-    let mut rest: &mut [u8] = &mut table;
-    let mut byte = 0u8;
-    while let [slot, after @ ..] = rest {
-        if byte.is_ascii_alphanumeric() {
-            *slot = byte.to_ascii_lowercase();
-        }
-        (rest, byte) = (after, byte.wrapping_add(1));
-    }
-    table
-};
-
-#[inline(always)]
-fn word_byte(byte: u8) -> u8 {
-    WORD_BYTES.get(usize::from(byte)).copied().unwrap_or(0)
-}
-
 /// How many bytes of the run of letters and digits at the start of `name` make its first word.
 fn name_word(name: &[u8]) -> usize {
     let run = |from: usize, test: fn(&u8) -> bool| from + name.iter().skip(from).take_while(|byte| test(byte)).count();
@@ -160,17 +142,13 @@ impl Folded {
         self.accents.clear();
         let mut at = 0;
         while let Some(rest @ [byte, ..]) = text.as_bytes().get(at..) {
-            if word_byte(*byte) != 0 {
-                let len = match style {
-                    Style::Prose => rest.iter().position(|byte| word_byte(*byte) == 0).unwrap_or(rest.len()),
-                    Style::Name => name_word(rest),
-                };
+            if byte.is_ascii_alphanumeric() {
                 self.start_word();
-                self.bytes.extend(rest.iter().take(len).map(|byte| word_byte(*byte)));
-                if style == Style::Name && rest.get(len).is_some_and(u8::is_ascii) {
+                at += if style == Style::Prose { self.copy_word(rest) } else { self.copy_name_word(rest) };
+                if matches!(text.as_bytes().get(at), Some(b' ' | b'_')) {
                     self.end_word();
+                    at += 1;
                 }
-                at += len;
             } else if byte.is_ascii() {
                 if *byte > b' ' && !matches!(byte, b'-' | b'_' | b'\'' | 0x7F) && style == Style::Prose {
                     self.start_token(TokenKind::Symbol);
@@ -185,6 +163,38 @@ impl Folded {
             }
         }
         self.end_word();
+    }
+
+    /// Copies the letters and digits that `text` starts with, in lower case, and counts them.
+    #[inline(always)]
+    fn copy_word(&mut self, text: &[u8]) -> usize {
+        self.copy_while(text, |bytes| between(bytes | CASE_BITS, b'a', b'z') | between(bytes, b'0', b'9'))
+    }
+
+    fn copy_name_word(&mut self, name: &[u8]) -> usize {
+        let len = match name {
+            [b'a'..=b'z', ..] => self.copy_while(name, |bytes| between(bytes, b'a', b'z')),
+            _ => self.copy_word(name.get(..name_word(name)).unwrap_or_default()),
+        };
+        if name.get(len).is_some_and(u8::is_ascii) {
+            self.end_word();
+        }
+        len
+    }
+
+    #[inline(always)]
+    fn copy_while(&mut self, text: &[u8], passes: impl Fn(u64) -> u64) -> usize {
+        let mut copied = 0;
+        loop {
+            let bytes = window(text.get(copied..).unwrap_or_default());
+            let (start, len) = (self.bytes.len(), leading(passes(bytes)));
+            self.bytes.extend_from_slice(&(bytes | CASE_BITS).to_le_bytes());
+            self.bytes.truncate(start + len);
+            copied += len;
+            if len < 8 {
+                return copied;
+            }
+        }
     }
 
     fn fold_beyond_ascii(&mut self, table: &FoldTable<'_>, character: char, style: Style) {

@@ -7,6 +7,7 @@ use alloc::string::String;
 
 use zerocopy::FromBytes;
 
+use super::lanes::window;
 use crate::layout::{
     ENTRY_ACCENTS, ENTRY_OPEN_START, ENTRY_SHORTEST, ENTRY_TAIL, ENTRY_WIDE_SET, EntryHeader, INDEX_BLOCK, IndexHeader,
     U16, U32, filter_byte, key_hash, spell,
@@ -35,7 +36,22 @@ impl<'a> Filter<'a> {
     #[inline(always)]
     fn admits(self, window: u64) -> bool {
         let bit = window >> (8 * filter_byte(window as u8)) & 7;
-        self.bytes.get(key_hash(window, self.bits)).is_some_and(|bits| bits >> bit & 1 == 1)
+        self.bytes.get(key_hash(window, self.bits)).is_some_and(|bits| u32::from(*bits) >> bit & 1 == 1)
+    }
+
+    /// The last of the offsets `1..end` in `text` at which a key may start.
+    #[inline]
+    fn last_admitted(&self, text: &[u8], end: usize) -> Option<usize> {
+        let (mut bytes, after) = text.split_at_checked(end)?;
+        let mut window = window(after);
+        while let [before @ .., byte] = bytes {
+            window = window << 8 | u64::from(*byte);
+            if self.admits(window) || self.admits_short(*byte) {
+                return Some(before.len()).filter(|at| *at > 0);
+            }
+            bytes = before;
+        }
+        None
     }
 }
 
@@ -75,14 +91,12 @@ impl Entry<'_> {
     }
 }
 
-/// Up to eight bytes from the start of `text`, the first lowest.
-#[inline(always)]
-fn window(text: &[u8]) -> u64 {
-    let half = |bytes: &[u8; 4]| u64::from(u32::from_le_bytes(*bytes));
-    match (text.first_chunk(), text.first_chunk().zip(text.last_chunk())) {
-        (Some(whole), _) => u64::from_le_bytes(*whole),
-        (_, Some((low, high))) => half(low) | half(high) << (8 * (text.len() - 4)),
-        _ => text.iter().rfold(0, |window, byte| window << 8 | u64::from(*byte)),
+/// How many bytes two texts start with alike.
+#[inline]
+fn shared_len(a: &[u8], b: &[u8]) -> usize {
+    match ((window(a) ^ window(b)).trailing_zeros() / 8) as usize {
+        8 => a.iter().zip(b).take_while(|(a, b)| a == b).count(),
+        shared => shared.min(a.len()).min(b.len()),
     }
 }
 
@@ -161,17 +175,15 @@ impl<'a> Index<'a> {
         if !self.has_open_starts {
             return;
         }
-        let Some((word, after)) = text.split_at_checked(len) else { return };
-        let mut window = window(after);
-        for (at, byte) in word.iter().enumerate().skip(1).rev() {
-            window = window << 8 | u64::from(*byte);
-            if self.inner_filter.admits(window) || self.inner_filter.admits_short(*byte) {
-                self.probe(self.inner_filter, window, text.get(at..).unwrap_or_default(), &mut |entry| {
-                    if entry.flags & ENTRY_OPEN_START != 0 {
-                        found(at, entry);
-                    }
-                });
-            }
+        let mut end = len;
+        while let Some(at) = self.inner_filter.last_admitted(text, end) {
+            let rest = text.get(at..).unwrap_or_default();
+            self.probe(self.inner_filter, window(rest), rest, &mut |entry| {
+                if entry.flags & ENTRY_OPEN_START != 0 {
+                    found(at, entry);
+                }
+            });
+            end = at;
         }
     }
 
@@ -188,30 +200,21 @@ impl<'a> Index<'a> {
     /// Every key that is a prefix of `text` sorts at or before it. So take the last such key: whether it fits or
     /// not, the others can only be prefixes of what it shares with the text, and the search goes on with that.
     #[inline(never)]
-    fn search(&self, bucket: usize, mut text: &[u8], found: &mut impl FnMut(Entry<'a>)) -> Option<()> {
+    fn search(&self, bucket: usize, mut text: &[u8], found: &mut dyn FnMut(Entry<'a>)) -> Option<()> {
         let first = self.buckets.get(bucket)?.get() as usize;
         let mut end = self.buckets.get(bucket + 1)?.get() as usize;
-        let (start, shortest) = (window(text), if bucket >> self.bucket_bits == 0 { 3 } else { 0 });
+        let (shortest, mut is_placed) = (if bucket >> self.bucket_bits == 0 { 3 } else { 0 }, false);
         while text.len() >= shortest {
-            let (mut low, mut last) = (first, None);
-            while low < end {
-                let middle = low + (end - low) / 2;
-                let (header, key) = self.key(middle)?;
-                let len = usize::from(header.key_len);
-                let most = len.min(text.len());
-                let shared = match ((window(key) ^ start).trailing_zeros() / 8) as usize {
-                    8 if most > 8 => key.iter().zip(text).take(most).take_while(|(a, b)| a == b).count(),
-                    shared => shared.min(most),
-                };
-                if shared == len || key.get(shared) < text.get(shared) {
-                    (low, last) = (middle + 1, Some((shared, header)));
-                } else {
-                    end = middle;
-                }
+            // What lies before a key that fits sorts at or before that key, and needs no search.
+            if !is_placed {
+                end = self.first_after(first, end, text)?;
             }
-            let (shared, header) = last?;
-            end -= 1;
-            if shared == usize::from(header.key_len) {
+            end = end.checked_sub(1).filter(|last| *last >= first)?;
+            let (header, rest) = self.key(end)?;
+            let key = rest.get(..header.key_len.into())?;
+            let shared = shared_len(key, text);
+            is_placed = shared == key.len();
+            if is_placed {
                 found(self.entry(end)?);
             }
             if header.flags & ENTRY_SHORTEST != 0 {
@@ -220,5 +223,23 @@ impl<'a> Index<'a> {
             text = text.get(..shared)?;
         }
         None
+    }
+
+    /// The first of the entries `low..high` whose key sorts after `text`. Eight bytes mostly decide.
+    #[inline(always)]
+    fn first_after(&self, mut low: usize, mut high: usize, text: &[u8]) -> Option<usize> {
+        let start = window(text).swap_bytes();
+        while low < high {
+            let middle = low + (high - low) / 2;
+            let (header, rest) = self.key(middle)?;
+            let beyond_key = u64::MAX.checked_shr(8 * u32::from(header.key_len)).unwrap_or(0);
+            let key = window(rest).swap_bytes() & !beyond_key;
+            if key < start || key == start && rest.get(..header.key_len.into())? <= text {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        Some(low)
     }
 }

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use super::fold::{Folded, Style};
 use super::index::Entry;
+use super::recall::{self, Recall};
 use super::words::{self, Parts};
 use super::{glob, site};
 use crate::bundle::Tables;
@@ -68,6 +69,7 @@ pub struct Matcher {
     pub packs: Packs,
     pub folded: Folded,
     pub plain: Vec<u8>,
+    recall: Recall,
     candidates: Vec<u32>,
     hits: Vec<Hit>,
     members: Vec<Membership>,
@@ -76,19 +78,53 @@ pub struct Matcher {
     stamp: u64,
 }
 
+/// Whether the policy matches a subject against keywords, globs and sites.
+#[inline]
+fn kinds_asked(tables: &Tables<'_>, subject: Subject) -> [bool; 3] {
+    let bits = 1 << subject as u16 | if subject <= Subject::Hint { 1 << Subject::Label as u16 } else { 0 };
+    let [words, globs, sites] = tables.meta.subjects;
+    [words.get() & bits != 0, globs.get() & bits != 0, sites.get() & bits != 0]
+}
+
+fn is_id(subject: Subject) -> bool {
+    matches!(subject, Subject::Id | Subject::HiddenId)
+}
+
 impl Matcher {
+    /// As [`Matcher::sets`], for a text that may be kept, so that the next capture need not match it again.
+    pub fn sets_on_screen(&mut self, tables: &Tables<'_>, subject: Subject, text: &str) -> &[Membership] {
+        let [words, globs, sites] = kinds_asked(tables, subject);
+        let kinds = u8::from(words) | u8::from(globs) << 1 | u8::from(sites) << 2;
+        if kinds == 0 || text.len() > recall::LONGEST_TEXT {
+            return self.sets(tables, subject, text);
+        }
+        let manner = kinds | u8::from(is_id(subject)) << 3 | (style_of(subject) as u8) << 4;
+        match self.recall.find(manner, text.as_bytes()) {
+            Ok(slot) => self.recall.members(slot),
+            Err(slot) => {
+                self.sets(tables, subject, text);
+                self.recall.insert(slot, manner, text.as_bytes(), &self.members);
+                &self.members
+            }
+        }
+    }
+
+    /// Drops the texts that were kept.
+    pub fn forget(&mut self) {
+        self.recall.clear();
+    }
+
     /// The sets that `text` is in, among the kinds that the policy asks of `subject`.
-    #[inline]
     pub fn sets(&mut self, tables: &Tables<'_>, subject: Subject, text: &str) -> &[Membership] {
         self.members.clear();
-        let as_label = if subject <= Subject::Hint { 1 << Subject::Label as u16 } else { 0 };
-        let [words, globs, sites] = tables.meta.subjects.map(|bits| bits.get() & (1 << subject as u16 | as_label) != 0);
+        let [words, globs, sites] = kinds_asked(tables, subject);
+        let name = if globs || words && is_id(subject) { glob::id_name(text) } else { text };
         if words {
-            self.keywords(tables, subject, text);
+            self.keywords(tables, style_of(subject), if is_id(subject) { name } else { text });
         }
         if globs {
             let confirm = |entry: &Entry<'_>| glob::id_fits(entry, text);
-            glob::find(&tables.globs, glob::id_name(text).as_bytes(), &mut self.candidates, confirm, &mut self.hits);
+            glob::find(&tables.globs, name.as_bytes(), &mut self.candidates, confirm, &mut self.hits);
             self.resolve(tables, true);
         }
         if sites {
@@ -101,10 +137,8 @@ impl Matcher {
         &self.members
     }
 
-    fn keywords(&mut self, tables: &Tables<'_>, subject: Subject, text: &str) {
-        let style = style_of(subject);
-        let is_id = matches!(subject, Subject::Id | Subject::HiddenId);
-        self.folded.fold(&tables.fold, if is_id { glob::id_name(text) } else { text }, style);
+    fn keywords(&mut self, tables: &Tables<'_>, style: Style, text: &str) {
+        self.folded.fold(&tables.fold, text, style);
         // Programmers name things in English, whatever the app speaks.
         let in_force = |entry: &Entry<'_>| {
             entry.pack == 0

@@ -3,8 +3,10 @@
 pub mod fold;
 pub mod glob;
 pub mod index;
+pub mod lanes;
 pub mod matcher;
 pub mod names;
 pub mod pattern;
+mod recall;
 pub mod site;
 pub mod words;

@@ -17,7 +17,7 @@ use crate::{Bundle, Tier};
 pub const LONGEST_CHECKED_MATCH: usize = 256;
 
 /// Appends a character as patterns see it: invisible ones dropped; digits, dashes, spaces and wide forms as ASCII.
-pub fn push_plain(table: &FoldTable<'_>, character: char, out: &mut Vec<u8>) {
+fn push_plain(table: &FoldTable<'_>, character: char, out: &mut Vec<u8>) {
     if character.is_ascii() {
         return out.push(character as u8);
     }
@@ -37,6 +37,60 @@ pub fn push_plain(table: &FoldTable<'_>, character: char, out: &mut Vec<u8>) {
     }
 }
 
+/// Appends a text as patterns see it.
+pub fn extend_plain(table: &FoldTable<'_>, text: &str, out: &mut Vec<u8>) {
+    for character in text.chars() {
+        if character.is_ascii() { out.push(character as u8) } else { push_plain(table, character, out) }
+    }
+}
+
+/// The texts of one capture as patterns see them, each made when the first pattern asks.
+#[derive(Default)]
+pub struct PlainTexts {
+    bytes: Vec<u8>,
+    ranges: Vec<Option<(u32, u32)>>,
+}
+
+impl PlainTexts {
+    pub fn clear(&mut self) {
+        self.bytes.clear();
+        self.ranges.clear();
+    }
+
+    /// `number` stands for this text until the next `clear`.
+    #[inline]
+    pub fn of<'a>(&'a mut self, table: &FoldTable<'_>, number: usize, text: &'a str) -> &'a [u8] {
+        if text.is_ascii() {
+            return text.as_bytes();
+        }
+        self.ranges.resize(self.ranges.len().max(number + 1), None);
+        let Some(range) = self.ranges.get_mut(number) else { return &[] };
+        let (start, end) = *range.get_or_insert_with(|| {
+            let start = self.bytes.len() as u32;
+            extend_plain(table, text, &mut self.bytes);
+            (start, self.bytes.len() as u32)
+        });
+        self.bytes.get(start as usize..end as usize).unwrap_or_default()
+    }
+}
+
+/// For each byte, the start state that follows it.
+const CONTEXTS: [u8; 256] = {
+    let mut table = [4; 256];
+    let mut rest: &mut [u8] = &mut table;
+    let mut byte = 0u8;
+    while let [slot, after @ ..] = rest {
+        match byte {
+            b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' | b'_' => *slot = 1,
+            b'\n' => *slot = 2,
+            b'\r' => *slot = 3,
+            _ => {}
+        }
+        (rest, byte) = (after, byte.wrapping_add(1));
+    }
+    table
+};
+
 pub struct Automaton<'a> {
     record: &'a PatternRecord,
     classes: &'a [u8; 256],
@@ -55,24 +109,56 @@ impl<'a> Automaton<'a> {
             return self.find(text.as_bytes(), 0);
         }
         plain.clear();
-        text.chars().for_each(|character| push_plain(table, character, plain));
+        extend_plain(table, text, plain);
         self.find(plain, 0)
     }
 
     /// The first match at or after `from`. Unless it is anchored only its end is known, and it starts at `from`.
     pub fn find(&self, text: &[u8], from: usize) -> Option<Range<usize>> {
-        let confirms: fn(&[u8]) -> bool = match Checksum::from_code(self.record.check)? {
-            Checksum::Unchecked => return self.ends(text, from, usize::MAX).next().map(|end| from..end),
-            Checksum::Anchored => |_| true,
-            Checksum::Luhn => luhn,
-            Checksum::Iban => iban,
-        };
-        (from..text.len()).find_map(|start| {
-            let matches = self.ends(text, start, LONGEST_CHECKED_MATCH + 1).map(|end| start..end);
-            let mut confirmed = matches.filter(|found| text.get(found.clone()).is_some_and(confirms));
-            // A checksum says where a match ends. Without one, it goes as far as it can.
-            if self.record.check == Checksum::Anchored as u8 { confirmed.last() } else { confirmed.next() }
+        let before = from.checked_sub(1).and_then(|before| text.get(before));
+        let mut state = before.map_or(self.record.starts[0].get(), |byte| self.start_after(*byte));
+        if self.record.check == Checksum::Unchecked as u8 {
+            return self.next_end(&mut state, text.get(from..)?).map(|len| from..from + len);
+        }
+        let mut start = from;
+        loop {
+            start += self.next_start(&mut state, text.get(start..)?)?;
+            if let Some(len) = self.checked_match(state, text.get(start..)?) {
+                return Some(start..start + len);
+            }
+            state = self.start_after(*text.get(start)?);
+            start += 1;
+        }
+    }
+
+    /// Skips the bytes at which an anchored pattern fails at once, as it does at most. Leaves the start state for the next.
+    #[inline(never)]
+    fn next_start(&self, state: &mut u16, text: &[u8]) -> Option<usize> {
+        text.iter().position(|byte| {
+            let is_live = self.step(*state, *byte) != 0;
+            if !is_live {
+                *state = self.start_after(*byte);
+            }
+            is_live
         })
+    }
+
+    /// The length of the match at the start of `text`. A checksum says where it ends. Without one, it goes as far as it can.
+    fn checked_match(&self, mut state: u16, text: &[u8]) -> Option<usize> {
+        // One byte more shows the longest match, and whatever ends later is too long.
+        let text = text.get(..LONGEST_CHECKED_MATCH + 1).unwrap_or(text);
+        let (mut from, mut longest) = (0, None);
+        while let Some(len) = text.get(from..).and_then(|rest| self.next_end(&mut state, rest)) {
+            let Some(found) = text.get(..from + len).filter(|it| it.len() <= LONGEST_CHECKED_MATCH) else { break };
+            match Checksum::from_code(self.record.check)? {
+                Checksum::Luhn if luhn(found) => return Some(found.len()),
+                Checksum::Iban if iban(found) => return Some(found.len()),
+                Checksum::Anchored => longest = Some(found.len()),
+                _ => {}
+            }
+            from += len + 1;
+        }
+        longest
     }
 
     /// Each match of an anchored pattern, none inside another.
@@ -81,26 +167,35 @@ impl<'a> Automaton<'a> {
         core::iter::successors(self.find(text, 0), after).filter_map(|found| text.get(found))
     }
 
-    /// Runs from `start` for at most `limit` bytes, and gives each place where a match ends.
-    #[inline]
-    fn ends(&self, text: &[u8], start: usize, limit: usize) -> impl Iterator<Item = usize> {
-        let context = match start.checked_sub(1).and_then(|before| text.get(before)) {
-            None => 0,
-            Some(byte) if byte.is_ascii_alphanumeric() || *byte == b'_' => 1,
-            Some(b'\n') => 2,
-            Some(b'\r') => 3,
-            Some(_) => 4,
-        };
-        let columns = usize::from(self.record.columns.get());
-        let mut state = self.record.starts.get(context).map_or(0, |state| state.get());
-        let step = move |end: usize| {
-            let class = text.get(end).and_then(|byte| self.classes.get(usize::from(*byte)));
-            let column = class.map_or(columns.saturating_sub(1), |class| usize::from(*class));
-            state = self.rows.get((usize::from(state) * columns).checked_add(column)?)?.get();
-            (state != 0).then_some((end, state))
-        };
-        let states = (start..text.len() + 1).take(limit).map_while(step);
-        states.filter(|(_, state)| *state >= self.record.first_match.get()).map(|(end, _)| end)
+    #[inline(always)]
+    fn start_after(&self, byte: u8) -> u16 {
+        let context = CONTEXTS.get(usize::from(byte)).copied().unwrap_or(0);
+        self.record.starts.get(usize::from(context)).map_or(0, |state| state.get())
+    }
+
+    #[inline(always)]
+    fn cell(&self, state: u16, column: usize) -> u16 {
+        self.rows.get(usize::from(state) * usize::from(self.record.columns.get()) + column).map_or(0, |next| next.get())
+    }
+
+    #[inline(always)]
+    fn step(&self, state: u16, byte: u8) -> u16 {
+        self.cell(state, self.classes.get(usize::from(byte)).copied().unwrap_or(0).into())
+    }
+
+    /// Runs over `text` and its end until a match shows, and says how far in that match ends.
+    fn next_end(&self, resumed: &mut u16, text: &[u8]) -> Option<usize> {
+        // The dead state wraps round, so that one comparison finds both ways to stop.
+        let (mut state, last_plain) = (*resumed, self.record.first_match.get().saturating_sub(1));
+        let stop = text.iter().position(|byte| {
+            state = self.step(state, *byte);
+            state.wrapping_sub(1) >= last_plain
+        });
+        if stop.is_none() {
+            state = self.cell(state, usize::from(self.record.columns.get()).saturating_sub(1));
+        }
+        *resumed = state;
+        (state > last_plain).then_some(stop.unwrap_or(text.len()))
     }
 }
 

@@ -1,0 +1,132 @@
+//! What a guard works out once about a bundle's operations: when each goes stale, and what can make it needless.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use crate::bundle::Tables;
+use crate::layout::{Binary, Code, Fact, NONE, Op, Shape};
+
+/// How long a result holds.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Phase {
+    Capture,
+    /// Until the time or the action is another.
+    Moment,
+    /// Until the action lands on another node.
+    Target,
+}
+
+/// What is known of a result. The lowest bit says that it may be other than zero. These are plain bytes, so that the
+/// states of all operations are compared in one call.
+pub type State = u8;
+pub const ZERO: State = 0;
+pub const KNOWN: State = 1;
+pub const PENDING: State = 3;
+
+#[derive(Clone, Copy)]
+pub struct Step {
+    pub code: Code,
+    pub phase: Phase,
+    pub is_scalar: bool,
+    /// In the order in which to work them out. One that it lacks is the number after the last operation.
+    pub operands: [u32; 2],
+}
+
+/// An operation that is zero unless `least` of two operands are not.
+pub struct Dependent {
+    pub op: u32,
+    pub on: [u32; 2],
+    pub least: u8,
+}
+
+#[derive(Default)]
+pub struct Steps {
+    pub steps: Vec<Step>,
+    /// At the start of a capture, with one more for the operand that is lacking.
+    pub initial: Vec<State>,
+    /// In the order of the operations.
+    pub dependents: Vec<Dependent>,
+    /// Each operation that reads a flag, and that flag's bit.
+    pub flags: Vec<(u32, u16)>,
+}
+
+/// Roughly, in steps of a loop over the nodes.
+fn own_cost(code: Code, op: &Op) -> u32 {
+    match code {
+        Code::Sums => 400,
+        Code::Pattern | Code::InValue | Code::Remembered | Code::Follows => 60,
+        Code::Measure | Code::Beside | Code::Tried => 30,
+        Code::Holds | Code::Inside | Code::Flag | Code::Binary | Code::Rank if op.shape != Shape::Scalar as u8 => 8,
+        Code::Match => 0,
+        _ => 1,
+    }
+}
+
+impl Steps {
+    pub fn of(tables: &Tables<'_>) -> Self {
+        let lacking = tables.code.len() as u32;
+        let mut all = Self { initial: vec![PENDING; tables.code.len()], ..Self::default() };
+        all.initial.push(ZERO);
+        all.steps.resize(
+            tables.code.len(),
+            Step { code: Code::Constant, phase: Phase::Moment, is_scalar: true, operands: [lacking; 2] },
+        );
+        for index in tables.list(tables.meta.capture).chain(tables.list(tables.meta.capture_matches)) {
+            all.steps.get_mut(index).into_iter().for_each(|step| step.phase = Phase::Capture);
+        }
+        // For each operation: its cost with all that it reads, and whether a capture can rule it out.
+        let mut traits: Vec<(u32, bool)> = Vec::with_capacity(tables.code.len());
+        for (op, index) in tables.code.iter().zip(0..) {
+            let code = Code::from_code(op.code).unwrap_or(Code::Constant);
+            let of = |operand: u32| traits.get(operand as usize).copied().unwrap_or_default();
+            let (mut operands, mut cost) = ([lacking; 2], own_cost(code, op));
+            let mut reads_target =
+                matches!(code, Code::Target | Code::AtTarget) || code == Code::Fact && op.x == Fact::NewNodes as u8;
+            for (place, operand) in tables.operands(op).enumerate() {
+                operands.get_mut(place).into_iter().for_each(|slot| *slot = operand as u32);
+                cost = cost.saturating_add(of(operand as u32).0);
+                reads_target |= all.steps.get(operand).is_some_and(|step| step.phase == Phase::Target);
+            }
+            if code == Code::And && of(op.b.get()).0 < of(op.a.get()).0 {
+                operands.reverse();
+            }
+            let rests_on = rests_on(tables, code, op, operands).filter(|([a, b], least)| match least {
+                1 => of(*a).1 && of(*b).1,
+                _ => of(*a).1 || of(*b).1,
+            });
+            let (Some(step), Some(state)) = (all.steps.get_mut(index as usize), all.initial.get_mut(index as usize))
+            else {
+                break;
+            };
+            *step = Step {
+                code,
+                phase: if reads_target { Phase::Target } else { step.phase },
+                is_scalar: op.shape == Shape::Scalar as u8,
+                operands,
+            };
+            match code {
+                Code::Match => *state = if step.phase == Phase::Capture { ZERO } else { KNOWN },
+                Code::Flag => all.flags.push((index, 1 << (op.x & 15))),
+                _ => all.dependents.extend(rests_on.map(|(on, least)| Dependent { op: index, on, least })),
+            }
+            traits.push((cost, rests_on.is_some() || *state == ZERO || code == Code::Flag));
+        }
+        all
+    }
+}
+
+/// Two operands, and how many of them must be other than zero for the operation to be.
+fn rests_on(tables: &Tables<'_>, code: Code, op: &Op, [a, b]: [u32; 2]) -> Option<([u32; 2], u8)> {
+    let is_zero = |op: &Op| op.code == Code::Constant as u8 && op.a == 0 && op.b == 0;
+    Some(match code {
+        _ if op.shape == Shape::Column as u8 => return None,
+        Code::And => ([a, b], 2),
+        Code::Select if tables.code.get(op.c.get() as usize).is_some_and(is_zero) => ([a, b], 2),
+        Code::Or => ([a, b], 1),
+        Code::Binary if op.x == Binary::Add as u8 || op.x == Binary::Max as u8 => ([a, b], 1),
+        Code::Spread | Code::Element | Code::Inside | Code::Holds | Code::Beside | Code::Follows => ([a, a], 1),
+        Code::Any | Code::Count | Code::Largest | Code::AtTarget => ([a, a], 1),
+        Code::Pattern | Code::InValue if op.shape == Shape::Mask as u8 && op.c != NONE => ([a, a], 1),
+        _ => return None,
+    })
+}
