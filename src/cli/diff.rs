@@ -11,6 +11,7 @@ use super::{Exit, Failure, Format, files, output, policy};
 use crate::BuildOptions;
 use crate::diff::screens::Shift;
 use crate::diff::{Diff, Status};
+use crate::run::changes::Changes;
 use crate::run::scan::Scanned;
 use crate::run::text::count;
 
@@ -75,10 +76,9 @@ fn scan_with_both(args: &Args, [old, new]: &[Bundle; 2]) -> Result<Vec<Result<Ve
     let now = args.host.now().unix_ms;
     let compare = |path: PathBuf| {
         let Some(screen) = files::read_found_screen(&path, &args.screens)? else { return Ok(None) };
-        let scan = |bundle| {
-            Ok::<_, Failure>(Scanned::new(path.display().to_string(), screen.clone(), args.host.guard(bundle)?, now))
-        };
-        Ok(Some(Shift::all(&[scan(old)?, scan(new)?])))
+        let mut scanned = Scanned::new(path.display().to_string(), screen, args.host.guard(new)?, now);
+        scanned.changes = Some(Changes::between(&scanned, args.host.guard(old)?, now));
+        Ok(Some(Shift::all(&scanned)))
     };
     let paths = files::find_screens(&args.screens);
     let progress = output::progress(paths.len(), "screens");

@@ -28,6 +28,12 @@ pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
     }
 }
 
+/// Reads no more than it compares.
+pub fn starts_with(path: &Path, opening: &[u8]) -> bool {
+    let mut head = vec![0; opening.len()];
+    File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok() && head == opening
+}
+
 pub fn read_screen(path: &Path) -> Result<Screen, Failure> {
     crate::read_screen(&read(path)?).map_err(|error| Failure::unreadable(path, error))
 }

@@ -25,6 +25,12 @@ impl Host {
         self.now.unwrap_or_else(Moment::now)
     }
 
+    /// Without the values that `bundle` has no name for.
+    pub fn known_to(&self, bundle: &Bundle) -> Self {
+        let values = self.values.iter().filter(|(name, _)| bundle.values().any(|info| info.name == name));
+        Self { locales: self.locales.clone(), values: values.cloned().collect(), now: self.now }
+    }
+
     /// A new guard with these locales, values and offset from UTC.
     pub fn guard(&self, bundle: &Bundle) -> Result<Guard, Failure> {
         let mut guard = Guard::new(bundle);
@@ -35,17 +41,21 @@ impl Host {
                 let help = unknown_name_help(name, bundle.values().map(|info| info.name));
                 return Err(Failure::new(format!("the policy has no setting or input `{name}`")).with_help(help));
             };
-            let value = match (info.type_name, Moment::parse(text)) {
-                ("texts" | "apps" | "sites", _) => Value::Texts(
-                    text.split(',').map(str::trim).filter(|item| !item.is_empty()).map(Into::into).collect(),
-                ),
-                ("time", Ok(moment)) => Value::Number(moment.unix_ms),
-                _ => Value::Text(text.clone()),
-            };
             let refused = |error| Failure::new(format!("cannot set `{name}`: {error}"));
-            guard.set(name, value).map_err(refused)?;
+            guard.set(name, value_of(info.type_name, text)).map_err(refused)?;
         }
         Ok(guard)
+    }
+}
+
+/// What `--set` gives a setting or an input of that type.
+pub fn value_of(type_name: &str, text: &str) -> Value {
+    match (type_name, Moment::parse(text)) {
+        ("texts" | "apps" | "sites", _) => {
+            Value::Texts(text.split(',').map(str::trim).filter(|item| !item.is_empty()).map(Into::into).collect())
+        }
+        ("time", Ok(moment)) => Value::Number(moment.unix_ms),
+        _ => Value::Text(text.to_owned()),
     }
 }
 

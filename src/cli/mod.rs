@@ -24,6 +24,7 @@ mod locales;
 #[cfg(feature = "lsp")]
 mod lsp;
 mod replay;
+mod report;
 mod scan;
 mod serve;
 mod sign;

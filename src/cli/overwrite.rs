@@ -18,6 +18,8 @@ pub enum Kind {
     Data,
 }
 
+const PAGE_OPENING: &str = "<!doctype html>";
+
 const EXTENSIONS: &[(Kind, &[&str])] = &[
     (Kind::Bundle, &["bundle"]),
     (Kind::Key, &["key", "pub"]),
@@ -48,6 +50,10 @@ impl Kind {
     /// By its content where that tells, and else by its name. An empty file has nothing to lose.
     fn of(path: &Path) -> Option<Self> {
         let path = path.canonicalize().ok()?;
+        // A report can be far larger than all else that the command holds.
+        if files::starts_with(&path, PAGE_OPENING.as_bytes()) {
+            return Some(Self::Page);
+        }
         let by_name = EXTENSIONS.iter().find(|(_, extensions)| files::has_extension(&path, extensions));
         let by_name = by_name.map(|(kind, _)| *kind);
         match files::read(&path) {
@@ -61,7 +67,7 @@ impl Kind {
         let text = encoding_rs::UTF_8.decode(bytes).0;
         if bytes.starts_with(&MAGIC) {
             Some(Self::Bundle)
-        } else if text.starts_with("<!doctype html>") {
+        } else if text.starts_with(PAGE_OPENING) {
             Some(Self::Page)
         } else if keys::is_key(&text) {
             Some(Self::Key)

@@ -47,6 +47,22 @@ impl Moment {
     }
 }
 
+/// RFC 3339 with its own offset, to the second.
+impl std::fmt::Display for Moment {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let minutes = self.utc_offset_minutes;
+        let local = format(self.unix_ms.saturating_add(i64::from(minutes) * 60_000));
+        match local.strip_suffix('Z') {
+            None => write!(f, "{}", self.unix_ms),
+            Some(_) if minutes == 0 => f.write_str(&local),
+            Some(local) => {
+                let sign = if minutes < 0 { '-' } else { '+' };
+                write!(f, "{local}{sign}{:02}:{:02}", minutes.abs() / 60, minutes.abs() % 60)
+            }
+        }
+    }
+}
+
 fn is_time_of_day(text: &str) -> bool {
     text.get(2..3) == Some(":")
 }

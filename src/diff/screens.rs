@@ -1,14 +1,11 @@
 //! The verdicts that differ between two versions on a recorded screen.
 
-use std::collections::HashMap;
-
 use policy_runtime::{Bounds, Effect, Node, Verdict};
 use serde_json::{Value, json};
 
 use super::{NEW, OLD};
 use crate::run::scan::Scanned;
-use crate::run::secrets::mask;
-use crate::run::text::{Style, printable, shorten};
+use crate::run::text::{Style, printable};
 
 /// A control, or the screen itself, whose effect changes.
 pub(crate) struct Shift {
@@ -25,26 +22,16 @@ struct Control {
 }
 
 impl Shift {
-    /// `scans` are of one screen, by the old version and the new.
-    pub fn all(scans: &[Scanned; 2]) -> Vec<Self> {
-        let [old, new] = scans;
-        let control = |node: usize| {
-            let found = old.screen.node(node)?;
-            // Either version may know a secret that the other does not.
-            let label = mask(&mask(Node::label(found), &old.guard), &new.guard);
-            Some(Control { node, label: shorten(label.trim()), bounds: found.bounds() })
+    /// `new` has been compared with the old version.
+    pub fn all(new: &Scanned) -> Vec<Self> {
+        let shift = |node: Option<Node<'_>>, verdicts: [&Verdict; 2]| Self {
+            file: new.file.clone(),
+            control: node.map(|it| Control { node: it.index(), label: new.label(it.index()), bounds: it.bounds() }),
+            outcomes: verdicts.map(|verdict| (verdict.effect(), verdict.rule().map(str::to_owned))),
         };
-        let shift = |node: Option<usize>, verdicts: [&Verdict; 2]| {
-            (verdicts[OLD].effect() != verdicts[NEW].effect()).then(|| Self {
-                file: old.file.clone(),
-                control: node.and_then(control),
-                outcomes: verdicts.map(|verdict| (verdict.effect(), verdict.rule().map(str::to_owned))),
-            })
-        };
-        let after: HashMap<_, _> = new.scan.controls.iter().map(|control| (control.node, &control.verdict)).collect();
-        let controls =
-            old.scan.controls.iter().filter_map(|it| shift(Some(it.node), [&it.verdict, after.get(&it.node)?]));
-        shift(None, [&old.verdict, &new.verdict]).into_iter().chain(controls).collect()
+        let controls = new.listed().into_iter();
+        let controls = controls.filter_map(|(it, was)| Some(shift(new.screen.node(it.node), [was?, &it.verdict])));
+        new.was().map(|was| shift(None, [was, &new.verdict])).into_iter().chain(controls).collect()
     }
 
     pub fn is_looser(&self) -> bool {

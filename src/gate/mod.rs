@@ -12,7 +12,7 @@ mod checking;
 mod decision;
 mod readings;
 pub mod review;
-mod scene;
+pub(crate) mod scene;
 mod ticket;
 mod trace;
 mod words;

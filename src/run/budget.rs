@@ -55,14 +55,7 @@ impl Interruptions {
         }
         self.interrupted += 1;
         *self.rules.entry(decided_by(verdict)).or_default() += 1;
-        // Evidence comes highest tier first, and a lower tier did not decide.
-        let top = verdict.evidence().next().map_or(Tier::None, |found| found.tier);
-        let deciding = verdict.evidence().take_while(|found| found.tier == top);
-        let mut words: Vec<_> =
-            deciding.filter_map(|found| Some((found.word?.into_owned(), found.set.to_owned()))).collect();
-        words.sort();
-        words.dedup();
-        for word in words {
+        for word in deciding_words(verdict) {
             *self.words.entry(word).or_default() += 1;
         }
     }
@@ -112,6 +105,18 @@ impl Interruptions {
             "noisiest_words": Value::from_iter(words),
         })
     }
+}
+
+/// The words that gave the effect, each with its set.
+pub fn deciding_words(verdict: &Verdict) -> Vec<(String, String)> {
+    // Evidence comes highest tier first, and a lower tier did not decide.
+    let top = verdict.evidence().next().map_or(Tier::None, |found| found.tier);
+    let deciding = verdict.evidence().take_while(|found| found.tier == top);
+    let mut words: Vec<_> =
+        deciding.filter_map(|found| Some((found.word?.into_owned(), found.set.to_owned()))).collect();
+    words.sort();
+    words.dedup();
+    words
 }
 
 /// The rule that gave the effect, or the fallback with its cause.

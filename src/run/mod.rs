@@ -2,6 +2,8 @@
 
 pub mod budget;
 #[cfg(feature = "cli")]
+pub(crate) mod changes;
+#[cfg(feature = "cli")]
 pub(crate) mod explain;
 #[cfg(feature = "cli")]
 mod extent;

@@ -29,4 +29,9 @@ pub fn mask_json(verdict: &mut Value, mask: impl Fn(&str) -> String) {
             *text = mask(text);
         }
     }
+    for about in verdict.get_mut("about").and_then(Value::as_array_mut).into_iter().flatten() {
+        if let Some(Value::String(text)) = about.get_mut("text") {
+            *text = mask(text);
+        }
+    }
 }

@@ -176,7 +176,7 @@ pub fn with_operands(program: &Program, expr: ExprId) -> Vec<ExprId> {
 }
 
 /// Stops at `any`, `count` and the like, under which there is a value for each node.
-fn operands(kind: &ExprKind) -> Vec<ExprId> {
+pub(super) fn operands(kind: &ExprKind) -> Vec<ExprId> {
     match kind {
         ExprKind::Not(operand) => vec![*operand],
         ExprKind::And(operands) | ExprKind::Or(operands) => operands.clone(),
@@ -189,7 +189,7 @@ fn operands(kind: &ExprKind) -> Vec<ExprId> {
     }
 }
 
-fn show(value: &Value, value_type: &Type) -> String {
+pub(super) fn show(value: &Value, value_type: &Type) -> String {
     let variant = match (value, value_type) {
         (Value::Number(position), Type::Tier) => Tier::ALL.get(*position as usize).map(Tier::to_string),
         (Value::Number(position), Type::Variants(names)) => names.get(*position as usize).cloned(),

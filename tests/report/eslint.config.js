@@ -6,7 +6,7 @@ const markup = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
 export default [
   js.configs.recommended,
   {
-    files: ["src/run/report/*.js"],
+    files: ["src/run/report/page/*.js"],
     languageOptions: { globals: globals.browser },
     rules: {
       "no-restricted-properties": ["error", ...markup.map((property) => ({ property, message: "Screen text is untrusted." }))],

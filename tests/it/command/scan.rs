@@ -85,3 +85,53 @@ fn a_tap_at_each_listed_point_gets_the_listed_effect_and_target() {
         assert_eq!(tapped["target"]["node"], control["node"], "{file}: {control}");
     }
 }
+
+#[test]
+fn against_an_older_policy_it_lists_what_changed_and_fails_on_what_got_weaker() {
+    let folder = Folder::new();
+    let stricter =
+        "use shop\nsetting only_here = true\nrule no_codes on tap { when target.label is \"apply\", block }\n";
+    folder.write("stricter.policy", format!("{stricter}rule closed on screen {{ when only_here, stop }}"));
+    folder.write("looser.policy", "use shop\nset trusted = true");
+    let transcript = folder.transcript(&[
+        "scan shop.policy checkout.xml --against shop.policy",
+        "scan stricter.policy checkout.xml --against shop.policy",
+        "scan stricter.policy checkout.xml --against looser.policy --set only_here=false",
+        "scan looser.policy checkout.xml --against stricter.policy",
+    ]);
+    insta::assert_snapshot!(transcript);
+
+    let json = folder.run("scan looser.policy checkout.xml --against shop.policy --format json").json();
+    let [control] = json["screens"][0]["controls"].as_array().unwrap().as_slice() else { panic!("{json}") };
+    assert_eq!([&control["was"]["effect"], &control["verdict"]["effect"]], ["confirm", "allow"]);
+    assert_eq!(json["totals"]["changed"], serde_json::json!({"weaker": 1, "stronger": 0}));
+    let json = folder.run("scan shop.policy checkout.xml --against shop.policy --format json").json();
+    assert_eq!((json["screens"].as_array().unwrap().len(), &json["totals"]["screens"]), (0, &1.into()));
+}
+
+#[test]
+fn a_text_that_only_one_policy_holds_has_changed_too() {
+    let folder = Folder::new();
+    let text = serde_json::json!({"text": "Pay", "bounds": [0, 0, 500, 100]});
+    let screen = serde_json::json!({"app": "com.web", "windows": [{"bounds": [0, 0, 1080, 2400], "children": [text]}]});
+    folder.write("page.json", screen.to_string());
+    folder.write("looser.policy", "use shop\nset trusted = true");
+    folder.run("scan looser.policy page.json --against shop.policy").assert(1, "confirm → allow   250,50    “Pay”");
+    folder.run("scan shop.policy page.json --against looser.policy").assert(0, "allow   → confirm 250,50    “Pay”");
+    folder
+        .run("diff shop.policy looser.policy --screens page.json")
+        .assert(1, "“Pay” at 250,50: confirm by ask_first -> allow");
+}
+
+#[test]
+fn what_only_the_older_policy_takes_for_a_secret_stays_hidden() {
+    let folder = Folder::new();
+    let button = serde_json::json!({"text": "Pay STAFF-7731", "clickable": true, "bounds": [0, 0, 500, 100]});
+    let screen =
+        serde_json::json!({"app": "com.web", "windows": [{"bounds": [0, 0, 1080, 2400], "children": [button]}]});
+    folder.write("page.json", screen.to_string());
+    let leaks = r"pattern badge { /STAFF-\d{4}/ }
+        rule leaks on type { when typed has badge, block }";
+    folder.write("old.policy", format!("use shop\nset trusted = true\n{leaks}"));
+    folder.run("scan shop.policy page.json --against old.policy").assert(0, "“Pay •••”");
+}
