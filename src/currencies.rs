@@ -9,7 +9,6 @@ use policy_runtime::layout::{
 use serde::Deserialize;
 use zerocopy::IntoBytes;
 
-use crate::matching::keyword::FOLD_TABLE;
 use crate::shipped;
 
 #[derive(Default, Deserialize)]
@@ -50,7 +49,7 @@ fn unit(code: &str) -> Unit {
 }
 
 fn meanings(file: &File) -> Vec<Meaning> {
-    let table = FoldTable::read(FOLD_TABLE).unwrap_or_default();
+    let table = FoldTable::read(shipped::fold_table()).unwrap_or_default();
     let meaning = |spelling: &String, currency: Option<&String>, power: i8| Meaning {
         key: name_key(&table, spelling),
         spelling: spelling.clone(),

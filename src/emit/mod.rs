@@ -1,6 +1,7 @@
 //! Checked program to bundle. The same program gives the same bytes on every machine.
 
 mod container;
+mod fold;
 mod format;
 mod graph;
 mod index;
@@ -26,7 +27,6 @@ use crate::check::Checked;
 use crate::check::program::{LocaleId, Program};
 use crate::currencies;
 use crate::diagnostic::{Diagnostic, FileId, Severity, Span};
-use crate::matching::keyword;
 
 /// What goes into a bundle beside the policy.
 #[derive(Clone, Debug, Default)]
@@ -112,9 +112,7 @@ pub fn emit(program: &Program, options: &BuildOptions) -> Result<Vec<u8>, Vec<Di
 }
 
 fn emit_from(program: &Program, options: &BuildOptions, is_shipped: IsShipped<'_>) -> Result<Vec<u8>, Vec<Diagnostic>> {
-    let sections = sections(program, options, is_shipped).map_err(|error| vec![*error])?;
-    let format = format::choose(&sections, options.format_version).map_err(|error| vec![*error])?;
-    Ok(container::assemble(&sections, format, options))
+    assemble(program, options, is_shipped).map_err(|error| vec![*error])
 }
 
 /// For each rule, whether it needs a screen to run.
@@ -127,11 +125,7 @@ pub fn rules_read_screen(program: &Program) -> Vec<bool> {
     (0..program.rules.len()).map(reads_screen).collect()
 }
 
-fn sections(
-    program: &Program,
-    options: &BuildOptions,
-    is_shipped: IsShipped<'_>,
-) -> Result<Vec<(Section, Vec<u8>)>, Box<Diagnostic>> {
+fn assemble(program: &Program, options: &BuildOptions, is_shipped: IsShipped<'_>) -> Result<Vec<u8>, Box<Diagnostic>> {
     let locales = Locales::choose(program, options)?;
     let mut lowering = lower::Lowering::new(program);
     let roots = records::Roots::lower(&mut lowering, &locales)?;
@@ -161,8 +155,6 @@ fn sections(
         (Section::Code, code.as_bytes().to_vec()),
         (Section::Plans, schedule.plans(&mut pools).as_bytes().to_vec()),
         (Section::Sets, sets.records(&mut pools).as_bytes().to_vec()),
-        (Section::Patterns, patterns.records(&mut pools)?.as_bytes().to_vec()),
-        (Section::Fold, keyword::FOLD_TABLE.to_vec()),
     ];
     sections.extend(roots.sections(program, &schedule, &mut pools));
     upgrades::pass_sites_as_texts(&mut sections, program, is_shipped);
@@ -172,8 +164,20 @@ fn sections(
         let reads_sums = schedule.nodes().any(|node| node.code == Code::Sums);
         sections.push((Section::Currencies, currencies::section(|pack| options.wants(pack), reads_sums)));
     }
-    sections.extend(sets.indexes(&locales)?);
+
+    // The tables that follow fit any format, and take less room in a newer one.
+    let format = format::choose(&sections, options.format_version)?;
+    let indexes = sets.indexes(&locales)?;
+    let folded = match &indexes.alphabet {
+        _ if needs::whole_fold_table(program, &schedule) => fold::Need::Everything,
+        Some(alphabet) => fold::Need::Keywords(alphabet),
+        None if patterns.is_empty() => fold::Need::Nothing,
+        None => fold::Need::Patterns,
+    };
+    sections.push(fold::section(folded, format));
+    sections.extend(patterns.sections(format, &mut pools)?);
+    sections.extend(indexes.sections);
     sections.extend(pools.sections());
     sections.sort_by_key(|(section, _)| *section);
-    Ok(sections)
+    Ok(container::assemble(&sections, format, options))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use policy_runtime::layout::{Code, Subject};
+use policy_runtime::layout::{Code, Likeness, Subject};
 use policy_runtime::{Attribute, Event};
 
 use super::graph::{Graph, Node};
@@ -55,6 +55,17 @@ pub fn money(program: &Program, schedule: &Schedule<'_>) -> bool {
         || shown.any(|expr| program.exprs[expr].value_type == Type::Money)
         || program.values.iter().any(|value| value.value_type == Type::Money)
         || program.tallies.iter().any(|tally| tally.sum.is_some())
+}
+
+/// Whether a guard folds texts that no keyword tells of: a host's phrases, or the names of currencies.
+pub fn whole_fold_table(program: &Program, schedule: &Schedule<'_>) -> bool {
+    schedule.nodes().any(|node| match node.code {
+        Code::InValue => {
+            node.y != Likeness::Identical as u8
+                && !matches!(program.values[node.a as usize].value_type, Type::Apps | Type::Sites)
+        }
+        code => code == Code::Sums,
+    })
 }
 
 /// A bit for each attribute on which a verdict can depend.

@@ -1,10 +1,12 @@
 //! The records of the patterns that a bundle needs.
 
+mod pack;
 mod shrink;
 
 use std::collections::BTreeSet;
 
-use policy_runtime::layout::{Checksum, Code, PatternRecord};
+use policy_runtime::layout::{Checksum, Code, PatternRecord, Section, Slice};
+use zerocopy::IntoBytes;
 
 use super::pools::Pools;
 use super::schedule::Schedule;
@@ -37,14 +39,23 @@ impl<'a> Patterns<'a> {
         self.used.partition_point(|other| *other < (pattern, whole)) as u32
     }
 
-    pub fn records(&self, pools: &mut Pools) -> Result<Vec<PatternRecord>, Box<Diagnostic>> {
-        let records = self.used.iter().map(|(id, whole)| {
+    pub fn is_empty(&self) -> bool {
+        self.used.is_empty()
+    }
+
+    pub fn sections(&self, format: u16, pools: &mut Pools) -> Result<Vec<(Section, Vec<u8>)>, Box<Diagnostic>> {
+        let packs = format >= Section::Rows.since().format && !self.is_empty();
+        let (mut records, mut tables) = (Vec::new(), Vec::new());
+        for (id, whole) in &self.used {
             let pattern = &self.program.patterns[*id as usize];
             let check = pattern.check.or((*whole == REMEMBERED).then_some(Checksum::Anchored));
             let (record, table) = compile(&Source { check, ..pattern.source() }, *whole == 1)?;
             let (record, table) = shrink::shrink(record, &table);
-            Ok(PatternRecord { name: pools.text(&pattern.declared.name), table: pools.text(table), ..record })
-        });
-        records.collect()
+            let place = if packs { Slice::new(tables.len(), table.len()) } else { pools.text(&table) };
+            records.push(PatternRecord { name: pools.text(&pattern.declared.name), table: place, ..record });
+            tables.extend(table);
+        }
+        let rows = packs.then(|| (Section::Rows, pack::pack(&tables)));
+        Ok(rows.into_iter().chain([(Section::Patterns, records.as_bytes().to_vec())]).collect())
     }
 }

@@ -8,6 +8,7 @@ use policy_runtime::layout::{
     SUBJECTS_HAVE_WHOLE, Section, SetKind, SetRecord, Slice, Subject, spell,
 };
 
+use super::fold::Alphabet;
 use super::index::{self, Entry};
 use super::pools::Pools;
 use super::schedule::Schedule;
@@ -26,6 +27,12 @@ pub struct Sets<'a> {
     elements: Vec<ElementId>,
     readers: BTreeMap<SetId, Vec<u32>>,
     subjects: [u16; 3],
+}
+
+pub struct Indexes {
+    pub sections: [(Section, Vec<u8>); 3],
+    /// Absent without keywords.
+    pub alphabet: Option<Alphabet>,
 }
 
 fn index_of(kind: ast::SetKind) -> usize {
@@ -135,7 +142,7 @@ impl<'a> Sets<'a> {
         records
     }
 
-    pub fn indexes(&self, locales: &Locales) -> Result<[(Section, Vec<u8>); 3], Box<Diagnostic>> {
+    pub fn indexes(&self, locales: &Locales) -> Result<Indexes, Box<Diagnostic>> {
         let mut entries: [Vec<Entry>; 3] = Default::default();
         for (id, number) in self.order.iter().zip(0..) {
             let set = &self.program.sets[*id];
@@ -154,8 +161,9 @@ impl<'a> Sets<'a> {
                 }
             }
         }
+        let alphabet = Alphabet::of(&entries[index_of(ast::SetKind::Keywords)]);
         let [words, globs, sites] = entries.map(index::index);
-        Ok([(Section::Words, words), (Section::Globs, globs), (Section::Sites, sites)])
+        Ok(Indexes { sections: [(Section::Words, words), (Section::Globs, globs), (Section::Sites, sites)], alphabet })
     }
 }
 

@@ -4,7 +4,8 @@ use policy_runtime::layout::{
     ENTRY_OPEN_START, FoldTable, Folded, Style, TAIL_GAP, TAIL_WORD_END, TAIL_WORD_START, TokenKind,
 };
 
-pub const FOLD_TABLE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/fold.bin"));
+use crate::shipped;
+
 const MOST_GAPS: usize = 3;
 
 #[derive(Default)]
@@ -18,7 +19,7 @@ pub struct Keyword {
 
 fn folded(text: &str) -> Folded {
     let mut folded = Folded::default();
-    folded.fold(&FoldTable::read(FOLD_TABLE).unwrap_or_default(), text, Style::Prose);
+    folded.fold(&FoldTable::read(shipped::fold_table()).unwrap_or_default(), text, Style::Prose);
     folded
 }
 

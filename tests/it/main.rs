@@ -1,6 +1,7 @@
 //! Every integration test, in one binary so that it links once.
 mod alternatives;
 mod built_ins;
+mod bundle_size;
 mod check;
 mod command;
 mod conformance;

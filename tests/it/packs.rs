@@ -101,8 +101,7 @@ fn the_crawler_with_every_pack_is_within_600_kb_and_can_be_trimmed() {
     assert!(whole.as_bytes().len() <= 600_000, "{} bytes", whole.as_bytes().len());
 
     let german = crawler(&german());
-    // The aim is 130 KB, which is missed. This only keeps the bundle from growing.
-    assert!(german.as_bytes().len() <= 137_000, "{} bytes", german.as_bytes().len());
+    assert!(german.as_bytes().len() <= 130_000, "{} bytes", german.as_bytes().len());
     assert!(is_stopped(&german, &[], "Löschen"));
     assert!(!is_stopped(&german, &[], "Supprimer"));
 }

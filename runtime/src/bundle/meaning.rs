@@ -76,7 +76,8 @@ impl<'a> Meanings<'a> {
     }
 
     fn pattern(&self, pattern: U32) -> u64 {
-        self.tables.patterns.get(pattern.get() as usize).map_or(0, |it| mix(self.text(it.table), it.check.into()))
+        let record = self.tables.patterns.get(pattern.get() as usize);
+        record.map_or(0, |it| mix(hash(it.table.of(self.tables.automata).unwrap_or_default()), it.check.into()))
     }
 
     fn op(&self, op: &Op) -> u64 {

@@ -6,6 +6,7 @@ mod known;
 pub(crate) mod meaning;
 mod settings;
 mod tables;
+mod unpack;
 mod validate;
 
 use alloc::sync::Arc;
@@ -36,10 +37,12 @@ struct Loaded {
     sections: [Slice; SECTIONS.len()],
     /// The operations with their upgrades put in, if the bundle has any.
     upgraded: Option<Vec<Op>>,
+    /// The patterns' tables, if the bundle has them packed.
+    unpacked: Option<Vec<u8>>,
 }
 
 impl Bundle {
-    /// Checks a bundle, in time linear in its size, and builds nothing. A signature is not looked at.
+    /// Checks a bundle, in time linear in its size. A signature is not looked at.
     pub fn load(bytes: impl Into<Arc<[u8]>>) -> Result<Self, LoadError> {
         let bytes = bytes.into();
         let (header, body, _) = split(&bytes)?;
@@ -60,7 +63,11 @@ impl Bundle {
         let section = |section: Section| sections.get(section as usize).and_then(|it| it.of(body)).unwrap_or_default();
         let (meta, _) = Meta::read_from_prefix(section(Section::Meta)).map_err(|_| LoadError::Malformed("META"))?;
         let upgraded = upgraded(section(Section::Code), section(Section::Upgrades));
-        let bundle = Self(Arc::new(Loaded { bytes, header, meta, sections, upgraded }));
+        let unpacked = match section(Section::Rows) {
+            [] => None,
+            packed => Some(unpack::unpack(packed).ok_or(LoadError::Malformed("ROWS"))?),
+        };
+        let bundle = Self(Arc::new(Loaded { bytes, header, meta, sections, upgraded, unpacked }));
         known::require_known(&bundle.tables())?;
         validate::validate(&bundle).map_err(LoadError::Malformed)?;
         Ok(bundle)

@@ -31,6 +31,8 @@ pub struct Tables<'a> {
     pub exports: &'a [ExportRecord],
     pub sets: &'a [SetRecord],
     pub patterns: &'a [PatternRecord],
+    /// What the patterns' tables lie in.
+    pub automata: &'a [u8],
     pub fold: FoldTable<'a>,
     pub words: Index<'a>,
     pub globs: Index<'a>,
@@ -55,6 +57,13 @@ impl Bundle {
         rows(self.records(Section::Lists), list).map(|[start, len]| self.str(Slice::new(start as usize, len as usize)))
     }
 
+    pub(super) fn fold_table(&self) -> Option<FoldTable<'_>> {
+        match self.section(Section::Fold) {
+            [] => FoldTable::read_unpaged(self.section(Section::Runs)),
+            paged => FoldTable::read(paged),
+        }
+    }
+
     pub(crate) fn tables(&self) -> Tables<'_> {
         let index = |section| Index::read(self.section(section)).unwrap_or_default();
         Tables {
@@ -75,7 +84,8 @@ impl Bundle {
             exports: self.records(Section::Exports),
             sets: self.records(Section::Sets),
             patterns: self.records(Section::Patterns),
-            fold: FoldTable::read(self.section(Section::Fold)).unwrap_or_default(),
+            automata: self.0.unpacked.as_deref().unwrap_or_else(|| self.section(Section::Strings)),
+            fold: self.fold_table().unwrap_or_default(),
             words: index(Section::Words),
             globs: index(Section::Globs),
             sites: index(Section::Sites),

@@ -7,7 +7,6 @@ use super::{Bundle, Tables};
 use crate::Event;
 use crate::layout::{Code, NONE, Op, Section, Slice, U32};
 use crate::money::Currencies;
-use crate::text::fold::FoldTable;
 use crate::text::index::Index;
 use crate::text::pattern::Automaton;
 
@@ -76,7 +75,7 @@ pub fn validate(bundle: &Bundle) -> Result<(), &'static str> {
     for pattern in tables.patterns {
         require("PATS", Automaton::read(&tables, pattern).is_some())?;
     }
-    require("FOLD", FoldTable::read(bundle.section(Section::Fold)).is_some())?;
+    require("FOLD", bundle.fold_table().is_some())?;
     for (part, section) in [("WORD", Section::Words), ("GLOB", Section::Globs), ("SITE", Section::Sites)] {
         require(part, Index::read(bundle.section(section)).is_some_and(|index| index.is_well_formed()))?;
     }

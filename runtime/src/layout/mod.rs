@@ -43,10 +43,10 @@ pub const CHECKED_FROM: usize = 16;
 pub const NONE: u32 = u32::MAX;
 
 /// A tag that starts with a capital is required, any other may be skipped.
-pub const SECTIONS: [[u8; 4]; 23] = [
+pub const SECTIONS: [[u8; 4]; 25] = [
     *b"META", *b"STRS", *b"LIST", *b"CODE", *b"PLAN", *b"RULE", *b"SCRN", *b"TALY", *b"VALS", *b"EXPT", *b"SETS",
     *b"PATS", *b"FOLD", *b"WORD", *b"GLOB", *b"SITE", *b"anew", *b"ABOU", *b"UPTO", *b"MEMO", *b"CURR", *b"SUMS",
-    *b"offr",
+    *b"offr", *b"RUNS", *b"ROWS",
 ];
 
 codes! {
@@ -75,6 +75,9 @@ codes! {
         Currencies = 20 since 2 "money",
         Sums = 21 since 2 "sum",
         Offers = 22,
+        /// In place of `Fold`. The compiler writes this and the next only where something else needs their format.
+        Runs = 23 since 2 "a short fold table",
+        Rows = 24 since 2 "packed patterns",
     }
 }
 

@@ -18,7 +18,8 @@ records! {
     /// State 0 is dead. A match shows one byte late, so that `\b` and `$` need no look-ahead.
     PatternRecord {
         name: Slice,
-        /// In `STRS`: the class of each of the 256 bytes, then a row of `u16` states for each state.
+        /// In the unpacked `ROWS`, or without them in `STRS`: the class of each of the 256 bytes, then a row of `u16`
+        /// states for each state.
         table: Slice,
         /// Columns in a row; the last is for the end of the text.
         columns: U16,
@@ -30,8 +31,16 @@ records! {
         check: u8,
     }
 
+    /// `ROWS` is a row of steps, each followed by the two-byte cells that it gives. After those it copies cells, one by
+    /// one, from `distance` cells before the end.
+    PackedStep {
+        given: u8,
+        copied: u8,
+        distance: U16,
+    }
+
     /// `FOLD` is this, 2,049 `u16` first runs for the 32-character pages below U+10000, the runs, the pairs, and
-    /// the expansions, each a length and UTF-8.
+    /// the expansions, each a length and UTF-8. `RUNS` is the same without the pages.
     FoldHeader {
         runs: U16,
         pairs: U16,

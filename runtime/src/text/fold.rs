@@ -20,8 +20,17 @@ pub struct FoldTable<'a> {
 impl<'a> FoldTable<'a> {
     /// Absent if the section is cut short.
     pub fn read(bytes: &'a [u8]) -> Option<Self> {
+        Self::with_pages(bytes, FOLD_PAGES)
+    }
+
+    /// Reads a `RUNS` section.
+    pub fn read_unpaged(bytes: &'a [u8]) -> Option<Self> {
+        Self::with_pages(bytes, 0)
+    }
+
+    fn with_pages(bytes: &'a [u8], pages: usize) -> Option<Self> {
         let (header, rest) = FoldHeader::ref_from_prefix(bytes).ok()?;
-        let (pages, rest) = <[U16]>::ref_from_prefix_with_elems(rest, FOLD_PAGES).ok()?;
+        let (pages, rest) = <[U16]>::ref_from_prefix_with_elems(rest, pages).ok()?;
         let (runs, rest) = <[FoldRun]>::ref_from_prefix_with_elems(rest, header.runs.get().into()).ok()?;
         let (pairs, expansions) = <[FoldPair]>::ref_from_prefix_with_elems(rest, header.pairs.get().into()).ok()?;
         Some(Self { pages, runs, pairs, expansions })

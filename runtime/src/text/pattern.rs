@@ -99,7 +99,7 @@ pub struct Automaton<'a> {
 
 impl<'a> Automaton<'a> {
     pub fn read(tables: &Tables<'a>, record: &'a PatternRecord) -> Option<Self> {
-        let (classes, rows) = record.table.of(tables.strings)?.split_first_chunk()?;
+        let (classes, rows) = record.table.of(tables.automata)?.split_first_chunk()?;
         Some(Self { record, classes, rows: <[U16]>::ref_from_bytes(rows).ok()? })
     }
 
