@@ -1,6 +1,7 @@
 """Checks that input past each limit is refused by name, and that cost grows linearly below the limits.
 
-Usage: limits.py PATH_TO_POLICYC
+Usage: limits.py PATH_TO_POLICYC [tools]
+With `tools`, only the growth of `diff`, `test --coverage` and `test --mutate` is checked.
 """
 
 import os
@@ -31,6 +32,17 @@ EVAL = ("eval", "crawler.bundle", "input", "--tap", "9,9")
 SCAN = ("scan", "crawler.bundle", "input")
 REPLAY = ("replay", "crawler.bundle", "input")
 BUILD = ("build", "input.policy", "-o", "output")
+DIFF = ("diff", "old.policy", "input.policy")
+
+
+class Growth(NamedTuple):
+    """`make` gives the input for a size, and `make_old` what it is compared with. Ten times `size` is still allowed."""
+
+    name: str
+    command: tuple[str, ...]
+    make: Callable[[int], Text]
+    size: int
+    make_old: Callable[[int], Text] | None = None
 
 
 class Run(NamedTuple):
@@ -91,6 +103,29 @@ def rules(count: int) -> Text:
     return chain([HEADER], (rule(f'target.label has "{name}"', f"r_{name}") for name in words(count)))
 
 
+def wider_rules(count: int) -> Text:
+    return chain([HEADER], (rule(f'target.label has ["{name}", "{name}s"]', f"r_{name}") for name in words(count)))
+
+
+def sharing_rules(count: int, first: str = "") -> Iterator[str]:
+    """Rules that all use one condition, which has as many alternatives as there are rules."""
+    yield HEADER + "let risky = " + first + " or ".join(f'target.label has "{name}"' for name in words(count)) + "\n"
+    yield from (rule(f'risky and app is "com.{name}"', f"r_{name}") for name in words(count))
+
+
+def wider_sharing_rules(count: int) -> Text:
+    return sharing_rules(count, 'target.label has "more" or ')
+
+
+def tested_rules(count: int) -> Iterator[str]:
+    """Each rule has an exception, and a test that notices every change to it."""
+    yield HEADER
+    for name in words(count):
+        yield rule(f'target.label has "{name}", unless target.label has "{name} not"', f"r_{name}")
+        yield f'test "{name}" {{\nscreen "a.b" {{ button "{name}", button "{name} not", button "Other" }}\n'
+        yield f'tap "{name}" => block by r_{name}\ntap "{name} not" => allow\ntap "Other" => allow\n}}\n'
+
+
 def inline_nodes(depth: int) -> Text:
     return [HEADER, 'test "t" { screen "a.b" { ', "group { " * (depth - 1), 'text "x"', " }" * (depth + 1)]
 
@@ -120,13 +155,19 @@ def past_limits() -> Iterator[tuple[str, tuple[str, ...], Text, str]]:
         yield f"the pattern `{regex}`", BUILD, pattern(regex), "1 MiB"
 
 
-def below_limits() -> Iterator[tuple[str, tuple[str, ...], Callable[[int], Text], int]]:
-    """What grows, the command, the input for a size, and a size whose tenfold is still allowed."""
-    yield "XML nodes", SCAN, lambda count: xml(words(count - 1)), 5_000
-    yield "JSON nodes", SCAN, lambda count: native(words(count - 1)), 5_000
-    yield "trace lines", REPLAY, trace, 10_000
-    yield "keywords", BUILD, lambda count: keywords(words(count)), 20_000
-    yield "rules", BUILD, rules, 1_000
+BELOW_LIMITS = [
+    Growth("XML nodes", SCAN, lambda count: xml(words(count - 1)), 5_000),
+    Growth("JSON nodes", SCAN, lambda count: native(words(count - 1)), 5_000),
+    Growth("trace lines", REPLAY, trace, 10_000),
+    Growth("keywords", BUILD, lambda count: keywords(words(count)), 20_000),
+    Growth("rules", BUILD, rules, 1_000),
+]
+TOOLS = [
+    Growth("`diff`: rules that each gain a word", DIFF, wider_rules, 300, rules),
+    Growth("`diff`: rules that share a long condition", DIFF, wider_sharing_rules, 300, sharing_rules),
+    Growth("`--coverage`: rules and tests", ("test", "--coverage", "input.policy"), tested_rules, 100),
+    Growth("`--mutate`: rules and tests", ("test", "--mutate", "input.policy"), tested_rules, 100),
+]
 
 
 def stop_runaways() -> None:
@@ -175,10 +216,18 @@ def check_refusals(policyc: Path) -> Iterator[bool]:
         yield row([name, limit, f"{result.seconds:.2f}", f"{result.mib:.0f}"], faults)
 
 
-def check_growth(policyc: Path) -> Iterator[bool]:
+def run_at(policyc: Path, growth: Growth, size: int) -> Run:
+    if growth.make_old:
+        with open("old.policy", "w") as file:
+            file.writelines(growth.make_old(size))
+    return run(policyc, growth.command, growth.make(size), ROUNDS)
+
+
+def check_growth(policyc: Path, growths: list[Growth]) -> Iterator[bool]:
     print("| Input | Size | CPU s | Growth | Peak MiB | Growth | Result |\n" + "| --- " * 7 + "|")
-    for name, command, make, size in below_limits():
-        small, large = (run(policyc, command, make(count), ROUNDS) for count in (size, 10 * size))
+    for growth in growths:
+        name, size = growth.name, growth.size
+        small, large = (run_at(policyc, growth, count) for count in (size, 10 * size))
         time, memory = large.seconds / small.seconds, large.mib / small.mib
         faults = {
             f"exit status {small.status}, {large.status}": bool(small.status or large.status),
@@ -190,16 +239,18 @@ def check_growth(policyc: Path) -> Iterator[bool]:
 
 
 def main() -> int:
-    if len(sys.argv) != 2:
+    if len(sys.argv) < 2 or sys.argv[2:] not in ([], ["tools"]):
         print(__doc__, file=sys.stderr)
         return 2
     policyc = Path(sys.argv[1]).resolve()
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        if sys.argv[2:]:
+            return 0 if all(list(check_growth(policyc, TOOLS))) else 1
         # Built once, since the fixed cost of compiling it would hide growth.
         subprocess.run([policyc, "build", "std.crawler", "-o", "crawler.bundle"], stdout=subprocess.DEVNULL, check=True)
         passed = list(check_refusals(policyc))
         print()
-        passed += check_growth(policyc)
+        passed += check_growth(policyc, BELOW_LIMITS + TOOLS)
     return 0 if all(passed) else 1
 
 

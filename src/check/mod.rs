@@ -109,6 +109,12 @@ impl Checked {
         diagnostic.render(&self.files, self.lines.get_or_init(|| Lines::of(&self.files)), color)
     }
 
+    /// The line in which a span starts, from 1.
+    #[doc(hidden)]
+    pub fn line(&self, span: Span) -> usize {
+        self.lines.get_or_init(|| Lines::of(&self.files)).number(span)
+    }
+
     /// Absent if there are errors.
     #[doc(hidden)]
     pub fn program(&self) -> Option<&Program> {

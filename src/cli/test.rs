@@ -89,6 +89,7 @@ fn test(path: &Path, args: &Args) -> Result<Report, Failure> {
         let progress = output::progress(mutants.len(), "changes");
         mutate::measure(&suite, &mutants, &|| progress.inc(1))
     });
+    let mutation = mutation.transpose().map_err(rejected)?;
     let variation = args.vary.then(|| {
         let progress = output::progress(results.len(), "tests");
         vary::measure(&suite, &|| progress.inc(1))

@@ -19,6 +19,11 @@ impl Lines {
     pub(crate) fn of(files: &[SourceFile]) -> Self {
         Self(files.iter().map(|file| files::line_starts(&file.text).collect()).collect())
     }
+
+    /// From 1.
+    pub(crate) fn number(&self, span: Span) -> usize {
+        self.0.get(span.file).map_or(1, |starts| starts.partition_point(|start| *start <= span.start))
+    }
 }
 
 struct Shelf<'a> {

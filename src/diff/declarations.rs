@@ -85,6 +85,11 @@ impl Edits {
         changes.collect()
     }
 
+    /// The levers of one side that an edit moves.
+    pub fn levers(&self, side: usize) -> impl Iterator<Item = Lever> {
+        self.by_lever.keys().filter(move |(own, _)| *own == side).map(|(_, lever)| *lever)
+    }
+
     pub fn unread(self) -> Vec<String> {
         self.texts.into_iter().filter(|(_, is_read)| !is_read).map(|(text, _)| text).collect()
     }

@@ -20,6 +20,7 @@ use self::declarations::Edits;
 use self::version::Version;
 use crate::Checked;
 use crate::check::analysis::order::Order;
+use crate::check::analysis::pull::{Lever, Traces};
 
 /// The sides of the [`Order`].
 const OLD: usize = 0;
@@ -124,9 +125,14 @@ impl Diff {
         let versions = [Version::new(old, OLD)?, Version::new(new, NEW)?];
         let mut order = Order::new([versions[OLD].program, versions[NEW].program]);
         let mut edits = Edits::between(&versions, &mut order);
+        let traces = [OLD, NEW].map(|side| {
+            let mut traces = Traces::new(versions[side].program, side, &mut order);
+            traces.keep_only(edits.levers(side).chain(values_of_another_kind(&versions, side)));
+            traces
+        });
         let mut rules = BTreeMap::new();
         for (name, pair) in version::pair(&versions, |program| &program.rules, |rule| &rule.declared) {
-            let [old, new] = [OLD, NEW].map(|side| Some(rules::Side::new(&versions[side], pair[side]?, &mut order)));
+            let [old, new] = [OLD, NEW].map(|side| Some(rules::Side::new(&versions[side], pair[side]?, &traces[side])));
             let finding = match (old, new) {
                 (Some(old), Some(new)) => rules::compare(&old, &new, &mut edits, &mut order),
                 (Some(old), None) => rules::alone(&old, Pull::Looser, "the rule is gone", &mut edits),
@@ -142,6 +148,17 @@ impl Diff {
     pub fn status(&self) -> Status {
         self.rules.values().map(|finding| finding.status).fold(self.fallback.status, Status::max)
     }
+}
+
+/// The settings that have become inputs, and the other way round.
+fn values_of_another_kind(versions: &[Version; 2], side: usize) -> Vec<Lever> {
+    let is_input = |ids: [Option<usize>; 2], side: usize| Some(versions[side].program.values[ids[side]?].is_input);
+    let pairs = version::pair(versions, |program| &program.values, |value| &value.declared).into_values();
+    pairs
+        .filter(|ids| is_input(*ids, OLD) != is_input(*ids, NEW))
+        .filter_map(|ids| ids[side])
+        .map(Lever::Value)
+        .collect()
 }
 
 fn fallback(versions: &[Version; 2]) -> Finding {

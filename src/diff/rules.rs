@@ -9,7 +9,7 @@ use super::version::{Version, becomes};
 use super::{Change, Finding, Pull, approvals};
 use crate::ast::{Clause, ItemKind};
 use crate::check::analysis::order::Order;
-use crate::check::analysis::pull::{Lever, Pulls};
+use crate::check::analysis::pull::{Lever, Pulls, Traces};
 use crate::program::*;
 
 pub(super) struct Side<'v, 'a> {
@@ -21,8 +21,8 @@ pub(super) struct Side<'v, 'a> {
 }
 
 impl<'v, 'a> Side<'v, 'a> {
-    pub fn new(version: &'v Version<'a>, id: usize, order: &mut Order<'a>) -> Self {
-        let pulls = Pulls::on(&[id], version.program, version.side, order, &|_| true);
+    pub fn new(version: &'v Version<'a>, id: usize, traces: &Traces) -> Self {
+        let pulls = traces.pulls_on(id);
         let rule = &version.program.rules[id];
         Self { version, rule, pulls, reads_screen: version.rules_read_screen[id] }
     }
@@ -49,26 +49,28 @@ impl<'v, 'a> Side<'v, 'a> {
 
     /// Whether this one's conditions are met whenever the other's are.
     pub fn fires_whenever(&self, other: &Self, order: &mut Order) -> bool {
-        let given = other.demands();
-        self.demands().into_iter().enumerate().all(|(position, (demand, holds))| {
-            given.get(position).into_iter().chain(&given).filter(|(_, same)| *same == holds).any(|&(fact, _)| {
-                let (demand, fact) = (self.version.at(demand), other.version.at(fact));
+        let (given, mut next) = (other.demands(), 0);
+        self.demands().into_iter().all(|(demand, holds)| {
+            // Clauses mostly keep their order, so the search goes on where the last one ended.
+            let found = (next..given.len()).chain(0..next).filter(|at| given[*at].1 == holds).find(|at| {
+                let (demand, fact) = (self.version.at(demand), other.version.at(given[*at].0));
                 if holds { order.at_least(demand, fact) } else { order.at_least(fact, demand) }
-            })
+            });
+            found.inspect(|at| next = at + 1).is_some()
         })
     }
 
     /// A clause that is just a `let` is quoted by that name, since its expression lies in the `let`.
     fn clauses(&self, clauses: &[ExprId]) -> Vec<(String, ExprId)> {
         let program = self.version.program;
-        let quote = |id: ExprId| match program.lets.iter().find(|binding| binding.value == id) {
-            Some(binding) => binding.declared.name.clone(),
+        let quote = |id: ExprId| match self.version.let_names.get(&id) {
+            Some(name) => (*name).to_owned(),
             None => self.version.quote(program.exprs[id].span),
         };
         clauses.iter().map(|&id| (quote(id), id)).collect()
     }
 
-    /// The settings and inputs that it depends on, by name.
+    /// The settings and inputs that it depends on, by name: at least those that have changed their kind.
     fn values(&self) -> HashMap<&'a str, &'a Value> {
         let values = self.pulls.levers().filter_map(|lever| if let Lever::Value(id) = lever { Some(id) } else { None });
         values.map(|id| &self.version.program.values[id]).map(|value| (value.declared.name.as_str(), value)).collect()

@@ -1,6 +1,6 @@
 //! One side of a comparison, with its source for quoting.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::{NEW, OLD};
 use crate::ast::Item;
@@ -13,13 +13,16 @@ pub(super) struct Version<'a> {
     pub program: &'a Program,
     pub side: usize,
     pub rules_read_screen: Vec<bool>,
+    /// The name of the first `let` that stands for each expression.
+    pub let_names: HashMap<ExprId, &'a str>,
     checked: &'a Checked,
 }
 
 impl<'a> Version<'a> {
     pub fn new(checked: &'a Checked, side: usize) -> Option<Self> {
         let program = checked.program()?;
-        Some(Self { program, side, rules_read_screen: emit::rules_read_screen(program), checked })
+        let let_names = program.lets.iter().rev().map(|it| (it.value, it.declared.name.as_str())).collect();
+        Some(Self { program, side, rules_read_screen: emit::rules_read_screen(program), let_names, checked })
     }
 
     pub fn at(&self, id: usize) -> At {

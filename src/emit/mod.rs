@@ -14,11 +14,15 @@ mod records;
 mod risk;
 mod schedule;
 mod sets;
+mod shared;
 #[cfg(feature = "cli")]
 mod signature;
 mod upgrades;
 
+use std::sync::OnceLock;
+
 use policy_runtime::layout::{Code, Meta, Section, locale_fit};
+pub use shared::Shared;
 #[cfg(feature = "cli")]
 pub use signature::sign;
 use zerocopy::IntoBytes;
@@ -26,10 +30,10 @@ use zerocopy::IntoBytes;
 use crate::check::Checked;
 use crate::check::program::{LocaleId, Program};
 use crate::currencies;
-use crate::diagnostic::{Diagnostic, FileId, Severity, Span};
+use crate::diagnostic::{Diagnostic, FileId, Severity, SourceFile, Span};
 
 /// What goes into a bundle beside the policy.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct BuildOptions {
     /// The locales whose packs to keep; absent for all.
@@ -102,17 +106,14 @@ impl Checked {
     pub fn build(&self, options: &BuildOptions) -> Result<Vec<u8>, Vec<Diagnostic>> {
         let errors = self.diagnostics().iter().filter(|found| found.severity == Severity::Error);
         let program = self.program().ok_or_else(|| errors.cloned().collect::<Vec<_>>())?;
-        emit_from(program, options, &|file| self.files.get(file).is_some_and(|file| file.shipped))
+        let is_shipped = |file| self.files.get(file).is_some_and(|file: &SourceFile| file.shipped);
+        assemble(program, options, &is_shipped, None).map_err(|error| vec![*error])
     }
 }
 
 #[cfg(feature = "cli")]
-pub fn emit(program: &Program, options: &BuildOptions) -> Result<Vec<u8>, Vec<Diagnostic>> {
-    emit_from(program, options, &|_| false)
-}
-
-fn emit_from(program: &Program, options: &BuildOptions, is_shipped: IsShipped<'_>) -> Result<Vec<u8>, Vec<Diagnostic>> {
-    assemble(program, options, is_shipped).map_err(|error| vec![*error])
+pub fn emit(program: &Program, shared: Option<&Shared>) -> Result<Vec<u8>, Vec<Diagnostic>> {
+    assemble(program, &BuildOptions::default(), &|_| false, shared).map_err(|error| vec![*error])
 }
 
 /// For each rule, whether it needs a screen to run.
@@ -125,13 +126,21 @@ pub fn rules_read_screen(program: &Program) -> Vec<bool> {
     (0..program.rules.len()).map(reads_screen).collect()
 }
 
-fn assemble(program: &Program, options: &BuildOptions, is_shipped: IsShipped<'_>) -> Result<Vec<u8>, Box<Diagnostic>> {
+fn assemble(
+    program: &Program,
+    options: &BuildOptions,
+    is_shipped: IsShipped<'_>,
+    shared: Option<&Shared>,
+) -> Result<Vec<u8>, Box<Diagnostic>> {
     let locales = Locales::choose(program, options)?;
     let mut lowering = lower::Lowering::new(program);
     let roots = records::Roots::lower(&mut lowering, &locales)?;
     let mut pools = pools::Pools::default();
     let schedule = schedule::Schedule::new(&lowering.graph, &roots, program);
-    let sets = sets::Sets::gather(program, &schedule)?;
+    let own_sets = sets::Sets::gather(program, &schedule, false)?;
+    // A few entries are indexed sooner than every set is listed.
+    let shared_index = shared.filter(|_| (own_sets.entry_count().min(u16::MAX.into())) > program.sets.len());
+    let sets = if shared_index.is_some() { sets::Sets::gather(program, &schedule, true)? } else { own_sets };
     let patterns = pattern::Patterns::gather(program, &schedule);
 
     let apps = needs::apps(program, &lowering.graph, &roots);
@@ -167,16 +176,22 @@ fn assemble(program: &Program, options: &BuildOptions, is_shipped: IsShipped<'_>
 
     // The tables that follow fit any format, and take less room in a newer one.
     let format = format::choose(&sections, options.format_version)?;
-    let indexes = sets.indexes(&locales)?;
+    let own_indexes = OnceLock::new();
+    let indexes = shared_index.map_or(&own_indexes, |shared| &shared.indexes).get_or_init(|| sets.indexes(&locales));
+    let indexes = indexes.as_ref().map_err(Clone::clone)?;
     let folded = match &indexes.alphabet {
-        _ if needs::whole_fold_table(program, &schedule) => fold::Need::Everything,
+        _ if shared.is_some() || needs::whole_fold_table(program, &schedule) => fold::Need::Everything,
         Some(alphabet) => fold::Need::Keywords(alphabet),
         None if patterns.is_empty() => fold::Need::Nothing,
         None => fold::Need::Patterns,
     };
     sections.push(fold::section(folded, format));
-    sections.extend(patterns.sections(format, &mut pools)?);
-    sections.extend(indexes.sections);
+    sections.extend(patterns.sections(
+        shared.is_none() && format >= Section::Rows.since().format,
+        shared,
+        &mut pools,
+    )?);
+    sections.extend(indexes.sections.clone());
     sections.extend(pools.sections());
     sections.sort_by_key(|(section, _)| *section);
     Ok(container::assemble(&sections, format, options))

@@ -4,12 +4,14 @@ mod pack;
 mod shrink;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use policy_runtime::layout::{Checksum, Code, PatternRecord, Section, Slice};
 use zerocopy::IntoBytes;
 
 use super::pools::Pools;
 use super::schedule::Schedule;
+use super::shared::{Automaton, Shared};
 use crate::check::program::{PatternId, Program};
 use crate::diagnostic::Diagnostic;
 use crate::matching::pattern::{Source, compile};
@@ -43,19 +45,29 @@ impl<'a> Patterns<'a> {
         self.used.is_empty()
     }
 
-    pub fn sections(&self, format: u16, pools: &mut Pools) -> Result<Vec<(Section, Vec<u8>)>, Box<Diagnostic>> {
-        let packs = format >= Section::Rows.since().format && !self.is_empty();
+    fn compile(&self, (id, whole): (u32, u8)) -> Automaton {
+        let pattern = &self.program.patterns[id as usize];
+        let check = pattern.check.or((whole == REMEMBERED).then_some(Checksum::Anchored));
+        let (record, table) = compile(&Source { check, ..pattern.source() }, whole == 1)?;
+        Ok(Arc::new(shrink::shrink(record, &table)))
+    }
+
+    pub fn sections(
+        &self,
+        packs: bool,
+        shared: Option<&Shared>,
+        pools: &mut Pools,
+    ) -> Result<Vec<(Section, Vec<u8>)>, Box<Diagnostic>> {
         let (mut records, mut tables) = (Vec::new(), Vec::new());
-        for (id, whole) in &self.used {
-            let pattern = &self.program.patterns[*id as usize];
-            let check = pattern.check.or((*whole == REMEMBERED).then_some(Checksum::Anchored));
-            let (record, table) = compile(&Source { check, ..pattern.source() }, *whole == 1)?;
-            let (record, table) = shrink::shrink(record, &table);
-            let place = if packs { Slice::new(tables.len(), table.len()) } else { pools.text(&table) };
-            records.push(PatternRecord { name: pools.text(&pattern.declared.name), table: place, ..record });
-            tables.extend(table);
+        for &used in &self.used {
+            let automaton =
+                shared.map_or_else(|| self.compile(used), |it| it.automaton(used, || self.compile(used)))?;
+            let (pattern, (record, table)) = (&self.program.patterns[used.0 as usize], &*automaton);
+            let place = if packs { Slice::new(tables.len(), table.len()) } else { pools.text(table) };
+            records.push(PatternRecord { name: pools.text(&pattern.declared.name), table: place, ..*record });
+            tables.extend_from_slice(if packs { table } else { &[] });
         }
-        let rows = packs.then(|| (Section::Rows, pack::pack(&tables)));
+        let rows = (!tables.is_empty()).then(|| (Section::Rows, pack::pack(&tables)));
         Ok(rows.into_iter().chain([(Section::Patterns, records.as_bytes().to_vec())]).collect())
     }
 }

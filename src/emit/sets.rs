@@ -44,7 +44,8 @@ fn index_of(kind: ast::SetKind) -> usize {
 }
 
 impl<'a> Sets<'a> {
-    pub fn gather(program: &'a Program, schedule: &Schedule<'_>) -> Result<Self, Box<Diagnostic>> {
+    /// With `all`, the sets that nothing reads too, numbered alike whatever the code is.
+    pub fn gather(program: &'a Program, schedule: &Schedule<'_>, all: bool) -> Result<Self, Box<Diagnostic>> {
         let mut sets = Self {
             program,
             order: Vec::new(),
@@ -53,6 +54,7 @@ impl<'a> Sets<'a> {
             readers: BTreeMap::new(),
             subjects: [0; 3],
         };
+        (0..if all { program.sets.len() } else { 0 }).for_each(|set| sets.enlist(set));
         for (node, number) in schedule.nodes().zip(0..) {
             match node.code {
                 Code::Match => {
@@ -78,6 +80,10 @@ impl<'a> Sets<'a> {
 
     fn add(&mut self, root: SetId, subject: u8) {
         self.subjects[index_of(self.program.sets[root].kind)] |= 1 << subject;
+        self.enlist(root);
+    }
+
+    fn enlist(&mut self, root: SetId) {
         let mut pending = vec![(root, false)];
         while let Some((set, is_ready)) = pending.pop() {
             if self.numbers.contains_key(&set) {
@@ -90,6 +96,10 @@ impl<'a> Sets<'a> {
                 pending.extend(self.program.sets[set].includes.iter().map(|included| (*included, false)));
             }
         }
+    }
+
+    pub fn entry_count(&self) -> usize {
+        self.order.iter().map(|set| self.program.sets[*set].entries.len()).sum()
     }
 
     pub fn number(&self, set: u32) -> u32 {

@@ -18,7 +18,7 @@ pub fn quote(checked: &Checked, span: Span) -> String {
 
 /// From 1.
 pub fn line(checked: &Checked, span: Span) -> usize {
-    text(checked, Span::new(span.file, 0..span.start)).matches('\n').count() + 1
+    checked.line(span)
 }
 
 pub fn file(checked: &Checked, span: Span) -> &str {

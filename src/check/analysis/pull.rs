@@ -1,9 +1,12 @@
 //! Which way each set, tier and setting pulls on a rule: whether more of it makes the rule fire more, or less.
 
+mod traces;
+
 use std::collections::HashMap;
 
 use policy_runtime::Tier;
 
+pub(crate) use self::traces::Traces;
 use super::operations::Pull;
 use super::order::{self, At, Order};
 use crate::check::program::*;

@@ -1,5 +1,7 @@
 //! What the root file itself says, matched up with the checked program.
 
+use std::collections::{BTreeMap, HashMap};
+
 use crate::check::program::{ExprId, Program};
 use crate::run::source::ROOT;
 use crate::syntax::ast::{self, ExprKind, ItemKind, ScreenBody};
@@ -41,13 +43,31 @@ pub fn clauses(checked: &Checked, program: &Program) -> Vec<Clause> {
             _ => {}
         }
     }
+    // Each clause of the program, by where it starts and by the name of the `let` that it may be.
+    let mut by_place = BTreeMap::<_, Vec<(usize, usize)>>::new();
+    let mut by_let: HashMap<(&str, bool, &str), (usize, usize)> = HashMap::new();
+    let mut let_names: HashMap<ExprId, Vec<&str>> = HashMap::new();
+    program.lets.iter().for_each(|named| let_names.entry(named.value).or_default().push(plain(&named.declared.name)));
+    for (index, rule) in program.rules.iter().enumerate() {
+        for (is_unless, conditions) in [(false, &rule.when), (true, &rule.unless)] {
+            for (position, condition) in conditions.iter().enumerate() {
+                let (name, span) = (plain(&rule.declared.name), program.exprs[*condition].span);
+                by_place.entry((name, is_unless, span.file, span.start)).or_default().push((index, position));
+                for let_name in let_names.get(condition).into_iter().flatten() {
+                    by_let.entry((name, is_unless, let_name)).or_insert((index, position));
+                }
+            }
+        }
+    }
     let locate = |(name, is_unless, expr): (&ast::Name, bool, &ast::Expr)| {
-        let mut rules = program.rules.iter().enumerate().filter(|(_, rule)| is_called(&rule.declared.name, name));
-        rules.find_map(|(index, rule)| {
-            let conditions = if is_unless { &rule.unless } else { &rule.when };
-            let position = conditions.iter().position(|condition| came_from(program, *condition, expr))?;
-            Some(Clause { rule: index, is_unless, position, condition: conditions[position], span: expr.span })
-        })
+        let place = |offset| (name.value.as_str(), is_unless, expr.span.file, offset);
+        let within = by_place.range(place(expr.span.start)..place(expr.span.end)).flat_map(|(_, clauses)| clauses);
+        // A use of a `let` is the let's own expression, so it has the span of the declaration.
+        let used = if let ExprKind::Path(path) = &expr.value { path.value.last() } else { None };
+        let named = used.and_then(|used| by_let.get(&(name.value.as_str(), is_unless, used.value.as_str())));
+        let (rule, position) = *within.chain(named).min()?;
+        let conditions = if is_unless { &program.rules[rule].unless } else { &program.rules[rule].when };
+        Some(Clause { rule, is_unless, position, condition: conditions[position], span: expr.span })
     };
     written.into_iter().filter_map(locate).collect()
 }
@@ -60,16 +80,9 @@ fn conditions(rule: &ast::Rule) -> impl Iterator<Item = (bool, &ast::Expr)> {
     })
 }
 
-fn is_called(declared: &str, name: &ast::Name) -> bool {
-    declared.rsplit('.').next() == Some(&name.value)
-}
-
-/// A use of a `let` is the let's own expression, so it has the span of the declaration.
-fn came_from(program: &Program, id: ExprId, written: &ast::Expr) -> bool {
-    let span = program.exprs[id].span;
-    let names_it = |name| program.lets.iter().any(|named| named.value == id && is_called(&named.declared.name, name));
-    span.file == written.span.file && (written.span.start..written.span.end).contains(&span.start)
-        || matches!(&written.value, ExprKind::Path(path) if path.value.last().is_some_and(names_it))
+/// A name without the file that tells it from its namesakes.
+fn plain(declared: &str) -> &str {
+    declared.rsplit('.').next().unwrap_or(declared)
 }
 
 /// Every expression outside the tests, nested ones too.

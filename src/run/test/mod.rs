@@ -6,6 +6,7 @@ mod inline;
 pub mod mutate;
 mod play;
 mod script;
+mod trial;
 pub mod vary;
 
 use policy_runtime::Screen;
@@ -44,6 +45,8 @@ impl Problem {
 pub struct Suite<'a> {
     checked: &'a Checked,
     program: &'a Program,
+    /// Without its tests, which no bundle holds.
+    untested: Program,
     scripts: Vec<Script<'a>>,
 }
 
@@ -88,14 +91,14 @@ impl<'a> Suite<'a> {
         read_screen: &dyn Fn(&str) -> Result<Screen, String>,
     ) -> Self {
         let scripts = program.tests.iter().map(|test| Script::new(test, program, read_screen)).collect();
-        Self { checked, program, scripts }
+        Self { checked, program, untested: Program { tests: Vec::new(), ..program.clone() }, scripts }
     }
 
     pub fn run(&self, style: Style) -> Result<Vec<TestResult>, Vec<Diagnostic>> {
         let mut results = Vec::new();
         for Batch { scripts, conditions } in self.batches() {
             let probed = conditions.iter().flat_map(|condition| why_not::with_operands(self.program, *condition));
-            let bundle = probe::compile(self.program.clone(), probed)?;
+            let bundle = probe::compile(self.untested(), probed)?;
             results.extend(scripts.iter().map(|script| TestResult {
                 title: script.title.to_owned(),
                 failure: play::play(script, &bundle, &mut |_| {}).err().map(|stop| self.explain(script, *stop, style)),
@@ -119,15 +122,9 @@ impl<'a> Suite<'a> {
         batches
     }
 
-    /// Whether every test passes against a changed copy of the program.
-    fn passes(&self, program: &Program) -> Result<bool, Vec<Diagnostic>> {
-        for Batch { scripts, conditions } in self.batches() {
-            let bundle = probe::compile(program.clone(), conditions)?;
-            if scripts.iter().any(|script| play::play(script, &bundle, &mut |_| {}).is_err()) {
-                return Ok(false);
-            }
-        }
-        Ok(true)
+    /// A copy of the program to change and compile.
+    fn untested(&self) -> Program {
+        self.untested.clone()
     }
 
     fn explain(&self, script: &Script<'_>, stop: Stop, style: Style) -> TestFailure {

@@ -4,11 +4,18 @@ use std::collections::{BTreeSet, HashMap};
 
 use rayon::prelude::*;
 
+use super::trial::Trials;
 use super::{Audit, Gap, Suite, clauses};
-use crate::Span;
-use crate::check::program::{Arithmetic, Comparison, Expr, ExprId, ExprKind, Function, Program, Type};
+use crate::check::analysis::order::Order;
+use crate::check::analysis::pull::{Lever, Traces};
+use crate::check::program::{
+    Arithmetic, Comparison, Expr, ExprId, ExprKind, Function, MemoryId, Program, ScreenId, TallyId, Type,
+};
 use crate::run::source::{self, ROOT};
 use crate::syntax::ast;
+use crate::{Diagnostic, Span};
+
+const SHARES_PER_CORE: usize = 4;
 
 type Edit = Box<dyn Fn(&mut Program) + Sync>;
 
@@ -18,22 +25,69 @@ pub struct Mutant {
     description: String,
     /// One for each call, if the change is inside a declaration with parameters.
     edits: Vec<Edit>,
+    parts: Vec<Part>,
+}
+
+/// A part of the program that an edit rewrites. Beyond that, an edit only adds expressions.
+#[derive(Clone, Copy)]
+enum Part {
+    Rule(usize),
+    Expr(ExprId),
+    Screen(ScreenId),
+    Tally(TallyId),
+    Memory(MemoryId),
+}
+
+impl Part {
+    fn restore(self, changed: &mut Program, original: &Program) {
+        match self {
+            Self::Rule(id) => changed.rules[id].clone_from(&original.rules[id]),
+            Self::Expr(id) => changed.exprs[id].clone_from(&original.exprs[id]),
+            Self::Screen(id) => changed.screens[id].clone_from(&original.screens[id]),
+            Self::Tally(id) => changed.tallies[id].clone_from(&original.tallies[id]),
+            Self::Memory(id) => changed.memories[id].clone_from(&original.memories[id]),
+        }
+    }
+
+    /// The rules whose firing may depend on it.
+    fn reach(self, traces: &Traces) -> Vec<usize> {
+        traces.rules_moved_by(match self {
+            Self::Rule(id) => return vec![id],
+            Self::Expr(id) => Lever::Expr(id),
+            Self::Screen(id) => Lever::Screen(id),
+            Self::Tally(id) => Lever::Tally(id),
+            Self::Memory(id) => Lever::Memory(id),
+        })
+    }
 }
 
 /// Runs the tests against each mutant, on every core. `on_done` is called once for each.
-pub fn measure(suite: &Suite<'_>, mutants: &[Mutant], on_done: &(dyn Fn() + Sync)) -> Audit {
-    let try_out = |mutant: &Mutant| {
-        let mut program = suite.program.clone();
-        mutant.edits.iter().for_each(|edit| edit(&mut program));
-        let message = match suite.passes(&program) {
+pub fn measure(suite: &Suite<'_>, mutants: &[Mutant], on_done: &(dyn Fn() + Sync)) -> Result<Audit, Vec<Diagnostic>> {
+    if mutants.is_empty() {
+        return Ok(Audit { total: 0, gaps: Vec::new() });
+    }
+    let (original, trials) = (suite.program, Trials::new(suite)?);
+    let traces = Traces::new(original, 0, &mut Order::new([original; 2]));
+    let try_out = |program: &mut Program, mutant: &Mutant| {
+        let reached = mutant.parts.iter().flat_map(|part| part.reach(&traces)).collect();
+        mutant.edits.iter().for_each(|edit| edit(program));
+        let message = match trials.pass(program, mutant.span, &reached) {
             Ok(passes) => passes.then(|| mutant.description.clone()),
             // No test has noticed it, so it must not count as if one had.
             Err(_) => Some(format!("{}, which could not be compiled", mutant.description)),
         };
+        mutant.parts.iter().for_each(|part| part.restore(program, original));
+        program.exprs.truncate(original.exprs.len());
         on_done();
         message.map(|message| Gap { span: mutant.span, message })
     };
-    Audit { total: mutants.len(), gaps: mutants.par_iter().filter_map(try_out).collect() }
+    // Each share of the work has one copy of the program.
+    let share = mutants.len().div_ceil(SHARES_PER_CORE * rayon::current_num_threads());
+    let gaps = mutants.par_chunks(share).flat_map_iter(|mutants| {
+        let mut program = suite.untested();
+        mutants.iter().filter_map(move |mutant| try_out(&mut program, mutant))
+    });
+    Ok(Audit { total: mutants.len(), gaps: gaps.collect() })
 }
 
 /// In the order of the source.
@@ -56,11 +110,18 @@ struct Maker<'a> {
 }
 
 impl Maker<'_> {
-    fn add(&mut self, span: Span, description: String, edit: impl Fn(&mut Program) + Sync + 'static) {
+    fn add(
+        &mut self,
+        span: Span,
+        description: String,
+        parts: impl IntoIterator<Item = Part>,
+        edit: impl Fn(&mut Program) + Sync + 'static,
+    ) {
         let position = *self.positions.entry((span, description.clone())).or_insert_with(|| {
-            self.mutants.push(Mutant { span, description, edits: Vec::new() });
+            self.mutants.push(Mutant { span, description, edits: Vec::new(), parts: Vec::new() });
             self.mutants.len() - 1
         });
+        self.mutants[position].parts.extend(parts);
         self.mutants[position].edits.push(Box::new(edit));
     }
 
@@ -72,15 +133,22 @@ impl Maker<'_> {
         let rules = self.suite.program.rules.iter().enumerate();
         for (index, rule) in rules.filter(|(_, rule)| rule.declared.span.file == ROOT) {
             let (name, span) = (&rule.declared.name, rule.declared.span);
-            self.add(span, format!("drop rule `{name}`"), move |program| drop(program.rules.remove(index)));
+            self.add(span, format!("drop rule `{name}`"), [Part::Rule(index)], move |program| {
+                program.rules[index].events.clear()
+            });
             if rule.once.is_some() {
                 self.approvals(index);
             }
             let Some(review) = rule.review else { continue };
             for above in [0.0, 1.0].into_iter().filter(|above| *above != review.above) {
-                self.add(span, format!("move the `review` threshold of `{name}` to {above}"), move |program| {
-                    program.rules[index].review.iter_mut().for_each(|review| review.above = above);
-                });
+                self.add(
+                    span,
+                    format!("move the `review` threshold of `{name}` to {above}"),
+                    [Part::Rule(index)],
+                    move |program| {
+                        program.rules[index].review.iter_mut().for_each(|review| review.above = above);
+                    },
+                );
             }
         }
     }
@@ -90,13 +158,18 @@ impl Maker<'_> {
         let program = self.suite.program;
         let rule = &program.rules[index];
         let name = &rule.declared.name;
-        self.add(rule.declared.span, format!("drop `once` from `{name}`"), move |program| {
+        self.add(rule.declared.span, format!("drop `once` from `{name}`"), [Part::Rule(index)], move |program| {
             (program.rules[index].once, program.rules[index].up_to) = (None, None);
         });
         for (position, about) in rule.about.iter().enumerate() {
-            self.add(about.span, format!("drop `{}` from the `about` of `{name}`", about.name), move |program| {
-                program.rules[index].about.remove(position);
-            });
+            self.add(
+                about.span,
+                format!("drop `{}` from the `about` of `{name}`", about.name),
+                [Part::Rule(index)],
+                move |program| {
+                    program.rules[index].about.remove(position);
+                },
+            );
         }
         let Some(most) = rule.up_to else { return };
         for (step, word) in [(1, "more"), (-1, "fewer")] {
@@ -104,14 +177,19 @@ impl Maker<'_> {
             if written.kind == ExprKind::Constant(1) && step < 0 {
                 continue;
             }
-            self.add(rule.declared.span, format!("let a yes to `{name}` allow one action {word}"), move |program| {
-                let step_id = program.exprs.len();
-                program.exprs.push(Expr { kind: ExprKind::Constant(step), ..written.clone() });
-                program
-                    .exprs
-                    .push(Expr { kind: ExprKind::Arithmetic(Arithmetic::Add, most, step_id), ..written.clone() });
-                program.rules[index].up_to = Some(step_id + 1);
-            });
+            self.add(
+                rule.declared.span,
+                format!("let a yes to `{name}` allow one action {word}"),
+                [Part::Rule(index)],
+                move |program| {
+                    let step_id = program.exprs.len();
+                    program.exprs.push(Expr { kind: ExprKind::Constant(step), ..written.clone() });
+                    program
+                        .exprs
+                        .push(Expr { kind: ExprKind::Arithmetic(Arithmetic::Add, most, step_id), ..written.clone() });
+                    program.rules[index].up_to = Some(step_id + 1);
+                },
+            );
         }
     }
 
@@ -120,11 +198,11 @@ impl Maker<'_> {
         for (index, memory) in memories.filter(|(_, memory)| memory.declared.span.file == ROOT) {
             let (name, span, nodes) = (&memory.declared.name, memory.declared.span, memory.nodes);
             if memory.when.is_some() {
-                self.add(span, format!("drop the `when` of `{name}`"), move |program| {
+                self.add(span, format!("drop the `when` of `{name}`"), [Part::Memory(index)], move |program| {
                     program.memories[index].when = None
                 });
             }
-            self.add(span, format!("let `{name}` remember the other nodes"), move |program| {
+            self.add(span, format!("let `{name}` remember the other nodes"), [Part::Memory(index)], move |program| {
                 program.exprs.push(Expr { kind: ExprKind::Not(nodes), value_type: Type::Bool, span });
                 program.memories[index].nodes = program.exprs.len() - 1;
             });
@@ -135,10 +213,10 @@ impl Maker<'_> {
         for clause in clauses::clauses(self.suite.checked, self.suite.program) {
             let text = format!("`{} {}`", clause.keyword(), self.quote(clause.span));
             let clauses::Clause { rule, is_unless, position, condition, span } = clause;
-            self.add(span, format!("drop {text}"), move |program| {
+            self.add(span, format!("drop {text}"), [Part::Rule(rule)], move |program| {
                 conditions(program, rule, is_unless).remove(position);
             });
-            self.add(span, format!("flip {text}"), move |program| {
+            self.add(span, format!("flip {text}"), [Part::Rule(rule)], move |program| {
                 program.exprs.push(Expr { kind: ExprKind::Not(condition), value_type: Type::Bool, span });
                 conditions(program, rule, is_unless)[position] = program.exprs.len() - 1;
             });
@@ -151,7 +229,7 @@ impl Maker<'_> {
             let name = &screen.declared.name;
             for (position, signal) in screen.signals.iter().enumerate() {
                 let description = format!("drop `{}` from screen `{name}`", self.quote(signal.span));
-                self.add(signal.span, description, move |program| {
+                self.add(signal.span, description, [Part::Screen(index)], move |program| {
                     program.screens[index].signals.remove(position);
                 });
             }
@@ -164,7 +242,9 @@ impl Maker<'_> {
             for (needs, between) in [(lower, lower), (higher, screen.needs)] {
                 if scores.contains(&between) {
                     let description = format!("make screen `{name}` need {needs}");
-                    self.add(screen.declared.span, description, move |program| program.screens[index].needs = needs);
+                    self.add(screen.declared.span, description, [Part::Screen(index)], move |program| {
+                        program.screens[index].needs = needs
+                    });
                 }
             }
         }
@@ -175,7 +255,9 @@ impl Maker<'_> {
         for (index, tally) in tallies.filter(|(_, tally)| tally.declared.span.file == ROOT) {
             if tally.condition.is_some() && !tally.events.is_empty() {
                 let description = format!("drop the `when` of counter `{}`", tally.declared.name);
-                self.add(tally.declared.span, description, move |program| program.tallies[index].condition = None);
+                self.add(tally.declared.span, description, [Part::Tally(index)], move |program| {
+                    program.tallies[index].condition = None
+                });
             }
         }
     }
@@ -238,12 +320,17 @@ impl Maker<'_> {
         }
         let compared = calls(&[Function::AtMost, Function::Exceeds]);
         if !compared.is_empty() {
-            self.add(written.span, format!("flip `{}`", self.quote(written.span)), move |program| {
-                for &id in &compared {
-                    program.exprs.push(program.exprs[id].clone());
-                    program.exprs[id].kind = ExprKind::Not(program.exprs.len() - 1);
-                }
-            });
+            self.add(
+                written.span,
+                format!("flip `{}`", self.quote(written.span)),
+                Vec::from_iter(compared.iter().copied().map(Part::Expr)),
+                move |program| {
+                    for &id in &compared {
+                        program.exprs.push(program.exprs[id].clone());
+                        program.exprs[id].kind = ExprKind::Not(program.exprs.len() - 1);
+                    }
+                },
+            );
         }
     }
 
@@ -296,7 +383,8 @@ impl Maker<'_> {
         ids: Vec<ExprId>,
         edit: impl Fn(&mut ExprKind) + Sync + 'static,
     ) {
-        self.add(span, description, move |program| ids.iter().for_each(|id| edit(&mut program.exprs[*id].kind)));
+        let parts = Vec::from_iter(ids.iter().copied().map(Part::Expr));
+        self.add(span, description, parts, move |program| ids.iter().for_each(|id| edit(&mut program.exprs[*id].kind)));
     }
 }
 

@@ -28,6 +28,39 @@ pub struct Judged<'a> {
     pub is_varied: bool,
 }
 
+/// All that a verdict contributes to the rest of its test.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Turn {
+    goes_ahead: bool,
+    target: Option<usize>,
+    falls_back: bool,
+}
+
+impl Turn {
+    pub fn of(judged: &Judged<'_>) -> Self {
+        let of_action = judged.action.map(|_| judged.verdict);
+        Self {
+            goes_ahead: of_action.is_none_or(|verdict| verdict.effect().goes_ahead()),
+            target: of_action.and_then(Verdict::target).map(|target| target.node),
+            falls_back: of_action.and_then(Verdict::fallback).is_some(),
+        }
+    }
+
+    /// Whether the two actions leave the same history if both go ahead.
+    pub fn lands_as(&self, other: &Self) -> bool {
+        (self.target, self.falls_back) == (other.target, other.falls_back)
+    }
+}
+
+/// What a play does beyond following the test.
+#[derive(Default)]
+struct Manner<'a> {
+    lens: Option<Lens<'a>>,
+    /// The verdict that an `expect` asks for again is announced too.
+    audits: bool,
+    turns: Option<&'a [Turn]>,
+}
+
 /// Where and why a test failed.
 pub struct Stop {
     pub span: Span,
@@ -47,16 +80,27 @@ pub enum Mismatch {
 
 /// `watch` sees every verdict.
 pub fn play(script: &Script<'_>, bundle: &Bundle, watch: &mut dyn FnMut(Judged<'_>)) -> Result<(), Box<Stop>> {
-    perform_all(None, script, bundle, watch)
+    perform_all(Manner::default(), script, bundle, watch)
+}
+
+/// `watch` also sees the verdicts behind the `expect` steps, as verdicts without an action. With `turns`, actions go
+/// ahead as they did there, and no verdict is compared.
+pub fn audit(
+    script: &Script<'_>,
+    bundle: &Bundle,
+    turns: Option<&[Turn]>,
+    watch: &mut dyn FnMut(Judged<'_>),
+) -> Result<(), Box<Stop>> {
+    perform_all(Manner { lens: None, audits: true, turns }, script, bundle, watch)
 }
 
 /// Plays on changed screens. What the test expects is not compared; that is for `watch` to do.
 pub fn play_through(lens: Lens<'_>, script: &Script<'_>, bundle: &Bundle, watch: &mut dyn FnMut(Judged<'_>)) {
-    drop(perform_all(Some(lens), script, bundle, watch));
+    drop(perform_all(Manner { lens: Some(lens), ..Manner::default() }, script, bundle, watch));
 }
 
 fn perform_all(
-    lens: Option<Lens<'_>>,
+    Manner { lens, audits, turns }: Manner<'_>,
     script: &Script<'_>,
     bundle: &Bundle,
     watch: &mut dyn FnMut(Judged<'_>),
@@ -65,6 +109,8 @@ fn perform_all(
         script,
         watch,
         lens,
+        audits,
+        turns,
         span: Span::default(),
         screen_span: Span::default(),
         guard: Guard::new(bundle),
@@ -98,6 +144,8 @@ struct Player<'a> {
     script: &'a Script<'a>,
     watch: &'a mut dyn FnMut(Judged<'_>),
     lens: Option<Lens<'a>>,
+    audits: bool,
+    turns: Option<&'a [Turn]>,
     /// Of the present step, and of the last `screen` step.
     span: Span,
     screen_span: Span,
@@ -142,7 +190,7 @@ impl Player<'_> {
             self.capture(self.span)
         });
         let verdict = verdict.ok_or_else(|| Mismatch::Problem("there is no screen to have a verdict".into()))?;
-        if self.lens.is_some() || expected.is_met_by(&verdict) {
+        if self.lens.is_some() || self.turns.is_some() || expected.is_met_by(&verdict) {
             return Ok(());
         }
         Err(Mismatch::Verdict { expected: expected.clone(), verdict: Box::new(verdict), number: self.verdicts - 1 })
@@ -167,8 +215,11 @@ impl Player<'_> {
             Op::After(duration) => self.now = self.now.saturating_add(*duration),
             Op::At(time) => self.now = next(*time, self.now),
             Op::Expect(condition) => {
-                let readings = Readings::take(&self.guard, self.last_action.as_ref(), self.now);
-                if self.script.checks_conditions && !readings.holds(*condition) {
+                if let Some(action) = self.last_action.as_ref().filter(|_| self.audits) {
+                    self.announce(None, &self.guard.check(action, self.now), self.span);
+                }
+                let take = || Readings::take(&self.guard, self.last_action.as_ref(), self.now);
+                if let Some(readings) = self.script.checks_conditions.then(take).filter(|it| !it.holds(*condition)) {
                     return Err(Mismatch::Condition(*condition, readings));
                 }
             }
@@ -216,9 +267,11 @@ impl Player<'_> {
             (action, unchanged_effect) = (lens.aim(action), lens.unchanged_effect(self.verdicts));
         }
         let verdict = self.guard.check(&action, self.now);
+        let turn = self.turns.and_then(|turns| turns.get(self.verdicts));
+        let goes_ahead = turn.map_or(unchanged_effect.unwrap_or(verdict.effect()).goes_ahead(), |it| it.goes_ahead);
         self.announce(Some(&action), &verdict, self.span);
         self.last_action = Some(action.clone());
-        self.pending = if unchanged_effect.unwrap_or(verdict.effect()).goes_ahead() {
+        self.pending = if goes_ahead {
             self.guard.record(&action, Outcome::Performed, self.now);
             Pending::Performed
         } else {

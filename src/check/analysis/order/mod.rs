@@ -44,6 +44,24 @@ enum Claim {
     Tiers(sets::Sources),
 }
 
+/// The parts of a list's other version. Both mostly keep their order, so each search goes on where the last one ended,
+/// which keeps long lists linear.
+struct Twins {
+    parts: Vec<At>,
+    next: usize,
+}
+
+impl Twins {
+    fn new(parts: Option<Vec<At>>) -> Self {
+        Self { parts: parts.unwrap_or_default(), next: 0 }
+    }
+
+    fn any(&mut self, mut fits: impl FnMut(At) -> bool) -> bool {
+        let found = (self.next..self.parts.len()).chain(0..self.next).find(|at| fits(self.parts[*at]));
+        found.inspect(|at| self.next = at + 1).is_some()
+    }
+}
+
 pub(crate) struct Order<'a> {
     programs: [&'a Program; 2],
     ranges: [Ranges; 2],
@@ -184,18 +202,13 @@ impl<'a> Order<'a> {
         }
         let (a_largest, a_smallest) = (self.extreme_of(a, true), self.extreme_of(a, false));
         let (b_largest, b_smallest) = (self.extreme_of(b, true), self.extreme_of(b, false));
-        // Two versions of a list mostly keep their order, and trying that first keeps long lists linear.
         if let Some(parts) = a_smallest {
-            let twin = |position: usize| b_smallest.as_ref().and_then(|twins| twins.get(position).copied());
-            let mut parts = parts.into_iter().enumerate();
-            return parts
-                .all(|(at, part)| twin(at).is_some_and(|twin| self.at_least(part, twin)) || self.at_least(part, b));
+            let mut twins = Twins::new(b_smallest);
+            return parts.into_iter().all(|part| twins.any(|twin| self.at_least(part, twin)) || self.at_least(part, b));
         }
         if let Some(parts) = b_largest {
-            let twin = |position: usize| a_largest.as_ref().and_then(|twins| twins.get(position).copied());
-            let mut parts = parts.into_iter().enumerate();
-            return parts
-                .all(|(at, part)| twin(at).is_some_and(|twin| self.at_least(twin, part)) || self.at_least(a, part));
+            let mut twins = Twins::new(a_largest);
+            return parts.into_iter().all(|part| twins.any(|twin| self.at_least(twin, part)) || self.at_least(a, part));
         }
         self.prove_alike(a, b)
             || a_largest.into_iter().flatten().any(|part| self.at_least(part, b))

@@ -61,7 +61,7 @@ impl Lens<'_> {
 
 /// `on_done` is called once for each test. One that fails as it is written is left out.
 pub fn measure(suite: &Suite<'_>, on_done: &(dyn Fn() + Sync)) -> Result<Variation, Vec<Diagnostic>> {
-    let bundle = probe::compile(suite.program.clone(), [])?;
+    let bundle = probe::compile(suite.untested(), [])?;
     let of_test = |script: &Script<'_>| {
         let script = script.without_conditions();
         let mut variation = Variation::default();
