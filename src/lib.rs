@@ -27,6 +27,7 @@ mod lsp;
 #[doc(hidden)]
 pub mod mask;
 mod matching;
+mod precompiled;
 #[doc(hidden)]
 pub mod run;
 mod shipped;
@@ -43,6 +44,8 @@ pub use emit::BuildOptions;
 #[doc(hidden)]
 pub use file_system::FileSystem;
 pub use policy_runtime as runtime;
+#[doc(hidden)]
+pub use precompiled::precompiled;
 pub use syntax::format;
 #[doc(hidden)]
 pub use syntax::{ast, parse};

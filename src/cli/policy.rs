@@ -25,7 +25,9 @@ pub fn warn_if_empty(bundle: &Bundle) {
 }
 
 fn bundle_of(policy: &Path) -> Result<Bundle, Failure> {
-    if is_source(policy) {
+    if let Some(bytes) = policy.to_str().and_then(|name| crate::precompiled(name, &BuildOptions::default())) {
+        return loaded(bytes);
+    } else if is_source(policy) {
         return build(&compile(policy)?, &BuildOptions::default());
     }
     Bundle::load(files::read(policy).map_err(|failure| suggest_shipped(failure, policy))?).map_err(
@@ -65,7 +67,10 @@ pub fn compile(policy: &Path) -> Result<Checked, Failure> {
 }
 
 pub fn build(checked: &Checked, options: &BuildOptions) -> Result<Bundle, Failure> {
-    let bytes = checked.build(options).map_err(|diagnostics| errors(checked, &diagnostics))?;
+    loaded(&checked.build(options).map_err(|diagnostics| errors(checked, &diagnostics))?)
+}
+
+fn loaded(bytes: &[u8]) -> Result<Bundle, Failure> {
     Bundle::load(bytes).map_err(|error| Failure::new(format!("the compiled bundle does not load: {error}")))
 }
 

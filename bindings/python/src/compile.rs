@@ -1,5 +1,6 @@
 //! Checking, building and formatting policies.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use policyc::{BuildOptions, Checked, Diagnostic, FileSystem, Severity};
@@ -55,15 +56,18 @@ pub fn build(
     locales: Option<Vec<String>>,
     serial: u64,
     expires: Option<i64>,
-) -> (Option<Vec<u8>>, Vec<Row>) {
+) -> (Option<Cow<'static, [u8]>>, Vec<Row>) {
     let mut options = BuildOptions::default();
     (options.locales, options.serial, options.expires) = (locales, serial, expires);
+    if let Some(bytes) = policyc::precompiled(root, &options) {
+        return (Some(bytes.into()), Vec::new());
+    }
     py.detach(|| {
         let checked = check(root, &texts);
         match checked.build(&options) {
             Ok(bytes) => {
                 let warnings = checked.program().map(|program| options.locale_warnings(program));
-                (Some(bytes), rows(&checked, &warnings.unwrap_or_default()))
+                (Some(bytes.into()), rows(&checked, &warnings.unwrap_or_default()))
             }
             Err(errors) => (None, rows(&checked, &errors)),
         }

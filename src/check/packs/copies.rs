@@ -28,7 +28,7 @@ struct Originals {
 impl Originals {
     fn read() -> Self {
         let mut originals = Self::default();
-        for (_, text) in POLICIES {
+        for (_, text) in POLICIES.iter() {
             syntax::parse(0, text).0.items.iter().for_each(|item| originals.add(item, text));
         }
         originals
