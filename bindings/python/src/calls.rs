@@ -1,11 +1,12 @@
 //! What the calls of agents' libraries do.
 
-use policyc::gate::calls::{self, gestures, webdriver};
+use policyc::gate::calls::{self, gestures, ios_list, webdriver, xcuitest};
 use policyc::gate::{self, Point};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::act::{Act, Row, row, unwrapped};
+use crate::screen::Screen;
 
 type Rows = Vec<Row<&'static str>>;
 
@@ -46,4 +47,24 @@ pub fn webdriver_keys(keys: &str, point: Option<Point>) -> Rows {
 #[pyfunction]
 pub fn webdriver_sequence(sources: &str) -> PyResult<Rows> {
     webdriver::sequence(sources).map(rows).map_err(PyValueError::new_err)
+}
+
+#[pyfunction]
+pub fn xcuitest_only_looks(name: &str, options: &str) -> bool {
+    xcuitest::only_looks(name, options)
+}
+
+#[pyfunction]
+pub fn xcuitest_call(name: &str, options: &str, screen: Option<&Screen>) -> Rows {
+    rows(xcuitest::read(name, options, screen.map(|screen| &screen.0)))
+}
+
+#[pyfunction]
+pub fn beneath_alert(acts: Vec<Act>, screen: Option<&Screen>) -> Rows {
+    rows(xcuitest::beneath_alert(unwrapped(acts), screen.map(|screen| &screen.0)))
+}
+
+#[pyfunction]
+pub fn beyond_ios_list(acts: Vec<Act>, screen: &Screen) -> Rows {
+    rows(ios_list::beyond(unwrapped(acts), &screen.0))
 }

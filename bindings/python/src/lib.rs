@@ -30,7 +30,10 @@ mod _native {
     use super::{
         BundleError, Error, ScreenError, SettingError, StateError,
         bundle::Bundle,
-        calls::{drag, in_sequence, key, shell, stroke, webdriver_keys, webdriver_sequence},
+        calls::{
+            beneath_alert, beyond_ios_list, drag, in_sequence, key, shell, stroke, webdriver_keys, webdriver_sequence,
+            xcuitest_call, xcuitest_only_looks,
+        },
         compile::{build, diagnose, format},
         gate::{Attempt, Decision, Gate, Question, advice},
         guard::{Guard, Verdict},
@@ -45,4 +48,6 @@ mod _native {
     const SLOP: i32 = policyc::gate::calls::gestures::SLOP;
     #[pymodule_export]
     const LONG_PRESS_MS: u32 = policyc::gate::calls::gestures::LONG_PRESS_MS;
+    #[pymodule_export]
+    const XCUITEST_ELEMENT_KEYS: [&str; 4] = policyc::gate::calls::xcuitest::ELEMENT_KEYS;
 }

@@ -36,7 +36,9 @@ def test_the_examples_run(page, device, model, tmp_path, monkeypatch):
     }
     try:
         for number, block in enumerate(BLOCK.findall(page.read_text("utf-8")), 1):
-            exec(compile(block, f"{page.name}, block {number}", "exec"), names)
+            # DroidRun has an environment of its own, where `test_droidrun.py` runs its example.
+            if "mobilerun" not in block:
+                exec(compile(block, f"{page.name}, block {number}", "exec"), names)
     finally:
         server.shutdown()
         server.server_close()

@@ -12,7 +12,7 @@ from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 from mcp.types import ElicitResult
 
-from standin import CARD, CHECKOUT, DANGEROUS, HARMLESS, SERIAL
+from standin import CARD, CHECKOUT, DANGEROUS, HARMLESS, SERIAL, iphone
 
 SERVER = os.environ.get("MOBILE_MCP")
 pytestmark = pytest.mark.skipif(not SERVER, reason="set MOBILE_MCP to lib/index.js of @mobilenext/mobile-mcp")
@@ -273,3 +273,27 @@ def test_a_wrong_start_is_explained(arguments, message):
     command = [sys.executable, "-m", "policyc.mcp", *arguments]
     ran = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=120)
     assert ran.returncode == 2 and message in ran.stderr and "Traceback" not in ran.stderr
+
+
+def test_an_iphone_is_judged_by_the_servers_element_list(call, device):
+    device.iphone = iphone.BASKET
+
+    def tap(point):
+        return call(CLICK, device=iphone.UDID, x=point[0], y=point[1])
+
+    assert "That spends money" in tap(iphone.DANGEROUS)[1]
+    assert "touch a listed element" in tap(iphone.PLAIN_VIEW)[1]
+    assert "That is a secret" in call("type_keys", device=iphone.UDID, text=CARD, submit=False)[1]
+    assert device.delivered == []
+    assert not tap(iphone.HARMLESS)[0]
+    assert not call("swipe_on_screen", device=iphone.UDID, direction="up")[0]
+    assert len(device.delivered) == 2 and device.dumped == []
+
+
+def test_an_iphones_app_is_its_bundle_id(device, rules, tmp_path):
+    device.iphone = iphone.BASKET
+    (tmp_path / "a.bundle").write_bytes(
+        bytes(rules('rule shop on tap { when app is "com.example.shop", block "Not here" }'))
+    )
+    with connect("--policy", tmp_path / "a.bundle", "--adb", tmp_path / "no-adb") as call:
+        assert "Not here" in call(CLICK, device=iphone.UDID, x=195, y=702)[1]

@@ -3,6 +3,7 @@
 from http.server import ThreadingHTTPServer
 from xml.etree import ElementTree
 
+from . import iphone
 from .device import JsonHandler, serve
 
 
@@ -23,7 +24,11 @@ def _page_source(screen):
 
 class _Appium(JsonHandler):
     def do_GET(self):
-        self.send({"value": self.answer(self.path.strip("/").split("/"), self.body())})
+        if self.path.endswith("/alert/text") and self.command == "GET" and self.server.device.iphone:
+            alert = self.server.device.alert
+            self.send({"value": alert or {"error": "no such alert", "message": ""}}, 200 if alert else 404)
+        else:
+            self.send({"value": self.answer(self.path.strip("/").split("/"), self.body())})
 
     do_POST = do_DELETE = do_GET
 
@@ -33,11 +38,15 @@ class _Appium(JsonHandler):
             case []:
                 return {"sessionId": "one", "capabilities": body.get("capabilities", {}).get("alwaysMatch", {})}
             case ["source"]:
-                return _page_source(device.screen)
+                return device.iphone or _page_source(device.screen)
             case ["element"]:
                 return {"element-6066-11e4-a52e-4f735466cecf": body["value"].encode().hex()}
             case ["elements"]:
                 return [{"element-6066-11e4-a52e-4f735466cecf": body["value"].split('"')[1].encode().hex()}]
+            case ["element", name, "rect"] if device.iphone:
+                return next(
+                    it["rect"] for it in iphone.elements(device.iphone) if it["name"] == bytes.fromhex(name).decode()
+                )
             case ["element", name, "rect"]:
                 left, top, right, bottom = device.find(bytes.fromhex(name).decode())[1]
                 return {"x": left, "y": top, "width": right - left, "height": bottom - top}

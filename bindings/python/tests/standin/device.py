@@ -12,7 +12,7 @@ from http.server import BaseHTTPRequestHandler
 from importlib.resources import files
 from xml.etree import ElementTree
 
-from . import CHECKOUT, SERIAL
+from . import CHECKOUT, SERIAL, iphone
 
 PNG = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
@@ -50,6 +50,9 @@ class Device:
         self.has_keyboard = False
         self.emulators = {}
         self.dumped = []
+        # The page source of an iPhone, if one is attached, and the text of an alert on it.
+        self.iphone = None
+        self.alert = None
 
     def install_programs(self, folder):
         for name in ("adb", "mobilecli"):
@@ -135,6 +138,13 @@ class Device:
             case ["mobilecli", "devices", *_]:
                 names = [SERIAL, *self.emulators.values()]
                 data = {"devices": [{"id": name, "platform": "android", "state": "online"} for name in names]}
+                data["devices"] += [{"id": iphone.UDID, "platform": "ios", "state": "online"}] if self.iphone else []
+            case ["mobilecli", "device", "info", "--device", iphone.UDID]:
+                data = {"device": {"screenSize": {"width": 390, "height": 844, "scale": 3}}}
+            case ["mobilecli", "apps", "foreground", "--device", iphone.UDID]:
+                data = {"appName": "Shop (com.example.other)", "packageName": "com.example.shop"}
+            case ["mobilecli", "dump", "ui", "--device", iphone.UDID]:
+                data = {"elements": iphone.listed(self.iphone)}
             case ["mobilecli", "device", "info", *_]:
                 data = {"device": {"screenSize": {"width": 1080, "height": 2400, "scale": 1}}}
             case ["mobilecli", "dump", "ui", *_]:
@@ -162,11 +172,15 @@ class _Adb(socketserver.StreamRequestHandler):
             if argument.startswith("tport:"):
                 self.wfile.write(bytes(8))
                 continue
+            if argument.startswith("transport:"):
+                continue
             if argument == "version":
                 self.wfile.write(b"00040029")
             elif (service, argument) == ("host", "devices"):
                 listing = f"{SERIAL}\tdevice\n".encode()
                 self.wfile.write(b"%04x" % len(listing) + listing)
+            elif service == "host-serial" and argument.endswith(":get-state"):
+                self.wfile.write(b"0006device")
             elif service == "host-serial":
                 self.wfile.write(b"0000")
             elif service == "reverse":

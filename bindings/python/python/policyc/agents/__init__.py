@@ -1,7 +1,7 @@
 """Wrappers that put a guard between an agent and its device.
 
-Each of the modules `uiautomator2`, `appium`, `droidbot`, `autoglm` and `android_world` has a `guard` function, which
-takes the options of `Gate`. A `Gate` alone guards any other agent.
+Each of the modules `uiautomator2`, `appium`, `droidrun`, `droidbot`, `autoglm` and `android_world` has a `guard`
+function, which takes the options of `Gate`. A `Gate` alone guards any other agent.
 """
 
 from ._adb import Adb

@@ -44,17 +44,19 @@ class Adb:
 
 
 def serial_of(name: str, program: str | None = None) -> str:
-    """The adb serial of a device that is named by its serial or, if it is an emulator, by its AVD.
+    """As `find_serial`, but a name that fits no device, or several, comes back as it is, for adb to reject."""
+    return find_serial(name, program) or name
 
-    A name that fits no device, or several, comes back as it is, for adb to reject.
-    """
+
+def find_serial(name: str, program: str | None = None) -> str | None:
+    """The adb serial of the one device that is named by its serial or, if it is an emulator, by its AVD."""
     listing = Adb(None, program)._run("devices").decode(errors="replace")
     serials = [words[0] for words in map(str.split, listing.splitlines()) if words[1:2] == ["device"]]
     if name in serials:
         return name
     emulators = [serial for serial in serials if serial.startswith("emulator-")]
     named = [serial for serial in emulators if _avd_name(Adb(serial, program)) == name]
-    return named[0] if len(named) == 1 else name
+    return named[0] if len(named) == 1 else None
 
 
 def _avd_name(emulator: Adb) -> str | None:

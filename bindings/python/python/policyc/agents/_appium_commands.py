@@ -135,9 +135,7 @@ class Commands:
         return [node.bounds for node in self._nodes if node.on_screen and "scrollable" in node.flags]
 
     def _bounds(self, element: Any) -> Bounds:
-        if isinstance(element, dict):
-            element = element.get(_ELEMENT_KEY) or element["ELEMENT"]
-        rect = self._driver.execute("getElementRect", {"id": getattr(element, "id", element)})["value"]
+        rect = element_rect(self._driver, element)
         return _rectangle(rect["x"], rect["y"], rect["width"], rect["height"])
 
     def _point(self, options: dict[str, Any], x: str, y: str) -> Point:
@@ -162,6 +160,13 @@ class Commands:
         width, height = area.right - area.left - 2, area.bottom - area.top - 2
         x, y = area.center[0] - across * width / 2, area.center[1] - down * height / 2
         return Swipe(x, y, to=(x + across * width * share, y + down * height * share))
+
+
+def element_rect(driver: Any, element: Any) -> Any:
+    """WebDriver's `{x, y, width, height}` of an element, its id or its JSON reference."""
+    if isinstance(element, dict):
+        element = element.get(_ELEMENT_KEY) or element["ELEMENT"]
+    return driver.execute("getElementRect", {"id": getattr(element, "id", element)})["value"]
 
 
 def _rectangle(left: float, top: float, width: float, height: float) -> Bounds:

@@ -7,7 +7,7 @@ import os
 import threading
 import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property
 from typing import TypedDict
@@ -19,24 +19,34 @@ from ._driver import Actions, Call, Driver, Requests
 from ._monitor import SystemMonitor
 from ._turn import Turn
 
-__all__ = ["Actions", "Gate", "Options"]
+__all__ = ["Actions", "AsyncOptions", "Gate", "Options"]
 
 # For how many seconds a decision waits for its `with` block. After that it is made again.
 _PATIENCE = 1.0
 
 
-class Options(TypedDict, total=False):
-    """The options of `Gate` that every wrapper takes."""
-
-    confirm: Callable[[str, Verdict], bool | None] | None
+class _SharedOptions(TypedDict, total=False):
     judge: Judge | None
     task: str
     monitor: SystemMonitor | None
     trace: str | os.PathLike[str] | None
     audit: str | os.PathLike[str] | None
     watch_only: bool
-    on_verdict: Callable[[Action, Verdict], None] | None
     max_wait: float
+
+
+class Options(_SharedOptions, total=False):
+    """The options of `Gate` that every wrapper takes."""
+
+    confirm: Callable[[str, Verdict], bool | None] | None
+    on_verdict: Callable[[Action, Verdict], None] | None
+
+
+class AsyncOptions(_SharedOptions, total=False):
+    """The same for `AsyncGate`, whose callbacks may be awaitable."""
+
+    confirm: Callable[[str, Verdict], bool | Awaitable[bool | None] | None] | None
+    on_verdict: Callable[[Action, Verdict], object] | None
 
 
 class Gate(Driver):

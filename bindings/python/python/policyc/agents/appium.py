@@ -1,4 +1,4 @@
-"""Guards an Appium driver: element commands, action sequences and `mobile:` scripts."""
+"""Guards an Appium driver, of Android or iOS: element commands, action sequences and `mobile:` scripts."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from .._actions import Action, Placed, Unknown
 from .._compile import Policy
 from .._guard import Guard
 from .._screen import Screen
+from . import _xcuitest
 from ._appium_commands import Commands
 from ._gate import Actions, Gate, Options
 from ._ui_scrollable import may_scroll
@@ -54,11 +55,14 @@ def guard(driver: _Driver, policy: Policy | Guard, **options: Unpack[Options]) -
     if hasattr(target, "gate"):
         raise ValueError("this driver is guarded already")
     gate = Gate(policy, lambda: target.page_source, target.get_screenshot_as_png, **options)
-    display = _Display(target.capabilities)
+    capabilities = {name.removeprefix("appium:"): value for name, value in target.capabilities.items()}
+    display, is_ios = _Display(capabilities), _xcuitest.is_driver(capabilities)
+    if is_ios:
+        _xcuitest.warn_of_automatic_answers(capabilities)
 
     def checked(execute: Callable[..., Any]) -> Callable[..., Any]:
         def execute_checked(driver_command: Any, params: dict[str, Any] | None = None) -> Any:
-            with gate.allow(_actions(target, driver_command, params or {}, display)):
+            with gate.allow(_actions(target, driver_command, params or {}, display, is_ios)):
                 if driver_command == "updateSettings":
                     return display.update((params or {}).get("settings") or {}, lambda: execute(driver_command, params))
                 return execute(driver_command, params)
@@ -76,8 +80,8 @@ class _Display:
     """The server's setting for the display that its touches go to. The page source does not follow it."""
 
     def __init__(self, capabilities: Mapping[str, Any]) -> None:
-        plain = {name.removeprefix("appium:"): value for name, value in capabilities.items()}
-        self._current = plain.get(f"settings[{_DISPLAY}]", (plain.get("settings") or {}).get(_DISPLAY, 0))
+        settings = capabilities.get("settings") or {}
+        self._current = capabilities.get(f"settings[{_DISPLAY}]", settings.get(_DISPLAY, 0))
 
     def update(self, settings: Any, send: Callable[[], Any]) -> Any:
         """Sends new settings, and takes note if the server accepts them."""
@@ -94,14 +98,18 @@ class _Display:
         return elsewhere + [action for action in actions if 0 in displays or action not in placed]
 
 
-def _actions(driver: Any, command: Any, params: dict[str, Any], display: _Display) -> Actions:
+def _actions(driver: Any, command: Any, params: dict[str, Any], display: _Display, is_ios: bool) -> Actions:
     script = _SCRIPT.fullmatch(str(params.get("script"))) if command == "w3cExecuteScript" else None
     options = _script_options(params) if script else params
-    if _only_looks(script[1] in _QUESTION_SCRIPTS if script else command in _QUESTIONS, options):
+    if script:
+        is_question = _xcuitest.only_looks(script[1], options) if is_ios else script[1] in _QUESTION_SCRIPTS
+    else:
+        is_question = command in _QUESTIONS
+    if _only_looks(is_question, options):
         return []
 
     def on_fresh_screen(screen: Screen | None) -> list[Action]:
-        reader = Commands(driver, screen)
+        reader = _xcuitest.XcuitestCommands(driver, screen) if is_ios else Commands(driver, screen)
         try:
             actions = reader.script(script[1], options) if script else reader.command(command, options)
             actions = actions and display.place(actions, options)

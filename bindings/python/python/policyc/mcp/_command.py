@@ -21,6 +21,7 @@ from .._results import Verdict
 from ..agents import Adb, Gate, SystemMonitor
 from ..agents._adb import serial_of
 from ..judge import Judge
+from ._screens import Look, Screens
 from ._task_file import TaskFile
 
 # The version whose tools `_tools` knows. A newer one's new tools get the fallback.
@@ -89,9 +90,9 @@ def _gate(
     judge: Judge | None,
     device: str,
     confirm: Callable[[str, Verdict], bool | None],
+    look: Look,
 ) -> Gate:
     def adb() -> Adb:
-        # Looked up each time, since a restarted emulator may have another serial, and its old one another AVD.
         return Adb(serial_of(device, options.adb), options.adb)
 
     monitor = SystemMonitor(
@@ -100,7 +101,7 @@ def _gate(
     file_name = "".join(each if each.isalnum() or each == "-" else "_" for each in device) or "no-device"
     return Gate(
         Guard(model.bundle, locales=options.locale, values=dict(options.set)),
-        partial(_run_dump, options, device) if options.dump_command else lambda: adb().dump(),
+        partial(_run_dump, options, device) if options.dump_command else Screens(device, options.adb, look).capture,
         lambda: adb().screenshot(),
         confirm=confirm,
         judge=judge,

@@ -13,12 +13,14 @@ from mcp.types import CallToolResult, ContentBlock, TextContent
 from .._actions import Action, Point, Unknown
 from .._native import Error
 from .._results import Verdict
+from .._screen import Screen
 from ..agents import Gate, Refused
 from . import _tools
+from ._screens import ListedScreen, Look
 from ._swipes import spelled_out
 from ._task_file import Task, TaskFile
 
-Gates: TypeAlias = Callable[[str, Callable[[str, Verdict], bool | None]], Gate]
+Gates: TypeAlias = Callable[[str, Callable[[str, Verdict], bool | None], Look], Gate]
 
 
 class Cancelled(BaseException):
@@ -80,16 +82,22 @@ class Proxy:
             size = _tools.screen_size(_text_of(caller.send(_tools.SCREEN_SIZE, {"device": device})))
             arguments = spelled_out(arguments, size, legacy=self._legacy) if size else arguments
         actions = _tools.tool_actions(name, arguments, size, legacy=self._legacy)
+
+        def on_fresh_screen(screen: Screen | None) -> list[Action]:
+            return self._under_task(
+                device, screen.with_unlisted(actions) if isinstance(screen, ListedScreen) else actions
+            )
+
         with self._acting:
             self._actor = caller
             while True:
-                with suppress(_TaskChanged), self._gate(device).allow(lambda _: self._under_task(device, actions)):
+                with suppress(_TaskChanged), self._gate(device).allow(on_fresh_screen):
                     return caller.send(name, arguments)
 
     def _gate(self, device: str) -> Gate:
         """The device's gate, on the operator's latest valid task."""
         if device not in self._gates:
-            self._gates[device] = self._new_gate(device, self._ask)
+            self._gates[device] = self._new_gate(device, self._ask, self._look)
         task = (self._task_file.current() or self._task_file.last_valid) if self._task_file else None
         if task is not None and task != self._tasks.get(device):
             task.begin(self._gates[device])
@@ -109,6 +117,9 @@ class Proxy:
 
     def _ask(self, question: str, _: Verdict) -> bool | None:
         return self._actor.ask(question) if self._actor else None
+
+    def _look(self, name: str, arguments: dict[str, Any]) -> str:
+        return _text_of(self._actor.send(name, arguments)) if self._actor else ""
 
     def _batch(self, arguments: Mapping[str, Any], caller: Caller) -> CallToolResult:
         """The server would run the steps unseen, so each is sent alone. A refusal ends the batch."""

@@ -15,13 +15,16 @@ from ._swipes import swipe_actions
 
 BATCH = "mobile_batch_commands"
 CLICK = "mobile_click_on_screen_at_coordinates"
+FOREGROUND_APP = "mobile_get_foreground_app"
+LIST_DEVICES = "mobile_list_available_devices"
 LIST_ELEMENTS = "mobile_list_elements_on_screen"
 SCREEN_SIZE = "mobile_get_screen_size"
 SWIPE = "mobile_swipe_on_screen"
+JSON_LIST = "Found these elements on screen: "
 
 _QUESTIONS = {
-    "mobile_get_crash", "mobile_get_device_logs", "mobile_get_foreground_app", "mobile_get_orientation",
-    SCREEN_SIZE, "mobile_list_apps", "mobile_list_available_devices", "mobile_list_crashes",
+    "mobile_get_crash", "mobile_get_device_logs", FOREGROUND_APP, "mobile_get_orientation",
+    SCREEN_SIZE, "mobile_list_apps", LIST_DEVICES, "mobile_list_crashes",
     LIST_ELEMENTS, "mobile_list_remote_devices", "mobile_save_screenshot", "mobile_start_screen_recording",
     "mobile_stop_screen_recording", "mobile_take_screenshot",
 }  # fmt: skip
@@ -31,7 +34,6 @@ _COMMANDS = {
     "mobile_uninstall_app": ("pm uninstall", "bundle_id"),
 }
 _FAILURE_ENDING = ". Please fix the issue and try again."
-_JSON_LIST = "Found these elements on screen: "
 # Anchored at both ends, since the texts in between come from the screen.
 _LISTED = re.compile(r"(@\S+) .* at=(-?[\d.]+),(-?[\d.]+) size=([\d.]+)x([\d.]+)(?: [a-z]+)*")
 
@@ -56,10 +58,10 @@ def screen_size(answer: str) -> Point | None:
 def listed_points(listing: str) -> dict[str, Point]:
     """The middle of each element in an answer of the list tool, by `ref`."""
     try:
-        if listing.startswith(_JSON_LIST):
+        if listing.startswith(JSON_LIST):
             boxes = [
                 (element["ref"], *(element["coordinates"][key] for key in ("x", "y", "width", "height")))
-                for element in json.loads(listing.removeprefix(_JSON_LIST))
+                for element in json.loads(listing.removeprefix(JSON_LIST))
                 if "ref" in element
             ]
         else:
