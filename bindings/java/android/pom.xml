@@ -9,45 +9,128 @@
   <artifactId>policyc-android</artifactId>
   <description>Feeds a policyc guard from an AccessibilityService.</description>
 
+  <properties>
+    <framework.newest>15-robolectric-13954326</framework.newest>
+    <framework.oldest>8.0.0_r4-robolectric-r1</framework.oldest>
+    <framework.folder>${project.build.directory}/frameworks</framework.folder>
+    <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g --add-opens=java.base/java.io=ALL-UNNAMED</test.jvm.options>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>policyc</groupId>
       <artifactId>policyc</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <!-- The framework of API 30, the lowest that is supported, so that nothing newer can be called. -->
     <dependency>
       <groupId>org.robolectric</groupId>
       <artifactId>android-all</artifactId>
-      <version>11-robolectric-6757853</version>
+      <version>${framework.newest}</version>
       <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.mockito</groupId>
-      <artifactId>mockito-core</artifactId>
-      <version>5.24.0</version>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>default-testCompile</id>
+  <profiles>
+    <!-- Robolectric needs two archives from Google's Maven repository. With -Dmaven.test.skip, nothing does. -->
+    <profile>
+      <id>robolectric</id>
+      <activation><property><name>!maven.test.skip</name></property></activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.robolectric</groupId>
+          <artifactId>robolectric</artifactId>
+          <version>4.16.1</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.junit.vintage</groupId>
+          <artifactId>junit-vintage-engine</artifactId>
+          <version>6.1.3</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <version>3.8.1</version>
+            <executions>
+              <execution>
+                <id>frameworks</id>
+                <phase>generate-test-resources</phase>
+                <goals><goal>copy</goal></goals>
+                <configuration>
+                  <outputDirectory>${framework.folder}</outputDirectory>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.robolectric</groupId>
+                      <artifactId>android-all-instrumented</artifactId>
+                      <version>${framework.newest}-i7</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.robolectric</groupId>
+                      <artifactId>android-all-instrumented</artifactId>
+                      <version>${framework.oldest}-i7</version>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <!-- Maven can neither put an AAR on the class path nor unpack one. -->
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <version>3.1.0</version>
+            <executions>
+              <execution>
+                <phase>generate-test-resources</phase>
+                <goals><goal>run</goal></goals>
+                <configuration>
+                  <target>
+                    <unzip src="${androidx.test:monitor:aar}" dest="${project.build.directory}/monitor"/>
+                    <unzip src="${androidx.test.espresso:espresso-idling-resource:aar}" dest="${project.build.directory}/idling"/>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-testCompile</id>
+                <configuration>
+                  <proc>none</proc>
+                  <compileSourceRoots>
+                    <root>${project.basedir}/src/test/java</root>
+                    <root>${project.basedir}/../testing</root>
+                    <root>${project.basedir}/../examples/reels-blocker/java</root>
+                    <root>${project.basedir}/../examples/crawler/java</root>
+                  </compileSourceRoots>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
             <configuration>
-              <compileSourceRoots>
-                <root>${project.basedir}/src/test/java</root>
-                <root>${project.basedir}/../testing</root>
-                <root>${project.basedir}/../examples/reels-blocker/java</root>
-                <root>${project.basedir}/../examples/crawler/java</root>
-              </compileSourceRoots>
+              <additionalClasspathElements>
+                <element>${project.build.directory}/monitor/classes.jar</element>
+                <element>${project.build.directory}/idling/classes.jar</element>
+              </additionalClasspathElements>
+              <systemPropertyVariables>
+                <robolectric.offline>true</robolectric.offline>
+                <robolectric.dependency.dir>${framework.folder}</robolectric.dependency.dir>
+                <robolectric.useRealAni>true</robolectric.useRealAni>
+                <robolectric.useRealScrolling>true</robolectric.useRealScrolling>
+                <robolectric.conscryptMode>OFF</robolectric.conscryptMode>
+                <robolectric.graphicsMode>LEGACY</robolectric.graphicsMode>
+                <robolectric.sqliteMode>LEGACY</robolectric.sqliteMode>
+              </systemPropertyVariables>
             </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -24,9 +24,14 @@ public final class Policyc {
 
     /** A guard for a shipped name or a policy file. */
     public static Guard guard(String policy) throws IOException {
-        try (Bundle bundle = Bundle.load(BUILT.computeIfAbsent(policy, Policyc::build))) {
+        try (Bundle bundle = Bundle.load(built(policy))) {
             return new Guard(bundle);
         }
+    }
+
+    /** Like {@link #build}, but builds each only once. */
+    public static byte[] built(String policy) {
+        return BUILT.computeIfAbsent(policy, Policyc::build);
     }
 
     /** The bundle of a shipped name or a policy file. */

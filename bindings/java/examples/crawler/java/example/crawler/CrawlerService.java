@@ -2,10 +2,13 @@ package example.crawler;
 
 import android.accessibilityservice.AccessibilityService;
 import android.os.Handler;
+import android.os.HandlerThread;
+import android.os.SystemClock;
 import android.view.accessibility.AccessibilityEvent;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.List;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.Locale;
 import policyc.Bundle;
 import policyc.Guard;
@@ -20,7 +23,13 @@ public final class CrawlerService extends AccessibilityService {
     /** The app to explore. */
     static final String APP = "com.example.app";
 
+    private static final Duration DEADLINE = Duration.ofSeconds(2);
+
+    /** Time since boot, unlike the date, cannot be set. */
+    private final long bootedAt = System.currentTimeMillis() - SystemClock.elapsedRealtime();
+
     private Guard guard;
+    private HandlerThread capturing;
     private Handler handler;
     private OverlayDevice device;
     private Crawler crawler;
@@ -33,11 +42,13 @@ public final class CrawlerService extends AccessibilityService {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        guard.setLocales(List.of(Locale.getDefault().toLanguageTag()));
+        guard.setLocales(Collections.singletonList(Locale.getDefault().toLanguageTag()));
         device = new OverlayDevice(this);
         crawler = new Crawler(guard, device);
         handler = new Handler(getMainLooper());
-        handler.postDelayed(this::step, Crawler.STEP_MILLIS);
+        capturing = new HandlerThread("crawler-capture");
+        capturing.start();
+        captureAfter(Crawler.STEP_MILLIS);
     }
 
     /** The crawler captures at its own pace. The subscription only keeps the framework's cache of nodes fresh. */
@@ -53,20 +64,34 @@ public final class CrawlerService extends AccessibilityService {
         super.onDestroy();
     }
 
-    private void step() {
-        long now = System.currentTimeMillis();
-        Screen screen = new ScreenReader(guard.getBundle()).read(this, null);
+    /** Reading waits for the app, so it has a thread of its own. */
+    private void captureAfter(long delay) {
+        ScreenReader reader = new ScreenReader(guard.getBundle()).withDeadline(DEADLINE);
+        Handler main = handler;
+        Runnable capture = () -> {
+            Screen screen = reader.read(this, null);
+            main.post(() -> {
+                if (main == handler) {
+                    step(screen);
+                }
+            });
+        };
+        new Handler(capturing.getLooper()).postDelayed(capture, delay);
+    }
+
+    private void step(Screen screen) {
+        long now = bootedAt + SystemClock.elapsedRealtime();
         if (screen != null && screen.getApp().equals(APP)) {
-            crawler.step(screen, now).ifPresent(delay -> handler.postDelayed(this::step, delay));
+            crawler.step(screen, now).ifPresent(this::captureAfter);
         } else {
             guard.away(now);
-            handler.postDelayed(this::step, Crawler.STEP_MILLIS);
+            captureAfter(Crawler.STEP_MILLIS);
         }
     }
 
     private void stop() {
         if (handler != null) {
-            handler.removeCallbacksAndMessages(null);
+            capturing.quit();
             device.remove();
             guard.close();
             handler = null;

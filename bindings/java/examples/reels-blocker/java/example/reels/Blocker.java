@@ -48,7 +48,7 @@ final class Blocker implements Watcher.Listener {
             }
         } catch (IllegalArgumentException damaged) {
             // A fresh budget is better than a service that crashes at every start.
-            save();
+            state.edit().remove(HISTORY).apply();
         }
     }
 

@@ -3,6 +3,7 @@ package example.reels;
 import android.accessibilityservice.AccessibilityService;
 import android.content.SharedPreferences;
 import android.view.accessibility.AccessibilityEvent;
+import android.view.accessibility.AccessibilityWindowInfo;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import policyc.Bundle;
@@ -26,9 +27,8 @@ public final class BlockerService extends AccessibilityService
             throw new UncheckedIOException(e);
         }
         settings = getSharedPreferences(Blocker.SETTINGS_FILE, MODE_PRIVATE);
-        Overlay overlay = new Overlay(this, () -> performGlobalAction(GLOBAL_ACTION_BACK), this::pause);
-        blocker = new Blocker(
-                guard, settings, getSharedPreferences("state", MODE_PRIVATE), overlay, System::currentTimeMillis);
+        Overlay overlay = new Overlay(this, this::leave, this::pause);
+        blocker = new Blocker(guard, settings, getSharedPreferences("state", MODE_PRIVATE), overlay, () -> watcher.now());
         watcher = new Watcher(this, guard, blocker);
         settings.registerOnSharedPreferenceChangeListener(this);
     }
@@ -53,6 +53,14 @@ public final class BlockerService extends AccessibilityService
     public void onDestroy() {
         stop();
         super.onDestroy();
+    }
+
+    /** In a split screen, Back may go to the other app. */
+    private void leave() {
+        long apps = getWindows().stream()
+                .filter(it -> it.getType() == AccessibilityWindowInfo.TYPE_APPLICATION && !it.isInPictureInPictureMode())
+                .count();
+        performGlobalAction(apps > 1 ? GLOBAL_ACTION_HOME : GLOBAL_ACTION_BACK);
     }
 
     private void pause() {

@@ -3,66 +3,115 @@ package policyc.android;
 import android.graphics.Rect;
 import android.text.InputType;
 import android.view.accessibility.AccessibilityNodeInfo;
+import android.view.accessibility.AccessibilityWindowInfo;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import policyc.Attribute;
-import policyc.Bundle;
+import policyc.PolicyBundle;
 import policyc.Flag;
 import policyc.Screen;
 
-/** Copies trees of nodes into a screen. It leaves out what is not visible, unless the policy reads that. */
+/** Copies windows into one screen, each with its whole tree or with some of its nodes. */
 final class TreeWalk {
     // The guard's limits. The walk stops one node past them, so even a tree with a cycle ends in the fallback.
     private static final int MAX_NODES = 50_000;
     private static final int MAX_DEPTH = 512;
 
-    private final Bundle bundle;
+    private final PolicyBundle bundle;
+    private final Fetcher fetcher;
     private final Screen.Builder screen;
+    private final boolean keepsHidden;
     private final Rect bounds = new Rect();
     private int nodes;
     private boolean pastLimit;
 
-    TreeWalk(Bundle bundle, Screen.Builder screen) {
+    /** Hidden nodes are left out with their descendants, unless they are wanted and the policy reads any. */
+    TreeWalk(PolicyBundle bundle, Fetcher fetcher, Screen.Builder screen, boolean wantsHidden) {
         this.bundle = bundle;
+        this.fetcher = fetcher;
         this.screen = screen;
+        keepsHidden = wantsHidden && bundle.reads(Attribute.HIDDEN_NODES);
+    }
+
+    /** Starts a screen for these windows. */
+    static Screen.Builder screenOf(Windows windows, Rect display, @Nullable String activity) {
+        Screen.Builder screen = Screen.builder(windows.focusedApp());
+        screen.activity(activity).display(display.width(), display.height());
+        return windows.partial ? screen.partial() : screen;
     }
 
     void addWindow(Windows.Window window) {
-        if (isWanted(window.root)) {
-            open(window.root, 0);
-            screen.packageName(window.app()).onDisplay(window.display).flag(Flag.KEYBOARD, window.keyboard);
-            addChildren(window.root, 1, window.app());
+        if (openWindow(window)) {
+            addChildren(window.root, 1, window.app);
             screen.close();
         }
     }
 
+    /** Adds the root, with {@code found} as its children in place of its own. */
+    void addWindow(Windows.Window window, Collection<AccessibilityNodeInfo> found) {
+        if (openWindow(window)) {
+            for (AccessibilityNodeInfo node : found) {
+                if (isWanted(node) && !node.equals(window.root)) {
+                    openChild(node, 1, window.app);
+                    screen.close();
+                }
+            }
+            screen.close();
+        }
+    }
+
+    /** Says whether a root is now open. */
+    private boolean openWindow(Windows.Window window) {
+        if (window.root == null) {
+            // It still tells the guard which app is there.
+            screen.open(window.bounds.left, window.bounds.top, window.bounds.right, window.bounds.bottom);
+            describe(window).close();
+            return false;
+        }
+        if (!isWanted(window.root)) {
+            return false;
+        }
+        open(window.root, 0);
+        describe(window);
+        return true;
+    }
+
+    private Screen.Builder describe(Windows.Window window) {
+        boolean keyboard = window.type == AccessibilityWindowInfo.TYPE_INPUT_METHOD;
+        return screen.packageName(window.app).onDisplay(window.display).flag(Flag.KEYBOARD, keyboard);
+    }
+
     private void addChildren(AccessibilityNodeInfo parent, int depth, String parentPackage) {
-        for (int i = 0; i < parent.getChildCount(); i++) {
+        List<AccessibilityNodeInfo> children = fetcher.children(parent);
+        if (children.size() < parent.getChildCount()) {
+            screen.partial();
+        }
+        for (AccessibilityNodeInfo child : children) {
             if (pastLimit) {
                 screen.partial();
                 return;
             }
-            AccessibilityNodeInfo child = parent.getChild(i);
-            if (child == null) {
-                screen.partial();
-            } else if (isWanted(child)) {
-                addChild(child, depth, parentPackage);
+            if (isWanted(child)) {
+                addChildren(child, depth + 1, openChild(child, depth, parentPackage));
+                screen.close();
             }
         }
     }
 
-    private void addChild(AccessibilityNodeInfo node, int depth, String parentPackage) {
+    /** Returns the node's package. */
+    private String openChild(AccessibilityNodeInfo node, int depth, String parentPackage) {
         open(node, depth);
-        CharSequence name = node.getPackageName();
-        String ownPackage = name == null ? parentPackage : name.toString();
+        String ownPackage = Objects.toString(node.getPackageName(), parentPackage);
         if (!ownPackage.equals(parentPackage)) {
             screen.packageName(ownPackage);
         }
-        addChildren(node, depth + 1, ownPackage);
-        screen.close();
+        return ownPackage;
     }
 
     private boolean isWanted(AccessibilityNodeInfo node) {
-        return node.isVisibleToUser() || bundle.reads(Attribute.HIDDEN_NODES);
+        return keepsHidden || node.isVisibleToUser();
     }
 
     private void open(AccessibilityNodeInfo node, int depth) {
@@ -106,14 +155,14 @@ final class TreeWalk {
     }
 
     /** A field with no hint of its own goes by the view that labels it. */
-    private static @Nullable CharSequence hint(AccessibilityNodeInfo node) {
+    private @Nullable CharSequence hint(AccessibilityNodeInfo node) {
         if (node.getHintText() != null) {
             return node.getHintText();
         }
         if (node.isShowingHintText()) {
             return node.getText();
         }
-        AccessibilityNodeInfo label = node.isEditable() ? node.getLabeledBy() : null;
+        AccessibilityNodeInfo label = node.isEditable() ? fetcher.label(node) : null;
         return label == null || label.isEditable() ? null : label.getText();
     }
 

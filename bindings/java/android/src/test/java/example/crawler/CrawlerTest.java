@@ -1,81 +1,66 @@
 package example.crawler;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertTrue;
+import static android.view.accessibility.AccessibilityWindowInfo.TYPE_APPLICATION;
+import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertTrue;
 
-import android.view.accessibility.AccessibilityWindowInfo;
+import android.graphics.Rect;
+import android.widget.EditText;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
-import policyc.Guard;
+import org.junit.After;
+import org.junit.Before;
+import org.junit.Test;
+import org.junit.runner.RunWith;
+import org.robolectric.RobolectricTestRunner;
 import policyc.android.ScreenReader;
-import policyc.testing.Node;
+import policyc.testing.App;
 import policyc.testing.Phone;
-import policyc.testing.Policyc;
+import policyc.testing.Window;
 
-class CrawlerTest implements Crawler.Device {
+@RunWith(RobolectricTestRunner.class)
+public class CrawlerTest {
     private final Phone phone = new Phone();
-    private final List<String> done = new ArrayList<>();
-    private String banner;
-    private String card;
+    private final App app = new App(CrawlerService.APP);
+    private CrawlerService service;
 
-    @AutoClose
-    private Guard guard;
-
-    @BeforeEach
-    void start() throws IOException {
-        guard = Policyc.guard("std.crawler");
+    @Before
+    public void start() throws IOException {
+        phone.addAsset("crawler");
+        phone.info.flags = ScreenReader.SERVICE_FLAGS;
+        service = phone.connect(CrawlerService.class);
     }
 
-    @Override
-    public void tap(int x, int y) {
-        done.add("tap " + y);
-    }
-
-    @Override
-    public void back() {
-        done.add("back");
-    }
-
-    @Override
-    public void show(String newBanner, String newCard) {
-        banner = newBanner;
-        card = newCard;
-    }
-
-    private boolean step() {
-        phone.pass(Crawler.STEP_MILLIS);
-        ScreenReader reader = new ScreenReader(guard.getBundle());
-        return new Crawler(guard, this).step(reader.read(phone.service, null), phone.now).isPresent();
+    @After
+    public void stop() {
+        service.onDestroy();
     }
 
     @Test
-    void safeControlsAreTappedOnceAndDangerousOnesCounted() {
-        phone.show(Node.app("com.app", Node.button("Delete", 100), Node.button("Help", 200), Node.button("About", 300)));
-        assertTrue(step() && step() && step());
-        assertEquals(List.of("tap 250", "tap 350", "back"), done);
-        assertEquals("", banner);
-        assertTrue(card.startsWith("Screens: 1\nSkipped: 1\nBy rule: do_not_click"), card);
+    public void safeControlsAreTappedOnceAndDangerousOnesCounted() {
+        Window window = phone.show(app, app.button("Delete", 100), app.button("Help", 200), app.button("About", 300));
+        phone.pass(3 * Crawler.STEP_MILLIS);
+        assertEquals(List.of("tap 250", "tap 350", "back"), phone.performed);
+        String card = phone.overlayTexts().get(0);
+        assertTrue(card, card.startsWith("Screens: 1\nSkipped: 1\nBy rule: do_not_click"));
+        assertEquals(0, window.callsOnMainThread);
     }
 
     @Test
-    void aCoveredControlIsLeftAloneAndAPartlyCoveredOneIsTappedWhereItShows() {
-        phone.show(Node.app("com.app", Node.button("Help", 0), Node.button("About", 100)));
-        Node cover = new Node(0, 0, 1080, 160).holding(Node.button("Delete", 0), Node.button("Delete", 60));
-        phone.addWindow(AccessibilityWindowInfo.TYPE_APPLICATION, false, cover);
-        assertTrue(step() && step());
-        assertTrue(done.toString().matches("\\[tap 1[6-9]\\d, back]"), done.toString());
+    public void aCoveredControlIsLeftAloneAndAPartlyCoveredOneIsTappedWhereItShows() {
+        phone.show(app, app.button("Help", 0), app.button("About", 100));
+        phone.add(TYPE_APPLICATION, app, new Rect(0, 0, 1080, 160), app.button("Delete", 0), app.button("Delete", 60));
+        phone.pass(2 * Crawler.STEP_MILLIS);
+        assertTrue(phone.performed.toString(), phone.performed.toString().matches("\\[tap 1[6-9]\\d, back]"));
     }
 
     @Test
-    void aLoginEndsTheRunWithABannerThatNamesItsKind() {
-        phone.show(Node.app("com.app", Node.field(0x12, 100).with(node -> node.setHintText("Enter PIN"))));
-        assertFalse(step());
-        assertEquals("Login required: pin", banner);
-        assertEquals(List.of(), done);
+    public void aLoginEndsTheRunWithABannerThatNamesItsKind() {
+        EditText pin = app.field(0x12, "", 100);
+        pin.setHint("Enter PIN");
+        phone.show(app, pin);
+        phone.pass(3 * Crawler.STEP_MILLIS);
+        assertEquals("Login required: pin", phone.overlayTexts().get(0));
+        assertEquals(List.of(), phone.performed);
     }
 }

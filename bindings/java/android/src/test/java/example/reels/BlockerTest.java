@@ -1,113 +1,116 @@
 package example.reels;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertNull;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.mockito.Mockito.mock;
+import static android.view.accessibility.AccessibilityWindowInfo.TYPE_APPLICATION;
+import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertTrue;
 
+import android.content.Context;
 import android.content.SharedPreferences;
+import android.graphics.Rect;
+import android.view.View;
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.api.Test;
-import org.mockito.stubbing.Answer;
-import policyc.testing.Node;
+import org.junit.After;
+import org.junit.Before;
+import org.junit.Test;
+import org.junit.runner.RunWith;
+import org.robolectric.RobolectricTestRunner;
+import org.robolectric.RuntimeEnvironment;
+import policyc.testing.App;
 import policyc.testing.Phone;
-import policyc.testing.Policyc;
 
-class BlockerTest implements Blocker.Cover {
+@RunWith(RobolectricTestRunner.class)
+public class BlockerTest {
     private static final long MINUTE = 60_000;
-    private static final String INSTAGRAM = "com.instagram.android";
+    private static final String PAUSE = "Pause for 5 minutes";
+    private static final List<String> BLOCKED = List.of("Short videos are blocked", "Leave", PAUSE);
 
     private final Phone phone = new Phone();
-    private final Map<String, Object> stored = new HashMap<>();
-    private Blocker blocker;
-    private String cover;
+    private final App instagram = new App("com.instagram.android");
+    private final App launcher = new App("com.launcher");
+    private BlockerService service;
 
-    @Override
-    public void show(String reason, boolean mayPause) {
-        cover = reason + (mayPause ? " [Pause]" : "");
+    @Before
+    public void start() throws IOException {
+        phone.addAsset("focus");
+        preferences("state").edit().putString("history", "damaged").apply();
+        service = phone.connect(BlockerService.class);
     }
 
-    @Override
-    public void hide() {
-        cover = null;
+    @After
+    public void stop() {
+        service.onDestroy();
     }
 
-    /** Starts a new process, with no goodbye from the last. */
-    private void start() throws IOException {
-        Answer<Object> put = call -> {
-            if (call.getArguments().length != 2) {
-                return null;
-            }
-            stored.put(call.getArgument(0), call.getArgument(1));
-            return call.getMock();
-        };
-        SharedPreferences.Editor editor = mock(SharedPreferences.Editor.class, put);
-        SharedPreferences preferences = mock(SharedPreferences.class, call ->
-                call.getArguments().length == 2 ? stored.getOrDefault(call.getArgument(0), call.getArgument(1)) : editor);
-        var guard = Policyc.guard("std.focus");
-        blocker = new Blocker(guard, preferences, preferences, this, () -> phone.now);
-        phone.watch(guard, blocker);
+    private static SharedPreferences preferences(String file) {
+        return RuntimeEnvironment.getApplication().getSharedPreferences(file, Context.MODE_PRIVATE);
     }
 
-    private void openReels() {
-        Node player = new Node(0, 0, 1080, 2200);
-        player.setViewIdResourceName(INSTAGRAM + ":id/clips_viewer_view_pager");
-        phone.show(Node.app(INSTAGRAM, player));
+    private View reels() {
+        return instagram.id("clips_viewer_view_pager", instagram.group());
     }
 
     @Test
-    void reelsAreCoveredUntilTheUserLeaves() throws IOException {
-        stored.put("history", "damaged");
-        start();
-        assertTrue(List.of(phone.info.packageNames).contains(INSTAGRAM));
-        phone.show(Node.app(INSTAGRAM, Node.button("Reels", 2200)));
-        assertNull(cover);
-        openReels();
-        assertEquals("Short videos are blocked [Pause]", cover);
-        phone.show(Node.app("com.launcher"));
-        assertNull(cover);
+    public void reelsAreCoveredUntilTheUserLeaves() {
+        assertTrue(List.of(phone.info.packageNames).contains(instagram.getPackageName()));
+        phone.show(instagram, instagram.button("Reels", 2200));
+        assertEquals(List.of(), phone.overlayTexts());
+        phone.show(instagram, reels());
+        assertEquals(BLOCKED, phone.overlayTexts());
+        phone.tapOverlay("Leave");
+        assertEquals(List.of("back"), phone.performed);
+        phone.show(launcher);
+        assertEquals(List.of(), phone.overlayTexts());
     }
 
     @Test
-    void aPauseEndsByItself() throws IOException {
-        start();
-        blocker.pause();
-        openReels();
-        phone.pass(4 * MINUTE);
-        assertNull(cover);
-        phone.pass(MINUTE);
-        assertEquals("Short videos are blocked [Pause]", cover);
+    public void aSplitScreenIsCoveredAndLeftByGoingHome() {
+        phone.add(TYPE_APPLICATION, new App("com.notes"), new Rect(0, 0, 1080, 1190)).focused = true;
+        phone.announce(phone.add(TYPE_APPLICATION, instagram, new Rect(0, 1210, 1080, 2400), reels()), "Main", true);
+        phone.pass(100);
+        assertEquals(BLOCKED, phone.overlayTexts());
+        phone.tapOverlay("Leave");
+        assertEquals(List.of("home"), phone.performed);
     }
 
     @Test
-    void strictModeOffersNoPauseAndIgnoresOne() throws IOException {
-        stored.put(Blocker.STRICT, true);
-        start();
-        blocker.pause();
-        openReels();
-        assertEquals("Short videos are blocked", cover);
-    }
-
-    @Test
-    void theBudgetSurvivesARestartAndIsNewTheNextDay() throws IOException {
-        stored.put(Blocker.BUDGET_MINUTES, 3);
-        start();
-        openReels();
-        phone.pass(2 * MINUTE);
-        phone.now += 30 * MINUTE;
-        start();
-        openReels();
-        phone.pass(MINUTE - 1000);
-        assertNull(cover);
+    public void aPauseEndsByItself() {
+        phone.show(instagram, reels());
+        phone.tapOverlay(PAUSE);
+        phone.pass(5 * MINUTE - 1000);
+        assertEquals(List.of(), phone.overlayTexts());
         phone.pass(1000);
-        assertEquals("Today’s time for short videos is used up [Pause]", cover);
+        assertEquals(BLOCKED, phone.overlayTexts());
+    }
 
-        phone.show(Node.app("com.launcher"));
+    @Test
+    public void strictModeOffersNoPauseAndEndsOne() {
+        phone.show(instagram, reels());
+        phone.tapOverlay(PAUSE);
+        preferences(Blocker.SETTINGS_FILE).edit().putBoolean(Blocker.STRICT, true).apply();
+        phone.pass(50);
+        assertEquals(BLOCKED.subList(0, 2), phone.overlayTexts());
+    }
+
+    @Test
+    public void theBudgetSurvivesARestartAndIsNewTheNextDay() {
+        preferences(Blocker.SETTINGS_FILE).edit().putInt(Blocker.BUDGET_MINUTES, 3).apply();
+        phone.show(instagram, reels());
+        phone.pass(2 * MINUTE);
+        // Android kills a process without notice, so what is saved on the way out does not count.
+        String history = preferences("state").getString("history", null);
+        service.onDestroy();
+        preferences("state").edit().putString("history", history).apply();
+        phone.pass(30 * MINUTE);
+        service = phone.connect(BlockerService.class);
+        phone.pass(MINUTE - 1000);
+        assertEquals(List.of(), phone.overlayTexts());
+        phone.pass(7000);
+        assertEquals("Today’s time for short videos is used up", phone.overlayTexts().get(0));
+
+        phone.show(launcher);
         phone.pass(24 * 60 * MINUTE);
-        openReels();
-        assertNull(cover);
+        phone.show(instagram, reels());
+        assertEquals(List.of(), phone.overlayTexts());
     }
 }

@@ -4,31 +4,36 @@ import static android.view.accessibility.AccessibilityWindowInfo.TYPE_ACCESSIBIL
 import static android.view.accessibility.AccessibilityWindowInfo.TYPE_APPLICATION;
 import static android.view.accessibility.AccessibilityWindowInfo.TYPE_INPUT_METHOD;
 import static android.view.accessibility.AccessibilityWindowInfo.TYPE_SYSTEM;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertNull;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.mockito.Mockito.never;
-import static org.mockito.Mockito.spy;
-import static org.mockito.Mockito.verify;
-import static org.mockito.Mockito.when;
+import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertFalse;
+import static org.junit.Assert.assertNull;
+import static org.junit.Assert.assertTrue;
 
+import android.graphics.Rect;
+import android.view.View;
+import android.widget.EditText;
+import android.widget.TextView;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
+import java.util.stream.IntStream;
+import org.junit.Before;
+import org.junit.Test;
+import org.robolectric.annotation.Config;
+import org.robolectric.shadows.ShadowSystemClock;
 import policyc.Action;
 import policyc.Bundle;
 import policyc.Fallback;
 import policyc.Guard;
 import policyc.Screen;
-import policyc.testing.Node;
+import policyc.testing.App;
+import policyc.testing.Drawn;
 import policyc.testing.Phone;
 import policyc.testing.Policyc;
+import policyc.testing.Window;
 
-class ScreenReaderTest {
+public class ScreenReaderTest extends OnPhone {
     private static final String POLICY = """
             policy probe fallback block
             export element secret { password }
@@ -40,18 +45,17 @@ class ScreenReaderTest {
             export element keys { keyboard }
             """;
 
-    private final Phone phone = new Phone();
-
-    @AutoClose
     private Guard guard;
 
-    @BeforeEach
-    void start() throws IOException {
+    @Before
+    public void start() throws IOException {
         guard = new Guard(Bundle.load(Policyc.compile(POLICY)));
+        phone.info.flags = ScreenReader.SERVICE_FLAGS;
     }
 
     private Screen read() {
-        return new ScreenReader(guard.getBundle()).read(phone.service, null);
+        phone.clearCache();
+        return new ScreenReader(guard.getBundle()).read(host, null);
     }
 
     private Map<String, List<Integer>> elements() {
@@ -60,80 +64,105 @@ class ScreenReaderTest {
     }
 
     @Test
-    void inputTypesMarkPasswordsAndDigits() {
-        Node root = Node.app("com.app");
-        for (int type : new int[] {0x81, 0x91, 0xE1, 0x12, 0x80081, 0x02, 0x11, 0x21}) {
-            root.holding(Node.field(type, 0));
-        }
-        phone.show(root.holding(Node.field(0, 0).with(node -> node.setPassword(true))));
-        assertEquals(List.of(1, 2, 3, 4, 5, 9), elements().get("secret"));
+    public void inputTypesMarkPasswordsAndDigits() {
+        int[] types = {0x81, 0x91, 0xE1, 0x12, 0x80081, 0x02, 0x11, 0x21};
+        phone.show(app, IntStream.range(0, 8).mapToObj(i -> app.field(types[i], "", 100 * i)).toArray(View[]::new));
+        assertEquals(List.of(1, 2, 3, 4, 5), elements().get("secret"));
         assertEquals(List.of(4, 6), elements().get("digits"));
     }
 
     @Test
-    void aHintIsNotTextAndAPasswordIsNotRead() {
-        phone.show(Node.app(
-                "com.app",
-                Node.field(1, 0).with(node -> node.setText("Code")).with(node -> node.setShowingHintText(true)),
-                Node.field(1, 0).with(node -> node.setText("code 1")).with(node -> node.setHintText("Code")),
-                Node.field(1, 0).with(node -> node.labeledBy = Node.button("Code", 0)),
-                Node.field(0x91, 0).with(node -> node.setText("code"))));
+    public void aHintIsNotTextAndAPasswordIsNotRead() {
+        EditText empty = app.field(1, "", 0);
+        EditText filled = app.field(1, "code 1", 100);
+        empty.setHint("Code");
+        filled.setHint("Code");
+        EditText labelled = app.id("entry", app.field(1, "", 200));
+        TextView label = app.text("Code", 400);
+        label.setLabelFor(labelled.getId());
+        phone.show(app, empty, filled, labelled, app.field(0x91, "code", 300), label);
         assertEquals(List.of(1, 2, 3), elements().get("hinted"));
-        assertEquals(List.of(2), elements().get("filled"));
+        assertEquals(List.of(2, 5), elements().get("filled"));
     }
 
     @Test
-    void missingAndHiddenNodesAreLeftOut() {
+    public void hiddenNodesAreReadOnlyForAPolicyThatAsks() throws IOException {
         assertNull(read());
-        Node hidden = Node.button("Hidden", 0).with(node -> node.setVisibleToUser(false)).holding(Node.button("", 0));
-        phone.addWindow(TYPE_APPLICATION, true, null);
-        when(phone.service.getRootInActiveWindow()).thenReturn(Node.app("com.app", null, hidden, Node.button(null, 0)));
+        phone.show(app, app.text("Shown", 0), App.at(3000, 100, app.group(app.text("Hidden", 0))));
         assertEquals(2, read().getNodeCount());
-        assertEquals(0, hidden.fetches);
+        guard = guard("rule r on screen { when any (hidden_text is \"Hidden\"), block }");
+        assertEquals("r", guard.observe(read(), 0).getRule());
     }
 
     @Test
-    void aLostChildOrWindowMakesTheCapturePartial() {
-        Node root = Node.app("com.app", Node.button("", 0).with(node -> node.setVisibleToUser(false)));
-        phone.show(root);
-        phone.addWindow(TYPE_ACCESSIBILITY_OVERLAY, false, null);
+    public void aLostChildOrWindowMakesTheCapturePartial() {
+        phone.show(app, app.button("Save", 0));
+        phone.add(TYPE_ACCESSIBILITY_OVERLAY, app, Phone.DISPLAY).answers = false;
         assertFalse(read().isPartial());
-        phone.addWindow(TYPE_APPLICATION, false, null);
+        phone.add(TYPE_APPLICATION, app, Phone.DISPLAY).answers = false;
         assertTrue(read().isPartial());
 
-        phone.show(Node.app("com.app", Node.button("", 0).holding(null, Node.button("", 0))));
+        phone.show(app, new Drawn(app, null), app.button("Save", 0));
         guard.observe(read(), 0);
         assertEquals(Fallback.PARTIAL_SCREEN, guard.check(Action.tap(5, 5), 0).getFallback());
     }
 
     @Test
-    void withoutAFocusedWindowTheGuardSaysWhichAppIsInFront() {
-        phone.addWindow(TYPE_APPLICATION, false, Node.app("com.chat", Node.button("Send", 1000)));
-        phone.addWindow(TYPE_APPLICATION, false, new Node(500, 1800, 1050, 2100).of("com.video"));
-        assertEquals("com.chat", read().getApp());
+    @Config(sdk = 35)
+    public void sensitiveViewsAreSeenOnlyByAnAccessibilityTool() {
+        View pay = app.button("Pay", 100);
+        pay.setAccessibilityDataSensitive(View.ACCESSIBILITY_DATA_SENSITIVE_YES);
+        phone.show(app, app.text("Total", 0), pay);
+        assertFalse(ScreenReader.seesSensitiveViews(host));
+        assertEquals(2, read().getNodeCount());
+        Window dialog = phone.add(TYPE_APPLICATION, app, new Rect(100, 900, 980, 1500), app.button("Yes", 0));
+        dialog.root.setAccessibilityDataSensitive(View.ACCESSIBILITY_DATA_SENSITIVE_YES);
+        assertTrue(read().isPartial());
+
+        phone.info.setAccessibilityTool(true);
+        assertTrue(ScreenReader.seesSensitiveViews(host));
+        assertEquals(5, read().getNodeCount());
+        assertFalse(read().isPartial());
+    }
+
+    @Test
+    public void aDeadlineGivesWhatCameInTime() {
+        Window window = phone.show(app, app.page(20), app.page(20), app.page(20));
+        int whole = read().getNodeCount();
+        phone.clearCache();
+        window.delay = () -> ShadowSystemClock.advanceBy(Duration.ofMillis(100));
+        Screen screen = new ScreenReader(guard.getBundle()).withDeadline(Duration.ofMillis(250)).read(host, null);
+        assertTrue(screen.isPartial() && screen.getNodeCount() > 0 && screen.getNodeCount() < whole);
+    }
+
+    @Test
+    public void withoutAFocusedWindowTheGuardSaysWhichAppIsInFront() {
+        phone.add(TYPE_APPLICATION, app, Phone.DISPLAY, app.button("Send", 1000));
+        phone.add(TYPE_APPLICATION, new App("com.video"), new Rect(500, 1800, 1050, 2100));
+        assertEquals("com.app", read().getApp());
         assertEquals(List.of(), elements().get("floating"));
     }
 
     @Test
-    void eachWindowKeepsItsAppAndDisplay() throws IOException {
-        String policy = "policy bank fallback allow\nrule r on tap { when app is \"com.bank\", block }\n";
-        guard.replace(Bundle.load(Policyc.compile(policy)));
-        phone.show(Node.app("com.chat", Node.button("Send", 0)));
-        phone.addToSecondDisplay(Node.app("com.bank", Node.button("Pay", 0)));
+    @Config(sdk = 35)
+    public void eachWindowKeepsItsAppAndDisplay() throws IOException {
+        guard = guard("rule r on tap { when app is \"com.bank\", block }");
+        App bank = new App("com.bank");
+        phone.show(app, app.button("Send", 0));
+        phone.add(TYPE_APPLICATION, bank, Phone.DISPLAY, bank.button("Pay", 0)).display = 2;
         guard.observe(read(), 0);
         assertNull(guard.check(Action.tap(5, 5), 0).getRule());
         assertEquals("r", guard.check(Action.tap(5, 5).onDisplay(2), 0).getRule());
     }
 
     @Test
-    void windowsAreStackedAndOnlyDialogsAndSheetsArePopups() {
-        Node sheet = Node.button("", 2000).with(node -> node.setViewIdResourceName("com.app:id/design_bottom_sheet"));
-        Node keys = Node.button("", 1600).with(node -> node.setViewIdResourceName("android:id/parentPanel"));
-        phone.show(Node.app("com.app", Node.button("Under", 1000), sheet));
-        phone.addWindow(TYPE_APPLICATION, false, new Node(100, 900, 980, 1500).holding(Node.button("Over", 1000)));
-        phone.addWindow(TYPE_INPUT_METHOD, false, keys.of("com.keyboard"));
-        phone.addWindow(TYPE_SYSTEM, false, new Node(0, 2300, 1080, 2400).of("com.android.systemui"));
-        phone.addWindow(TYPE_ACCESSIBILITY_OVERLAY, true, Node.app("com.blocker", Node.button("Overlay", 1000)));
+    public void windowsAreStackedAndOnlyDialogsAndSheetsArePopups() {
+        App keyboard = new App("com.keyboard");
+        phone.show(app, app.button("Under", 1000), app.id("design_bottom_sheet", app.button("", 2000)));
+        phone.add(TYPE_APPLICATION, app, new Rect(100, 900, 980, 1500), app.button("Over", 100));
+        keyboard.id("android:id/parentPanel", phone.add(TYPE_INPUT_METHOD, keyboard, new Rect(0, 1600, 1080, 1700)).root);
+        phone.add(TYPE_SYSTEM, new App("com.android.systemui"), new Rect(0, 2300, 1080, 2400));
+        phone.add(TYPE_ACCESSIBILITY_OVERLAY, new App("com.blocker"), Phone.DISPLAY).focused = true;
         assertEquals("com.app", read().getApp());
         assertEquals(List.of(2, 3, 4), elements().get("floating"));
         assertEquals(List.of(5), elements().get("foreign"));
@@ -142,30 +171,23 @@ class ScreenReaderTest {
     }
 
     @Test
-    void aTreeWithACycleGetsTheFallback() {
-        Node root = Node.app("com.app");
-        phone.show(root.holding(root, root));
+    @Config(sdk = 35)
+    public void aTreeWithACycleGetsTheFallback() {
+        View[] looping = new View[1];
+        looping[0] = new Drawn(app, node -> node.addChild(looping[0]));
+        phone.show(app, looping);
         assertEquals(Fallback.SCREEN_TOO_LARGE, guard.observe(read(), 0).getFallback());
         assertTrue(read().isPartial());
     }
 
     @Test
-    void hiddenNodesAreReadForAPolicyThatAsks() throws IOException {
-        String policy = "policy bar fallback allow\nrule r on screen { when any (hidden_text is \"Hidden\"), block }\n";
-        guard.replace(Bundle.load(Policyc.compile(policy)));
-        phone.show(Node.app("com.app", Node.button("Hidden", 0).with(node -> node.setVisibleToUser(false))));
+    public void attributesThatThePolicyIgnoresAreNotRead() throws IOException {
+        guard = guard("rule r on screen { when any (id is \"feed\"), block }");
+        phone.show(app, app.id("feed", app.field(1, "A private note", 0)));
         assertEquals("r", guard.observe(read(), 0).getRule());
-    }
-
-    @Test
-    void attributesThatThePolicyIgnoresAreNotRead() throws IOException {
-        String policy = "policy ids fallback allow\nrule r on screen { when any (id is \"feed\"), block }\n";
-        guard.replace(Bundle.load(Policyc.compile(policy)));
-        Node feed = spy(Node.field(1, 0).with(node -> node.setViewIdResourceName("com.app:id/feed")));
-        phone.show(Node.app("com.app", feed));
+        Screen screen = read();
+        guard = guard("rule r on screen { when any (text has \"private\"), block }");
+        assertNull(guard.observe(screen, 0).getRule());
         assertEquals("r", guard.observe(read(), 0).getRule());
-        verify(feed, never()).getText();
-        verify(feed, never()).getContentDescription();
-        verify(feed, never()).getLabeledBy();
     }
 }

@@ -1,137 +1,191 @@
 package policyc.testing;
 
-import static org.mockito.ArgumentMatchers.any;
-import static org.mockito.ArgumentMatchers.anyLong;
-import static org.mockito.Mockito.doAnswer;
-import static org.mockito.Mockito.doReturn;
-import static org.mockito.Mockito.mock;
-import static org.mockito.Mockito.spy;
-import static org.mockito.Mockito.when;
+import static org.robolectric.Shadows.shadowOf;
 
 import android.accessibilityservice.AccessibilityService;
-import android.accessibilityservice.AccessibilityServiceInfo;
-import android.content.BroadcastReceiver;
-import android.content.Context;
 import android.content.Intent;
 import android.graphics.Rect;
-import android.os.Handler;
-import android.util.SparseArray;
-import android.view.WindowInsets;
-import android.view.WindowManager;
-import android.view.WindowMetrics;
+import android.os.Looper;
+import android.os.SystemClock;
+import android.view.View;
+import android.view.ViewGroup;
+import android.view.WindowManagerGlobal;
 import android.view.accessibility.AccessibilityEvent;
-import android.view.accessibility.AccessibilityNodeInfo;
-import android.view.accessibility.AccessibilityWindowInfo;
-import java.time.LocalDate;
-import java.time.ZoneId;
-import java.util.ArrayList;
-import java.util.Comparator;
+import android.widget.TextView;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
 import java.util.List;
-import policyc.Guard;
-import policyc.android.Watcher;
+import java.util.TimeZone;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.robolectric.Robolectric;
+import org.robolectric.RuntimeEnvironment;
+import org.robolectric.shadows.ShadowChoreographer;
+import org.robolectric.shadows.ShadowLooper;
+import org.robolectric.shadows.ShadowSystemClock;
+import org.robolectric.util.ReflectionHelpers;
 
-/** Stands in for the system behind a service: its windows, its filter on events, the main thread and the clock. */
-public final class Phone {
-    public final AccessibilityService service = mock();
-    public final AccessibilityServiceInfo info = new AccessibilityServiceInfo();
-    /** From top to bottom, as Android lists them. */
-    public final List<AccessibilityWindowInfo> windows = new ArrayList<>();
+/** Apps, a service and time. Each thread runs only while the test waits for it, so nothing depends on real speed. */
+public final class Phone extends SystemServer {
+    public static final Rect DISPLAY = new Rect(0, 0, 1080, 2400);
 
-    /** Those of the display with the id 2. */
-    public final List<AccessibilityWindowInfo> secondDisplay = new ArrayList<>();
+    private static final long FRAME_MILLIS = 10;
+    /** From an app to the service, to its worker, and back to the main thread. */
+    private static final int MOST_HOPS = 4;
 
-    public long now = LocalDate.of(2030, 1, 1).atTime(9, 0).atZone(ZoneId.systemDefault()).toEpochSecond() * 1000;
-
-    private record Task(long due, Runnable work) {}
-
-    private final Handler handler = mock();
-    private final List<Task> tasks = new ArrayList<>();
-    private BroadcastReceiver receiver;
-    private Watcher watcher;
-    private String[] filter;
+    private AccessibilityService service;
+    private int lastWindowId;
 
     public Phone() {
-        WindowManager manager = mock();
-        when(manager.getMaximumWindowMetrics())
-                .thenReturn(new WindowMetrics(new Rect(0, 0, 1080, 2400), mock(WindowInsets.class)));
-        when(service.getSystemService(Context.WINDOW_SERVICE)).thenReturn(manager);
-        when(service.getWindows()).thenReturn(windows);
-        SparseArray<List<AccessibilityWindowInfo>> displays = mock();
-        when(displays.size()).thenReturn(2);
-        when(displays.valueAt(0)).thenReturn(windows);
-        when(displays.valueAt(1)).thenReturn(secondDisplay);
-        when(service.getWindowsOnAllDisplays()).thenReturn(displays);
-        when(service.getServiceInfo()).thenReturn(info);
-        doAnswer(call -> filter = info.packageNames).when(service).setServiceInfo(info);
-        when(service.registerReceiver(any(), any())).then(call -> {
-            receiver = call.getArgument(0);
-            return null;
-        });
-        when(handler.postDelayed(any(), anyLong()))
-                .then(call -> tasks.add(new Task(now + call.<Long>getArgument(1), call.getArgument(0))));
-        doAnswer(call -> tasks.removeIf(task -> task.work == call.getArgument(0))).when(handler).removeCallbacks(any());
+        ShadowChoreographer.setPaused(true);
+        ShadowChoreographer.setFrameDelay(Duration.ofMillis(FRAME_MILLIS));
+        // It is about noon, so no day ends by chance.
+        TimeZone.setDefault(TimeZone.getTimeZone(ZoneOffset.ofHours(12 - LocalTime.now(ZoneOffset.UTC).getHour())));
     }
 
-    public Watcher watch(Guard guard, Watcher.Listener listener) {
-        tasks.clear();
-        watcher = new Watcher(service, guard, listener, handler, () -> now);
-        return watcher;
+    /** Gives the service's app a shipped policy as {@code NAME.bundle}. */
+    @SuppressWarnings("deprecation")
+    public void addAsset(String name) throws IOException {
+        Path archive = RuntimeEnvironment.getTempDirectory().create("assets").resolve("assets.zip");
+        try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(archive))) {
+            out.putNextEntry(new ZipEntry("assets/" + name + ".bundle"));
+            out.write(Policyc.built("std." + name));
+        }
+        RuntimeEnvironment.getApplication().getAssets().addAssetPath(archive.toString());
+    }
+
+    public <S extends AccessibilityService> S connect(Class<S> type) {
+        S started = Robolectric.buildService(type).create().get();
+        service = started;
+        bind(started);
+        ReflectionHelpers.callInstanceMethod(AccessibilityService.class, started, "onServiceConnected");
+        return started;
+    }
+
+    /** Lays a window out, but neither lists nor announces it. */
+    public Window create(App app, Rect bounds, View... views) {
+        Window window = new Window(++lastWindowId, app, bounds, views);
+        pass(3 * FRAME_MILLIS);
+        return window;
     }
 
     /** Puts a window above the others. */
-    public void addWindow(int type, boolean focused, AccessibilityNodeInfo root) {
-        add(windows, 0, type, focused, root);
+    public Window add(int type, App app, Rect bounds, View... views) {
+        Window window = create(app, bounds, views);
+        window.type = type;
+        list(window);
+        return window;
     }
 
-    /** Puts an app's window on the second display, and returns the window's id. */
-    public int addToSecondDisplay(AccessibilityNodeInfo root) {
-        return add(secondDisplay, 2, AccessibilityWindowInfo.TYPE_APPLICATION, false, root);
+    public void list(Window window) {
+        windows.add(window);
+        send(event(AccessibilityEvent.TYPE_WINDOWS_CHANGED, null));
     }
 
-    private int add(
-            List<AccessibilityWindowInfo> stack, int display, int type, boolean focused, AccessibilityNodeInfo root) {
-        AccessibilityWindowInfo window = spy(new AccessibilityWindowInfo());
-        doReturn(root).when(window).getRoot();
-        window.setType(type);
-        window.setFocused(focused);
-        window.setLayer(stack.size());
-        window.setDisplayId(display);
-        window.setId(windows.size() + secondDisplay.size());
-        stack.add(0, window);
-        return window.getId();
-    }
-
-    /** Brings an app's screen to the front, and lets its event take effect. */
-    public void show(Node root) {
+    /** Brings an activity to the front, and waits until a watcher has captured it. */
+    public Window show(App app, View... views) {
+        Window window = create(app, DISPLAY, views);
+        window.focused = true;
         windows.clear();
-        addWindow(AccessibilityWindowInfo.TYPE_APPLICATION, true, root);
-        AccessibilityEvent event = new AccessibilityEvent(AccessibilityEvent.TYPE_WINDOW_STATE_CHANGED);
-        event.setPackageName(root.getPackageName());
-        send(event);
+        list(window);
+        announce(window, app.getPackageName() + ".Main", true);
         pass(100);
+        return window;
     }
 
-    /** Delivers an event if the service has subscribed to it. */
-    public void send(AccessibilityEvent event) {
-        boolean fromWantedApp = filter == null || List.of(filter).contains(event.getPackageName().toString());
-        if (watcher != null && fromWantedApp && (info.eventTypes & event.getEventType()) != 0) {
-            watcher.onEvent(event);
+    public void announce(Window window, String className, boolean fullScreen) {
+        AccessibilityEvent event = event(AccessibilityEvent.TYPE_WINDOW_STATE_CHANGED, window);
+        event.setClassName(className);
+        event.setFullScreen(fullScreen);
+        send(event);
+    }
+
+    @SuppressWarnings("deprecation")
+    public static AccessibilityEvent event(int type, Window window) {
+        AccessibilityEvent event = AccessibilityEvent.obtain(type);
+        if (window != null) {
+            event.setSource(window.root);
+            event.setPackageName(window.app.getPackageName());
         }
+        return event;
+    }
+
+    public void send(AccessibilityEvent event) {
+        deliver(event, service);
+    }
+
+    /** What the service's overlay shows. */
+    public List<String> overlayTexts() {
+        return overlay().map(view -> view.getText().toString()).toList();
+    }
+
+    public void tapOverlay(String label) {
+        overlay().filter(view -> label.contentEquals(view.getText())).findFirst().orElseThrow().performClick();
+        pass(3 * FRAME_MILLIS);
+    }
+
+    private static Stream<TextView> overlay() {
+        return WindowManagerGlobal.getInstance().getWindowViews().stream()
+                .filter(root -> root.getContext() instanceof AccessibilityService)
+                .flatMap(root -> IntStream.range(0, ((ViewGroup) root).getChildCount()).mapToObj(((ViewGroup) root)::getChildAt))
+                .filter(view -> view.getVisibility() == View.VISIBLE)
+                .map(TextView.class::cast);
     }
 
     public void broadcast(String action) {
-        receiver.onReceive(service, new Intent(action));
+        RuntimeEnvironment.getApplication().sendBroadcast(new Intent(action));
+        pass(0);
+    }
+
+    /** Moves a view so far in 400 ms, which makes it send several events. */
+    public void drag(IntConsumer scrollBy, int distance) {
+        for (int step = 0; step < 20; step++) {
+            scrollBy.accept(distance / 20);
+            pass(20);
+        }
     }
 
     public void pass(long millis) {
-        long end = now + millis;
-        tasks.sort(Comparator.comparingLong(Task::due));
-        while (!tasks.isEmpty() && tasks.get(0).due <= end) {
-            Task task = tasks.remove(0);
-            now = task.due;
-            task.work.run();
-            tasks.sort(Comparator.comparingLong(Task::due));
+        long start = SystemClock.uptimeMillis();
+        runWhatIsDue();
+        for (long now = SystemClock.uptimeMillis(); now < start + millis; now = SystemClock.uptimeMillis()) {
+            // Frames are no looper's tasks until they are due, and nothing here is animated for long.
+            long next = Math.min(start + millis, now < start + 200 ? now + FRAME_MILLIS : Long.MAX_VALUE);
+            for (ShadowLooper looper : loopers()) {
+                long due = looper.getNextScheduledTaskTime().toMillis();
+                next = due > now ? Math.min(next, due) : next;
+            }
+            ShadowSystemClock.advanceBy(Duration.ofMillis(next - now));
+            runWhatIsDue();
         }
-        now = end;
+    }
+
+    public List<ShadowLooper> loopers() {
+        return ShadowLooper.getAllLoopers().stream()
+                .filter(looper -> !ReflectionHelpers.<Boolean>getField(looper.getQueue(), "mQuitting"))
+                .filter(looper -> looper == Looper.getMainLooper() || isProjects(looper.getThread()))
+                .map(looper -> shadowOf(looper))
+                .toList();
+    }
+
+    private static boolean isProjects(Thread thread) {
+        return thread.getName().startsWith("policyc-") || thread.getName().startsWith("crawler-");
+    }
+
+    private void runWhatIsDue() {
+        loopers().stream().filter(looper -> !looper.isPaused()).forEach(ShadowLooper::pause);
+        for (int hops = 0; hops < MOST_HOPS || !events.isEmpty(); hops++) {
+            while (!events.isEmpty()) {
+                send(events.remove());
+            }
+            loopers().forEach(ShadowLooper::idle);
+        }
     }
 }
