@@ -9,6 +9,7 @@ use crate::hash::mix;
 /// An alias has no vowel and starts as no word does, so that it is no keyword.
 const START: &str = "zq";
 const LETTERS: &[u8] = b"bcdfghjklmnpqrstvwxz";
+const MOST_DIGITS_KEPT: usize = 3;
 
 /// Space, punctuation and currency signs, which give a text its shape. Anything else may carry meaning.
 fn is_between_words(character: char) -> bool {
@@ -45,6 +46,21 @@ pub fn words(text: &str) -> Vec<Range<usize>> {
         is_open = goes_on;
     }
     words
+}
+
+/// The text with 1 for each digit that could be part of a code or an account, whatever a policy makes of it. That
+/// spares a key of a keypad, and a name such as `9gag`.
+pub fn without_numbers(text: &str) -> String {
+    let is_long = |text: &str| text.chars().filter(|character| character.is_numeric()).nth(MOST_DIGITS_KEPT).is_some();
+    if !is_long(text) {
+        return text.into();
+    }
+    let mut out = String::new();
+    for piece in text.split_inclusive(is_between_words) {
+        let is_name = !is_long(piece) && piece.bytes().any(|byte| byte.is_ascii_alphabetic());
+        out.extend(piece.chars().map(|character| if character.is_numeric() && !is_name { '1' } else { character }));
+    }
+    out
 }
 
 /// Numbers words in the order in which they come, so that a word keeps its alias through a run and a replay still tells

@@ -30,8 +30,13 @@ impl Masker {
         Self { bundle: bundle.clone(), matcher, aliases: Aliases::default() }
     }
 
+    pub fn use_packs(&mut self, packs: Packs) {
+        self.matcher.packs = packs;
+    }
+
     /// The text with every word replaced.
     pub fn all(&mut self, text: &str) -> String {
+        let text = &aliases::without_numbers(text);
         self.replace(text, &aliases::words(text), &[])
     }
 
@@ -40,6 +45,7 @@ impl Masker {
         if text.is_empty() {
             return String::new();
         }
+        let text = &aliases::without_numbers(text);
         let (words, wanted) = (aliases::words(text), self.matches(text, subject, node));
         let mut kept = alloc::vec![true; words.len()];
         let mut undecided = Vec::new();

@@ -12,7 +12,7 @@ use mask::Masker;
 
 use crate::layout::{Subject, ValueKind};
 use crate::text::matcher::Packs;
-use crate::{Action, Bundle, Effect, Event, Outcome, Place, Screen, Value};
+use crate::{Action, Bundle, Effect, Event, Guard, Outcome, Place, Screen, Value};
 
 /// One screen, or the lines of one trace. Only [`Export::screen`] writes no line.
 pub struct Export {
@@ -81,8 +81,11 @@ impl Export {
         self.end();
     }
 
-    /// The host named its locales.
+    /// The host named its locales, which decide the words that count from here on.
     pub fn locales(&mut self, tags: &[String]) {
+        let mut guard = Guard::new(&self.bundle);
+        guard.set_locales(tags);
+        self.masker.use_packs(guard.packs());
         tags.iter().fold(self.begin("set", None).key("locales").item(&"["), |json, tag| json.text(tag)).close("]");
         self.end();
     }

@@ -269,7 +269,11 @@ impl Guard {
     /// Starts writing screens and events down, with only the words that this guard's policy needs.
     #[doc(hidden)]
     pub fn export(&self) -> crate::Export {
-        crate::Export::new(&self.bundle, self.scratch.lock().machine.matcher.packs)
+        crate::Export::new(&self.bundle, self.packs())
+    }
+
+    pub(crate) fn packs(&self) -> Packs {
+        self.scratch.lock().machine.matcher.packs
     }
 
     /// The fingerprint of the last capture.

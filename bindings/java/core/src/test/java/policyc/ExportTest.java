@@ -102,6 +102,23 @@ class ExportTest {
     }
 
     @Test
+    void aNumberIsMaskedEvenIfThePolicyMatchesIt() throws IOException {
+        byte[] policy = Policyc.compile("""
+                policy numbers fallback allow
+                rule r on screen { when any (text has ["4*", "code*", "9gag", "7"]), block }
+                """);
+        Map<String, String> masked = Map.of(
+                "482913", "111111", "48 29 13", "11 11 11", "code482913", "code111111", "9gag 482913", "9gag 111111", "7", "7");
+        try (PolicyBundle bundle = PolicyBundle.load(policy);
+                Guard guard = new Guard(bundle)) {
+            masked.forEach((text, left) -> {
+                String json = guard.exportScreen(browser(text));
+                assertTrue(json.contains("\"text\":\"" + left + "\""), json);
+            });
+        }
+    }
+
+    @Test
     void nothingTypedAndNoTicketIsExported() throws IOException {
         try (Guard guard = Policyc.guard("std.task")) {
             guard.keepRecent(10);
