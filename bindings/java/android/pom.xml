@@ -14,6 +14,7 @@
     <framework.oldest>8.0.0_r4-robolectric-r1</framework.oldest>
     <framework.folder>${project.build.directory}/frameworks</framework.folder>
     <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g --add-opens=java.base/java.io=ALL-UNNAMED</test.jvm.options>
+    <kotlin.version>2.3.20</kotlin.version>
   </properties>
 
   <dependencies>
@@ -46,6 +47,18 @@
           <groupId>org.junit.vintage</groupId>
           <artifactId>junit-vintage-engine</artifactId>
           <version>6.1.3</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.jetbrains.kotlin</groupId>
+          <artifactId>kotlin-stdlib</artifactId>
+          <version>${kotlin.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.jetbrains.kotlinx</groupId>
+          <artifactId>kotlinx-coroutines-android</artifactId>
+          <version>1.10.2</version>
           <scope>test</scope>
         </dependency>
       </dependencies>
@@ -90,6 +103,22 @@
                     <unzip src="${androidx.test:monitor:aar}" dest="${project.build.directory}/monitor"/>
                     <unzip src="${androidx.test.espresso:espresso-idling-resource:aar}" dest="${project.build.directory}/idling"/>
                   </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.jetbrains.kotlin</groupId>
+            <artifactId>kotlin-maven-plugin</artifactId>
+            <version>${kotlin.version}</version>
+            <executions>
+              <execution>
+                <phase>process-test-resources</phase>
+                <goals><goal>test-compile</goal></goals>
+                <configuration>
+                  <sourceDirs><dir>${project.basedir}/../examples/kotlin-flow/kotlin</dir></sourceDirs>
+                  <jvmTarget>11</jvmTarget>
+                  <args><arg>-Werror</arg></args>
                 </configuration>
               </execution>
             </executions>

@@ -2,9 +2,12 @@ package example.reels;
 
 import android.content.SharedPreferences;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.Objects;
 import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import policyc.Guard;
 import policyc.Verdict;
 import policyc.android.Watcher;
@@ -13,7 +16,6 @@ import policyc.android.Watcher;
 final class Blocker implements Watcher.Listener {
     static final String SETTINGS_FILE = "settings";
     static final String STRICT = "strict";
-    static final String BUDGET_MINUTES = "budget_minutes";
     static final Duration PAUSE = Duration.ofMinutes(5);
 
     private static final String PAUSED_UNTIL = "paused_until";
@@ -53,9 +55,26 @@ final class Blocker implements Watcher.Listener {
     }
 
     void applySettings() {
-        guard.set("strict", settings.getBoolean(STRICT, false));
-        guard.set("daily_budget", Duration.ofMinutes(settings.getInt(BUDGET_MINUTES, 0)));
+        settings.getAll().forEach((name, value) -> {
+            try {
+                set(guard, name, value);
+            } catch (IllegalArgumentException outdated) {
+                // A newer bundle has dropped or locked this setting, so its default holds.
+            }
+        });
         guard.set("paused_until", state.getLong(PAUSED_UNTIL, 0));
+    }
+
+    /** A preference has its setting's name. A text holds a list, as the user typed it. */
+    static void set(Guard guard, String name, Object value) {
+        if (value instanceof Boolean) {
+            guard.set(name, (Boolean) value);
+        } else if (value instanceof Number) {
+            guard.set(name, ((Number) value).longValue());
+        } else {
+            Stream<String> items = Arrays.stream(value.toString().split("[\\s,]+"));
+            guard.set(name, items.filter(item -> !item.isEmpty()).collect(Collectors.toList()));
+        }
     }
 
     /** In strict mode the policy itself ignores this. */

@@ -6,8 +6,8 @@ import android.view.accessibility.AccessibilityEvent;
 import android.view.accessibility.AccessibilityWindowInfo;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import policyc.Bundle;
 import policyc.Guard;
+import policyc.PolicyBundle;
 import policyc.android.Watcher;
 
 /** Blocks short-video feeds. Its asset comes from {@code policyc build std.focus -o assets/focus.bundle}. */
@@ -21,7 +21,7 @@ public final class BlockerService extends AccessibilityService
     @Override
     protected void onServiceConnected() {
         stop();
-        try (Bundle bundle = Bundle.load(getAssets().open("focus.bundle"))) {
+        try (PolicyBundle bundle = PolicyBundle.load(getAssets().open("focus.bundle"))) {
             guard = new Guard(bundle);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

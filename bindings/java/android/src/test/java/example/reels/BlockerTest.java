@@ -2,18 +2,24 @@ package example.reels;
 
 import static android.view.accessibility.AccessibilityWindowInfo.TYPE_APPLICATION;
 import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertNotNull;
+import static org.junit.Assert.assertNull;
 import static org.junit.Assert.assertTrue;
 
 import android.content.Context;
 import android.content.SharedPreferences;
 import android.graphics.Rect;
 import android.view.View;
+import android.widget.EditText;
+import android.widget.NumberPicker;
+import android.widget.Switch;
 import java.io.IOException;
 import java.util.List;
 import org.junit.After;
 import org.junit.Before;
 import org.junit.Test;
 import org.junit.runner.RunWith;
+import org.robolectric.Robolectric;
 import org.robolectric.RobolectricTestRunner;
 import org.robolectric.RuntimeEnvironment;
 import policyc.testing.App;
@@ -93,8 +99,30 @@ public class BlockerTest {
     }
 
     @Test
+    public void theSettingsPageComesFromTheBundle() {
+        View page = Robolectric.buildActivity(SettingsActivity.class).create().get().findViewById(android.R.id.content);
+        assertNull(page.findViewWithTag("paused_until"));
+        assertEquals("120 min", page.<NumberPicker>findViewWithTag("daily_budget").getDisplayedValues()[120]);
+        assertEquals("23:45", page.<NumberPicker>findViewWithTag("block_from").getDisplayedValues()[95]);
+
+        phone.show(instagram, reels());
+        assertEquals(BLOCKED, phone.overlayTexts());
+        page.<Switch>findViewWithTag("block_instagram").setChecked(false);
+        phone.pass(0);
+        assertEquals(List.of(), phone.overlayTexts());
+
+        EditText sites = page.findViewWithTag("own_sites");
+        sites.setText("example.com, *.example.org");
+        sites.setText("example.com, what?");
+        assertNotNull(sites.getError());
+        App chrome = new App("com.android.chrome");
+        phone.show(chrome, chrome.id("url_bar", chrome.button("m.example.org", 0)));
+        assertEquals(BLOCKED, phone.overlayTexts());
+    }
+
+    @Test
     public void theBudgetSurvivesARestartAndIsNewTheNextDay() {
-        preferences(Blocker.SETTINGS_FILE).edit().putInt(Blocker.BUDGET_MINUTES, 3).apply();
+        preferences(Blocker.SETTINGS_FILE).edit().putLong("daily_budget", 3 * MINUTE).apply();
         phone.show(instagram, reels());
         phone.pass(2 * MINUTE);
         // Android kills a process without notice, so what is saved on the way out does not count.
