@@ -20,6 +20,12 @@ from_conda() { flock "$cache/conda.lock" micromamba create --quiet --yes --chann
 
 from_npm() { npm install --silent --ignore-scripts --no-audit --no-fund --prefix "$@"; }
 
+# Writes ARTIFACT.jar.
+from_maven() {
+  mvn --batch-mode --quiet org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy \
+    -DoutputDirectory="$1" -Dartifact="$2" -Dmdep.stripVersion -Dmdep.stripClassifier
+}
+
 # Gives a fresh clone the dependencies that an earlier run built.
 restore_builds() {
   [[ ! -e target && -f $cache/builds.tar ]] || return 0

@@ -1,4 +1,4 @@
 <?xml version="1.0" encoding="utf-8"?>
 <manifest xmlns:android="http://schemas.android.com/apk/res/android" package="policyc.android">
-  <uses-sdk android:minSdkVersion="30" />
+  <uses-sdk android:minSdkVersion="26" />
 </manifest>

@@ -43,9 +43,13 @@ final class Fetcher {
         deadline = SystemClock.uptimeMillis() + millis;
     }
 
-    @NewerApi
     @Nullable AccessibilityNodeInfo root(AccessibilityWindowInfo window) {
-        return one(() -> choosesPrefetch() ? window.getRoot(NO_PREFETCH) : window.getRoot());
+        return one(() -> rootAlone(window));
+    }
+
+    @NewerApi
+    private static @Nullable AccessibilityNodeInfo rootAlone(AccessibilityWindowInfo window) {
+        return choosesPrefetch() ? window.getRoot(NO_PREFETCH) : window.getRoot();
     }
 
     @Nullable AccessibilityNodeInfo activeRoot(AccessibilityService service) {
