@@ -75,8 +75,15 @@ fn is_alert_text(tree: &Tree<'_>, overlays: &Overlays, index: usize) -> bool {
     let lineage = || std::iter::successors(Some(index), |at| (*at > 0).then(|| tree.parents[*at]));
     match overlays.layers[index] {
         Layer::Popup(_) => element.kind == "StaticText" && lineage().any(|at| tree.elements[at].kind == "Alert"),
-        _ => overlays.page_is_alert && element.label.ends_with(['?', '.', '？', '。', '؟']),
+        _ if !overlays.page_is_alert => false,
+        _ => element.label.ends_with(['?', '.', '？', '。', '؟']) || is_named_after_title(tree, index),
     }
+}
+
+/// An alert's frame has its title for a label.
+fn is_named_after_title(tree: &Tree<'_>, index: usize) -> bool {
+    let mut labels = tree.elements[index + 1..tree.ends[index]].iter().map(|inner| &inner.label);
+    tree.items_inside[index] > 1 && labels.find(|label| !label.is_empty()) == Some(&tree.elements[index].label)
 }
 
 /// Each element's bounds, grown over the blank space of its row as far as its neighbours.
