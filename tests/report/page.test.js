@@ -271,6 +271,7 @@ test("300 screens are a few decisions, only a page of them is drawn, and the las
   await page.keyboard.press("p");
   assert.match(await details(page), /Pay now[^]*399\.json/);
   assert.equal(await focused(page), "Pay now: confirm");
+  await page.locator("article:last-child .lettering", { hasText: "Pay now" }).waitFor();
 
   await control(page, "Decisions (2 of 3 prompt)").click();
   assert.deepEqual(await texts(page, ".decision b"), ["300", "Remove", "100", "Pay now", "300", "Help"]);

@@ -85,7 +85,7 @@ function readScreen(record) {
 }
 
 /** @param {Item[]} items */
-export function byDecision(items) {
+function byDecision(items) {
   /** @type {Map<number, Item[]>} */
   const groups = new Map();
   for (const item of items) {

@@ -1,6 +1,6 @@
 // What fits the filters. Every count in the page is taken from this.
 
-import { byDecision, isFinding, isPrompt, screens } from "report/data.js";
+import { decisions, isFinding, isPrompt, screens } from "report/data.js";
 import { state } from "report/state.js";
 
 /** @import {Item, Screen} from "report/data.js" */
@@ -8,7 +8,7 @@ import { state } from "report/state.js";
  * @typedef {object} Shown
  * @property {Screen[]} screens
  * @property {Item[]} items
- * @property {Item[][]} decisions Those that prompt come first, and among them the most frequent.
+ * @property {Item[][]} decisions Each with its items that fit. Those that prompt come first, and among them the most frequent.
  */
 
 export const filters = () => [state.search, state.effects, state.rule, state.word, state.decision];
@@ -17,6 +17,13 @@ export const chosenEffects = () => state.effects.split(",").filter(Boolean);
 
 /** How the address names a word of a set. @param {[string, string]} word */
 export const wordName = ([word, set]) => `${set}:${word}`;
+
+const weight = (/** @type {Item[]} */ [item]) => Number(isPrompt(item)) + Number(isFinding(item));
+
+/** The decisions that prompt, the other findings and the rest. They are sorted once, so that a filter has little to sort. */
+const BANDS = [2, 1, 0].map((wanted) =>
+  [...decisions.values()].filter((group) => weight(group) === wanted).sort((one, other) => other.length - one.length),
+);
 
 let last = { filters: "", shown: /** @type {Shown} */ ({ screens: [], items: [], decisions: [] }) };
 
@@ -47,9 +54,19 @@ function sift() {
     }
     return items.length > before;
   });
-  const ranked = [...byDecision(items).values()].sort((one, other) => other.length - one.length);
-  const weight = (/** @type {Item[]} */ [item]) => Number(isPrompt(item)) + Number(isFinding(item));
-  return { screens: fitting, items, decisions: [2, 1, 0].flatMap((wanted) => ranked.filter((group) => weight(group) === wanted)) };
+  return { screens: fitting, items, decisions: rank() };
+}
+
+/** @returns {Item[][]} */
+function rank() {
+  const fits = (/** @type {Item} */ item) => item.fits;
+  const bands = BANDS.map((band) => {
+    // Most decisions fit wholly or not at all, and need no copy.
+    const groups = band.filter((group) => group.some(fits)).map((group) => (group.every(fits) ? group : group.filter(fits)));
+    return groups.sort((one, other) => other.length - one.length);
+  });
+  // `flat` is many times slower.
+  return bands.reduce((all, band) => all.concat(band));
 }
 
 /** @template T @param {T[]} values @returns {Map<T, number>} */

@@ -2,7 +2,7 @@
 
 import { isFinding, run, screens } from "report/data.js";
 import { button, coloured, count, element, fill, find, isolated, number, quoting, toggle } from "report/dom.js";
-import { chosenEffects, filters, shown, tally } from "report/filter.js";
+import { chosenEffects, filters, shown } from "report/filter.js";
 import { filterBy, state } from "report/state.js";
 
 /** @import {Item} from "report/data.js" */
@@ -10,10 +10,15 @@ import { filterBy, state } from "report/state.js";
 export const search = /** @type {HTMLInputElement} */ (find("#search"));
 
 /** A screen's own verdict is counted apart, so that the effects add up to the controls. @param {Item[]} items */
-const countEffects = (items) => ({
-  controls: tally(items.filter((item) => item.control).map((item) => item.verdict.effect)),
-  screens: tally(items.filter((item) => !item.control && isFinding(item)).map((item) => item.verdict.effect)),
-});
+function countEffects(items) {
+  /** @type {Record<"controls" | "screens", Map<string, number>>} */
+  const counts = { controls: new Map(), screens: new Map() };
+  for (const item of items) {
+    const own = item.control ? counts.controls : counts.screens;
+    if (item.control || isFinding(item)) own.set(item.verdict.effect, (own.get(item.verdict.effect) ?? 0) + 1);
+  }
+  return counts;
+}
 
 const all = countEffects(screens.flatMap((screen) => screen.items));
 

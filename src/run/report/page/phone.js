@@ -8,7 +8,6 @@ import { choose, chosen } from "report/state.js";
 
 /** @import {Bounds, Item, Screen} from "report/data.js" */
 /** @import {Box} from "report/lettering.js" */
-/** @typedef {{node: number, drawn: HTMLElement}} Layer */
 
 /** @type {WeakMap<Element, Item>} */
 const items = new WeakMap();
@@ -38,15 +37,24 @@ function placed(drawn, { left, top, width, height }) {
   return drawn;
 }
 
+/** Fitting the texts is most of a drawing's cost, so a phone that is out of sight can wait for it. */
+const unlettered = new IntersectionObserver((entries) => {
+  for (const { target, isIntersecting } of entries) {
+    if (!isIntersecting || target.querySelector(".lettering")) continue;
+    unlettered.unobserve(target);
+    target.append(...drawTexts(/** @type {Screen} */ (phones.get(target))));
+  }
+});
+
 /** @param {Screen} screen */
-export function drawPhone(screen) {
+export function drawPhone(screen, mayBeOutOfSight = false) {
   const phone = coloured(element("div", "phone"), screen.verdict.effect);
   phone.style.aspectRatio = screen.size.join(" / ");
   phones.set(phone, screen);
   const [source, elsewhere] = [screenshotOf(screen), element("div", "elsewhere")];
   if (source) phone.append(Object.assign(element("img", ""), { src: source, alt: "" }));
 
-  const layers = source ? [] : backdrop(screen);
+  const layers = (source ? [] : popupsOf(screen)).map(({ node, box }) => ({ node, drawn: placed(element("div", "popup"), box) }));
   for (const item of screen.items) {
     const { control, verdict } = item;
     if (!control) continue;
@@ -60,15 +68,19 @@ export function drawPhone(screen) {
     }
   }
   for (const layer of layers.sort((one, other) => one.node - other.node)) phone.append(layer.drawn);
+  if (!source && mayBeOutOfSight) unlettered.observe(phone);
+  else if (!source) phone.append(...drawTexts(screen));
   if (elsewhere.childElementCount) elsewhere.prepend(element("p", "quiet", "On another display"));
   return element("div", "", phone, elsewhere.childElementCount > 0 && elsewhere);
 }
 
-/** The popups and texts. What lies on top is lettered first, and takes the room. @param {Screen} screen @returns {Layer[]} */
-function backdrop(screen) {
+const popupsOf = (/** @type {Screen} */ screen) => (screen.popups ?? []).map(([node, bounds]) => ({ node, box: boxOf(screen, bounds) }));
+
+/** What lies on top is lettered first, and takes the room. @param {Screen} screen */
+function drawTexts(screen) {
   const onMain = (screen.controls ?? []).filter((control) => control.display === undefined);
   const controls = new Set(onMain.map((control) => control.node));
-  const popups = (screen.popups ?? []).map(([node, bounds]) => ({ node, box: boxOf(screen, bounds) }));
+  const popups = popupsOf(screen);
   const texts = (screen.texts ?? []).map(([node, bounds, text]) => ({ node, box: boxOf(screen, bounds), text }));
   const labels = onMain.flatMap(({ node, bounds, label }) => {
     const box = boxOf(screen, bounds);
@@ -78,7 +90,7 @@ function backdrop(screen) {
 
   /** @type {Box[]} */
   const inked = [];
-  const layers = popups.map(({ node, box }) => ({ node, drawn: placed(element("div", "popup"), box) }));
+  const written = [];
   for (const { node, box, text } of [...texts.reverse(), ...labels.reverse()]) {
     const covers = popups.filter((popup) => popup.node > node).map((popup) => popup.box);
     const lettering = letter(text, box, controls.has(node), [...inked, ...covers]);
@@ -86,9 +98,9 @@ function backdrop(screen) {
     inked.push(lettering);
     const drawn = placed(element("div", controls.has(node) ? "lettering centred" : "lettering", lettering.lines.join("\n")), lettering);
     drawn.style.fontSize = `${lettering.size}cqw`;
-    layers.push({ node: Infinity, drawn: Object.assign(drawn, { dir: "auto", ariaHidden: "true" }) });
+    written.push(Object.assign(drawn, { dir: "auto", ariaHidden: "true" }));
   }
-  return layers;
+  return written;
 }
 
 /** Shows the choice, the filters and the marks on all that is drawn. */
