@@ -3,22 +3,32 @@
 mod fold;
 mod listing;
 
-/// The compiler's own source. Cargo runs this script again when any of it changes, so no bundle is ever stale.
+/// Takes in the compiler's own source. Cargo runs this script again when any of it changes, so no bundle is ever stale.
 #[cfg(all(feature = "precompiled", not(debug_assertions)))]
-#[path = "../src"]
-#[allow(unused, unfulfilled_lint_expectations, reason = "the script only builds bundles")]
-mod compiler {
-    pub mod check;
-    pub mod currencies;
-    pub mod diagnostic;
-    pub mod emit;
-    pub mod matching;
-    pub mod syntax;
+macro_rules! compiler {
+    ($($module:ident = $path:literal,)+) => {
+        $(
+            #[path = $path]
+            #[allow(unused, unfulfilled_lint_expectations, reason = "the script only builds bundles")]
+            mod $module;
+        )+
+    };
 }
+
+#[cfg(all(feature = "precompiled", not(debug_assertions)))]
+compiler! {
+    check = "../src/check/mod.rs",
+    currencies = "../src/currencies.rs",
+    diagnostic = "../src/diagnostic/mod.rs",
+    emit = "../src/emit/mod.rs",
+    matching = "../src/matching/mod.rs",
+    syntax = "../src/syntax/mod.rs",
+}
+
 #[cfg(all(feature = "precompiled", not(debug_assertions)))]
 mod precompile;
 #[cfg(all(feature = "precompiled", not(debug_assertions)))]
-use {compiler::check::Checked, compiler::*, precompile::shipped};
+use precompile::shipped;
 
 /// A debug build would spend more time on compiling ahead than it saves.
 #[cfg(not(all(feature = "precompiled", not(debug_assertions))))]

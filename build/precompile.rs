@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::{fs, io, thread};
 
 use crate::check::check;
 use crate::emit::BuildOptions;
@@ -40,7 +40,16 @@ pub fn bundles(out: &Path) -> io::Result<[Vec<(String, PathBuf)>; 2]> {
         Some(fs::write(&path, bundle).map(|()| (name, path)))
     };
     let whole = shipped::POLICIES.iter().filter(|(_, text)| text.lines().any(|line| line.starts_with("policy ")));
-    let policies = whole.filter_map(|(stem, text)| write(format!("std.{stem}"), &format!("std.{stem}"), text));
-    let helpers = shipped::HELPERS.iter().filter_map(|(stem, text)| write((*stem).to_owned(), "helper.policy", text));
-    Ok([policies.collect::<io::Result<_>>()?, helpers.collect::<io::Result<_>>()?])
+    let policies = whole.map(|(stem, text)| (format!("std.{stem}"), format!("std.{stem}"), *text));
+    let helpers = shipped::HELPERS.iter().map(|(stem, text)| ((*stem).to_owned(), "helper.policy".to_owned(), *text));
+    // The script is not optimised, and the whole build waits for it.
+    thread::scope(|scope| {
+        let start = |(name, root, text): (String, String, &'static str)| scope.spawn(move || write(name, &root, text));
+        let [policies, helpers] =
+            [Vec::from_iter(policies.map(start)), Vec::from_iter(helpers.map(start))].map(|jobs| {
+                let written = jobs.into_iter().filter_map(|job| job.join().expect("the compiler does not panic"));
+                written.collect::<io::Result<Vec<_>>>()
+            });
+        Ok([policies?, helpers?])
+    })
 }

@@ -17,7 +17,7 @@ pub fn mask(text: &str, guard: &Guard) -> String {
     hide(text, &secrets::find(text, guard.bundle()))
 }
 
-/// Hides only what the guard's own policy finds, which spares a single `eval` compiling `std.secrets`.
+/// Hides only what the guard's own policy finds, which spares a single `eval` loading `std.secrets`.
 pub fn mask_own(text: &str, guard: &Guard) -> String {
     hide(text, &secrets::find_own(text, guard.bundle()))
 }

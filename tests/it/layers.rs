@@ -73,6 +73,15 @@ fn no_import_runs_backwards() {
     assert!(in_circles.is_empty(), "these imports are part of a circle: {in_circles:#?}");
 }
 
+/// A release build has a copy of these modules in `build/main.rs`, and nothing else of the crate.
+#[test]
+fn building_a_bundle_takes_only_what_the_build_script_has() {
+    let imports = imports();
+    let used = Vec::from_iter(imports.values().flat_map(BTreeMap::keys).filter(|it| reaches(&imports, "emit", it)));
+    let used = Vec::from_iter(BTreeSet::from_iter(used));
+    assert_eq!(used, ["check", "currencies", "diagnostic", "emit", "matching", "shipped", "syntax"]);
+}
+
 #[test]
 fn only_the_command_and_the_language_server_reach_the_file_system() {
     let imports = imports();

@@ -69,7 +69,7 @@ impl Calls<'_> {
     }
 
     /// Makes an error inside a body point at the calls that led to it.
-    pub(in super::super) fn trace(&self, mut error: Diagnostic) -> Diagnostic {
+    pub(in crate::check) fn trace(&self, mut error: Diagnostic) -> Diagnostic {
         for (level, call) in self.open.iter().enumerate().rev() {
             let is_shown = level == 0 || level + MAX_CALLS_SHOWN >= self.open.len();
             if let Some(span) = call.span.filter(|span| is_shown && *span != error.span) {
@@ -82,7 +82,7 @@ impl Calls<'_> {
 }
 
 impl<'a> Checker<'a> {
-    pub(in super::super) fn declare_template(
+    pub(in crate::check) fn declare_template(
         &mut self,
         declared: Declared,
         is_element: bool,
@@ -169,7 +169,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Checks the bodies that no call has reached, on stand-ins that leave no trace in the program.
-    pub(in super::super) fn finish_calls(&mut self) {
+    pub(in crate::check) fn finish_calls(&mut self) {
         // Callers mostly come after what they call, which is then checked along with them.
         for id in (0..self.calls.templates.len()).rev() {
             let Template { parameters, was_expanded: false, .. } = &self.calls.templates[id] else { continue };

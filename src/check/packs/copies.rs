@@ -15,6 +15,25 @@ const PLENTY_SHARED: usize = 12;
 
 static ORIGINALS: LazyLock<Originals> = LazyLock::new(Originals::read);
 
+/// The first words of each line that may start a shipped declaration, and the start of each test's title.
+/// These rule out most files, at a small part of the cost of parsing every shipped one.
+static BEGINNINGS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+    let lines = POLICIES.iter().flat_map(|(_, text)| text.lines());
+    let mut beginnings = HashSet::new();
+    for line in lines.filter(|line| line.starts_with(char::is_alphabetic)) {
+        match line.strip_prefix("test \"") {
+            Some(title) => beginnings.extend([beginning(title)]),
+            None => beginnings.extend(line.split(' ').take(3).map(beginning)),
+        }
+    }
+    beginnings
+});
+
+/// Up to the first character that may end a name or be written as an escape.
+fn beginning(name: &str) -> &str {
+    name.split(|it: char| !(it.is_ascii_alphanumeric() || it == '_' || it == ' ')).next().unwrap_or(name)
+}
+
 /// What the shipped policies declare.
 #[derive(Default)]
 struct Originals {
@@ -86,11 +105,11 @@ pub(super) fn shipped_includers(name: &str) -> Vec<&'static str> {
 /// It goes by what is declared, so comments, layout, the file's name and the words in its sets may all differ.
 fn is_changed_copy(tree: &ast::File) -> bool {
     let named: Vec<_> = tree.items.iter().filter(|item| name_of(item).is_some()).collect();
-    if named.len() < FEWEST_SHARED {
-        return false;
-    }
-    let shared = named.iter().filter(|item| ORIGINALS.declares(item)).count();
-    shared >= PLENTY_SHARED || shared >= FEWEST_SHARED && shared * 2 >= named.len()
+    let is_enough = |shared: usize| shared >= PLENTY_SHARED || shared >= FEWEST_SHARED && shared * 2 >= named.len();
+    let may_be_shared = named.iter().filter_map(|item| name_of(item)).filter(|it| BEGINNINGS.contains(beginning(it)));
+    named.len() >= FEWEST_SHARED
+        && is_enough(may_be_shared.count())
+        && is_enough(named.iter().filter(|item| ORIGINALS.declares(item)).count())
 }
 
 /// A declaration's name, or a test's title.
