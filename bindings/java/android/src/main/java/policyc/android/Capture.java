@@ -4,6 +4,7 @@ import android.graphics.Rect;
 import android.view.accessibility.AccessibilityNodeInfo;
 import android.view.accessibility.AccessibilityWindowInfo;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -70,9 +71,7 @@ final class Capture {
 
     Screen walk(boolean wantsHidden) {
         walked = true;
-        Screen.Builder screen = TreeWalk.screenOf(windows, display, activity);
-        windows.all.forEach(new TreeWalk(bundle, fetcher, screen, wantsHidden)::addWindow);
-        return screen.build();
+        return copy(wantsHidden, Collections.emptyMap()).build();
     }
 
     /** Says whether every window answered. */
@@ -90,16 +89,17 @@ final class Capture {
     }
 
     private Screen.Builder fetched() {
-        Screen.Builder screen = TreeWalk.screenOf(windows, display, activity);
-        TreeWalk walk = new TreeWalk(bundle, fetcher, screen, true);
-        for (Windows.Window window : windows.all) {
-            if (found.containsKey(window) || lookedUp.isEmpty()) {
-                walk.addWindow(window, found.getOrDefault(window, new LinkedHashSet<>()));
-            } else {
-                // Bars and keyboards seldom change, so Android's cache has their trees, whereas a search is never cached.
-                walk.addWindow(window);
-            }
+        Map<Windows.Window, Set<AccessibilityNodeInfo>> nodes = new LinkedHashMap<>(found);
+        // Once any id is wanted, bars and keyboards are walked: Android's cache has their trees, but never a search.
+        if (lookedUp.isEmpty()) {
+            windows.all.forEach(window -> nodes.put(window, Collections.emptySet()));
         }
+        return copy(true, nodes);
+    }
+
+    private Screen.Builder copy(boolean wantsHidden, Map<Windows.Window, Set<AccessibilityNodeInfo>> unwalked) {
+        Screen.Builder screen = TreeWalk.screenOf(windows, display, activity);
+        new TreeWalk(bundle, fetcher, screen, wantsHidden).addWindows(windows, unwalked);
         return screen;
     }
 }

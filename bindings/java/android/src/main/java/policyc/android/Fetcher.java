@@ -73,6 +73,10 @@ final class Fetcher {
         return one(() -> root.findAccessibilityNodeInfosByViewId(id));
     }
 
+    boolean isLate() {
+        return millisLeft() <= 0;
+    }
+
     private static boolean choosesPrefetch() {
         return Build.VERSION.SDK_INT >= Build.VERSION_CODES.TIRAMISU;
     }
@@ -97,13 +101,13 @@ final class Fetcher {
     }
 
     private <T> List<T> each(int count, IntFunction<@Nullable T> call) {
-        if (count == 0 || millisLeft() <= 0) {
+        if (count == 0 || isLate()) {
             return Collections.emptyList();
         }
         List<T> results = Collections.synchronizedList(new ArrayList<>());
         AtomicBoolean done = new AtomicBoolean();
         executor.execute(() -> {
-            for (int index = 0; index < count && millisLeft() > 0; index++) {
+            for (int index = 0; index < count && !isLate(); index++) {
                 T result = attempt(call, index);
                 if (result != null) {
                     results.add(result);

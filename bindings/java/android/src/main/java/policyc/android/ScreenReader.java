@@ -6,6 +6,7 @@ import android.graphics.Rect;
 import android.os.Build;
 import android.view.accessibility.AccessibilityWindowInfo;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import policyc.Bundle;
@@ -81,7 +82,7 @@ public final class ScreenReader {
             return null;
         }
         Screen.Builder screen = TreeWalk.screenOf(windows, display, activity);
-        windows.all.forEach(new TreeWalk(bundle, fetcher, screen, true)::addWindow);
+        new TreeWalk(bundle, fetcher, screen, true).addWindows(windows, Collections.emptyMap());
         return screen.build();
     }
 }

@@ -4,9 +4,12 @@ import android.graphics.Rect;
 import android.text.InputType;
 import android.view.accessibility.AccessibilityNodeInfo;
 import android.view.accessibility.AccessibilityWindowInfo;
-import java.util.Collection;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import policyc.Attribute;
 import policyc.PolicyBundle;
@@ -15,17 +18,11 @@ import policyc.Screen;
 
 /** Copies windows into one screen, each with its whole tree or with some of its nodes. */
 final class TreeWalk {
-    // The guard's limits. The walk stops one node past them, so even a tree with a cycle ends in the fallback.
-    private static final int MAX_NODES = 50_000;
-    private static final int MAX_DEPTH = 512;
-
     private final PolicyBundle bundle;
     private final Fetcher fetcher;
     private final Screen.Builder screen;
     private final boolean keepsHidden;
     private final Rect bounds = new Rect();
-    private int nodes;
-    private boolean pastLimit;
 
     /** Hidden nodes are left out with their descendants, unless they are wanted and the policy reads any. */
     TreeWalk(PolicyBundle bundle, Fetcher fetcher, Screen.Builder screen, boolean wantsHidden) {
@@ -42,80 +39,65 @@ final class TreeWalk {
         return windows.partial ? screen.partial() : screen;
     }
 
-    void addWindow(Windows.Window window) {
-        if (openWindow(window)) {
-            addChildren(window.root, 1, window.app);
-            screen.close();
-        }
-    }
-
-    /** Adds the root, with {@code found} as its children in place of its own. */
-    void addWindow(Windows.Window window, Collection<AccessibilityNodeInfo> found) {
-        if (openWindow(window)) {
-            for (AccessibilityNodeInfo node : found) {
-                if (isWanted(node) && !node.equals(window.root)) {
-                    openChild(node, 1, window.app);
-                    screen.close();
+    /** A window that is in {@code found} is not walked, and gets those nodes as its root's children. */
+    void addWindows(Windows windows, Map<Windows.Window, Set<AccessibilityNodeInfo>> found) {
+        Map<Windows.Window, Branch> trees = new HashMap<>();
+        List<Branch> toWalk = new ArrayList<>();
+        for (Windows.Window window : windows.all) {
+            if (window.root != null && isWanted(window.root)) {
+                Branch root = new Branch(window.root);
+                trees.put(window, root);
+                if (found.containsKey(window)) {
+                    found.get(window).stream()
+                            .filter(node -> isWanted(node) && !node.equals(window.root))
+                            .forEach(node -> root.children.add(new Branch(node)));
+                } else {
+                    toWalk.add(root);
                 }
             }
+        }
+        if (!Branch.grow(toWalk, fetcher, this::isWanted)) {
+            screen.partial();
+        }
+        windows.all.forEach(window -> addWindow(window, trees.get(window)));
+    }
+
+    private void addWindow(Windows.Window window, @Nullable Branch root) {
+        if (root != null) {
+            open(root.node);
+            describe(window);
+            root.children.forEach(child -> add(child, window.app));
+            screen.close();
+        } else if (window.root == null) {
+            // It still tells the guard which app is there.
+            screen.open(window.bounds.left, window.bounds.top, window.bounds.right, window.bounds.bottom);
+            describe(window);
             screen.close();
         }
     }
 
-    /** Says whether a root is now open. */
-    private boolean openWindow(Windows.Window window) {
-        if (window.root == null) {
-            // It still tells the guard which app is there.
-            screen.open(window.bounds.left, window.bounds.top, window.bounds.right, window.bounds.bottom);
-            describe(window).close();
-            return false;
-        }
-        if (!isWanted(window.root)) {
-            return false;
-        }
-        open(window.root, 0);
-        describe(window);
-        return true;
-    }
-
-    private Screen.Builder describe(Windows.Window window) {
+    private void describe(Windows.Window window) {
         boolean keyboard = window.type == AccessibilityWindowInfo.TYPE_INPUT_METHOD;
-        return screen.packageName(window.app).onDisplay(window.display).flag(Flag.KEYBOARD, keyboard);
+        screen.packageName(window.app).onDisplay(window.display).flag(Flag.KEYBOARD, keyboard);
     }
 
-    private void addChildren(AccessibilityNodeInfo parent, int depth, String parentPackage) {
-        List<AccessibilityNodeInfo> children = fetcher.children(parent);
-        if (children.size() < parent.getChildCount()) {
-            screen.partial();
-        }
-        for (AccessibilityNodeInfo child : children) {
-            if (pastLimit) {
-                screen.partial();
-                return;
-            }
-            if (isWanted(child)) {
-                addChildren(child, depth + 1, openChild(child, depth, parentPackage));
-                screen.close();
-            }
-        }
-    }
-
-    /** Returns the node's package. */
-    private String openChild(AccessibilityNodeInfo node, int depth, String parentPackage) {
-        open(node, depth);
-        String ownPackage = Objects.toString(node.getPackageName(), parentPackage);
+    private void add(Branch branch, String parentPackage) {
+        open(branch.node);
+        String ownPackage = Objects.toString(branch.node.getPackageName(), parentPackage);
         if (!ownPackage.equals(parentPackage)) {
             screen.packageName(ownPackage);
         }
-        return ownPackage;
+        for (Branch child : branch.children) {
+            add(child, ownPackage);
+        }
+        screen.close();
     }
 
     private boolean isWanted(AccessibilityNodeInfo node) {
         return keepsHidden || node.isVisibleToUser();
     }
 
-    private void open(AccessibilityNodeInfo node, int depth) {
-        pastLimit |= ++nodes > MAX_NODES || depth >= MAX_DEPTH;
+    private void open(AccessibilityNodeInfo node) {
         node.getBoundsInScreen(bounds);
         screen.open(bounds.left, bounds.top, bounds.right, bounds.bottom).drawingOrder(node.getDrawingOrder());
         // Whatever the policy reads, the guard tells dialogs, keys and buttons by their ids and classes.
@@ -163,6 +145,9 @@ final class TreeWalk {
             return node.getText();
         }
         AccessibilityNodeInfo label = node.isEditable() ? fetcher.label(node) : null;
+        if (label == null && node.isEditable() && fetcher.isLate()) {
+            screen.partial();
+        }
         return label == null || label.isEditable() ? null : label.getText();
     }
 

@@ -9,8 +9,10 @@ import android.view.View;
 import android.widget.ListView;
 import android.widget.TextView;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import org.junit.Test;
+import org.robolectric.shadows.ShadowSystemClock;
 import policyc.Guard;
 import policyc.PolicyBundle;
 import policyc.Screen;
@@ -86,6 +88,22 @@ public class CostTest extends OnPhone {
             node.setContentDescription("youtube.com/shorts/abc. Search or enter address");
         });
         callsToJudge(phone.show(firefox, toolbar), "no_feeds");
+    }
+
+    @Test
+    public void aDeadlineCutsOffALongPageAndNotTheToolbarAfterIt() throws IOException {
+        App firefox = new App("org.mozilla.firefox");
+        View toolbar = firefox.group(firefox.group(new Drawn(firefox, node -> {
+            node.setViewIdResourceName("ADDRESSBAR_URL_BOX");
+            node.setContentDescription("tiktok.com. Search or enter address");
+        })));
+        Window window = phone.show(firefox, firefox.page(200), toolbar);
+        window.delay = () -> ShadowSystemClock.advanceBy(Duration.ofMillis(20));
+        window.calls = 0;
+        host.watch(focus());
+        phone.pass(100);
+        assertEquals("no_feeds", host.heard.get(0));
+        assertTrue(window.calls + " calls", window.calls >= Fetcher.DEADLINE_MILLIS / 20 && window.calls < 200);
     }
 
     @Test
