@@ -116,7 +116,7 @@ public class BlockerTest {
         sites.setText("example.com, what?");
         assertNotNull(sites.getError());
         App chrome = new App("com.android.chrome");
-        phone.show(chrome, chrome.id("url_bar", chrome.button("m.example.org", 0)));
+        phone.show(chrome, chrome.id("url_bar", chrome.text("m.example.org", 0)));
         assertEquals(BLOCKED, phone.overlayTexts());
     }
 
