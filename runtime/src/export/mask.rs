@@ -20,18 +20,25 @@ const MOST_TRIALS: usize = 200;
 pub struct Masker {
     bundle: Bundle,
     matcher: Matcher,
+    /// Each choice of locales under which a text must match as it did.
+    packs: Vec<Packs>,
     aliases: Aliases,
 }
 
 impl Masker {
     pub fn new(bundle: &Bundle, packs: Packs) -> Self {
-        let mut matcher = Matcher::default();
-        matcher.packs = packs;
-        Self { bundle: bundle.clone(), matcher, aliases: Aliases::default() }
+        Self {
+            bundle: bundle.clone(),
+            matcher: Matcher::default(),
+            packs: alloc::vec![packs],
+            aliases: Aliases::default(),
+        }
     }
 
-    pub fn use_packs(&mut self, packs: Packs) {
-        self.matcher.packs = packs;
+    pub fn add_packs(&mut self, packs: Packs) {
+        if !self.packs.contains(&packs) {
+            self.packs.push(packs);
+        }
     }
 
     /// The text with every word replaced.
@@ -85,9 +92,12 @@ impl Masker {
         let tables = self.bundle.tables();
         let mut state = 0;
         let mut add = |text: &str| {
-            for member in self.matcher.sets(&tables, subject, text) {
-                state =
-                    mix(state, u64::from(member.entry) << 17 | u64::from(member.set) << 1 | u64::from(member.whole));
+            for packs in &self.packs {
+                self.matcher.packs = *packs;
+                for member in self.matcher.sets(&tables, subject, text) {
+                    let found = u64::from(member.entry) << 17 | u64::from(member.set) << 1 | u64::from(member.whole);
+                    state = mix(state, found);
+                }
             }
         };
         add(text);

@@ -81,11 +81,15 @@ impl Export {
         self.end();
     }
 
-    /// The host named its locales, which decide the words that count from here on.
-    pub fn locales(&mut self, tags: &[String]) {
+    /// Keeps the words that count in these locales too. Name all of a run's first, or a text would seem to change with them.
+    pub fn keep_words_of(&mut self, tags: &[String]) {
         let mut guard = Guard::new(&self.bundle);
         guard.set_locales(tags);
-        self.masker.use_packs(guard.packs());
+        self.masker.add_packs(guard.packs());
+    }
+
+    /// The host named its locales.
+    pub fn locales(&mut self, tags: &[String]) {
         tags.iter().fold(self.begin("set", None).key("locales").item(&"["), |json, tag| json.text(tag)).close("]");
         self.end();
     }

@@ -48,7 +48,7 @@ pub struct Membership {
 }
 
 /// The host's locales, as a bit for each pack number.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Packs([u64; 4]);
 
 impl Packs {

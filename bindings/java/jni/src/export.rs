@@ -26,13 +26,22 @@ pub(crate) fn screen(guard: &mut Guard, _: i64, request: Request<'_>, reply: &mu
 /// The request is a series of earlier calls: the kind of each, its number and its own request.
 pub(crate) fn run(guard: &mut Guard, _: i64, mut request: Request<'_>, reply: &mut Reply) -> Result<(), Error> {
     let mut export = guard.export();
+    let mut calls = Vec::new();
+    export.keep_words_of(&[]);
     while !request.is_empty() {
-        let (kind, number, mut call) = (request.unit()?, request.long()?, Request(request.utf16()?));
+        let (kind, number, call) = (request.unit()?, request.long()?, request.utf16()?);
+        if kind == LOCALES {
+            export.keep_words_of(&Request(call).list(Request::text)?);
+        }
+        let verdict = if kind == OBSERVE { request.variant(Effect::ALL)?.zip(Some(request.text()?)) } else { None };
+        calls.push((kind, number, Request(call), verdict));
+    }
+    for (kind, number, mut call, verdict) in calls {
         let named_value = |call: &mut Request<'_>| Ok((call.text()?, call.value()?));
         match kind {
             OBSERVE => {
-                let effect = request.variant(Effect::ALL)?.ok_or(Malformed)?;
-                export.observed(&decode_screen(call.0)?, number, effect, &request.text()?);
+                let (effect, rule) = verdict.ok_or(Malformed)?;
+                export.observed(&decode_screen(call.0)?, number, effect, &rule);
             }
             RECORD => {
                 let outcome = call.variant(Outcome::ALL)?.ok_or(Malformed)?;
