@@ -3,6 +3,9 @@
 // `clippy.toml` lists what counts as I/O.
 #![deny(clippy::disallowed_methods, clippy::disallowed_types, clippy::print_stdout, clippy::print_stderr)]
 
+#[cfg(feature = "apk")]
+#[doc(hidden)]
+pub mod apk;
 mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -33,7 +33,7 @@ pub(crate) use self::lower::parameter_types;
 use self::program::Program;
 pub use self::sources::Sources;
 #[cfg(feature = "cli")]
-pub(crate) use self::{pack_file::locale_tag, packs::Coverage};
+pub(crate) use self::{graph::operands, pack_file::locale_tag, packs::Coverage, sets::MAX_KEYWORD_BYTES};
 use crate::diagnostic::{Diagnostic, FileId, Files, Lines, Severity, SourceFile, Span};
 use crate::syntax::ast;
 

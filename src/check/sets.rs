@@ -16,7 +16,7 @@ use crate::matching;
 use crate::syntax::ast::{self, EntryValue, Name, Path, SetKind, Spanned, Text};
 
 const MAX_ENTRIES: usize = 200_000;
-const MAX_KEYWORD_BYTES: usize = 128;
+pub(crate) const MAX_KEYWORD_BYTES: usize = 128;
 pub(super) const MAX_GLOB_BYTES: usize = 255;
 const MAX_INCLUDE_DEPTH: usize = 128;
 

@@ -44,6 +44,8 @@ pub enum Command {
     Inspect(super::inspect::Args),
     /// Start a locale pack, or check that packs cover every concept
     Locales(super::locales::Args),
+    /// Check a policy's ids against an app's APK, or learn its translations
+    Apk(super::apk::Args),
     /// Make a key pair for signing bundles
     Keygen(super::keygen::Args),
     /// Sign a bundle
@@ -72,6 +74,7 @@ impl Command {
             Self::Build(args) => super::build::run(args),
             Self::Inspect(args) => super::inspect::run(args),
             Self::Locales(args) => super::locales::run(args),
+            Self::Apk(args) => super::apk::run(args),
             Self::Keygen(args) => super::keygen::run(args),
             Self::Sign(args) => super::sign::run(args),
             Self::Verify(args) => super::verify::run(args),

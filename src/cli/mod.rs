@@ -10,6 +10,7 @@ mod overwrite;
 mod policy;
 mod time;
 
+mod apk;
 mod build;
 mod check;
 mod completions;

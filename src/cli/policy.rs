@@ -44,6 +44,11 @@ fn bundle_of(policy: &Path) -> Result<Bundle, Failure> {
 
 /// Checks a source. Errors in it are in the result; only one that cannot be read is a failure.
 pub fn check(policy: &Path) -> Result<Checked, Failure> {
+    Ok(crate::check(source_name(policy)?.0, &FileSystem))
+}
+
+/// The name of a source that exists, and whether it is a shipped one.
+pub fn source_name(policy: &Path) -> Result<(&str, bool), Failure> {
     let name = policy.to_str().ok_or_else(|| Failure::unreadable(policy, "its name is not valid Unicode"))?;
     if let Some(stem) = shipped_name(policy) {
         if shipped::POLICIES.iter().all(|(shipped, _)| *shipped != stem) {
@@ -57,7 +62,7 @@ pub fn check(policy: &Path) -> Result<Checked, Failure> {
     } else if FileSystem.read(name).map_err(|cause| Failure::unreadable(policy, cause))?.is_none() {
         return Err(suggest_shipped(Failure::unreadable(policy, "there is no such file"), policy));
     }
-    Ok(crate::check(name, &FileSystem))
+    Ok((name, shipped_name(policy).is_some()))
 }
 
 /// Checks a source that must have no errors.

@@ -12,7 +12,7 @@ pub(crate) mod find;
 #[cfg(feature = "cli")]
 pub(crate) mod findings;
 #[cfg(feature = "cli")]
-mod probe;
+pub(crate) mod probe;
 pub mod replay;
 mod replay_summary;
 #[cfg(feature = "cli")]

@@ -1,5 +1,6 @@
 //! The command, run as a user would run it.
 
+mod apk;
 mod authoring;
 mod eval;
 mod files;

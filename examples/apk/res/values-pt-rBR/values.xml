@@ -1,0 +1,3 @@
+<resources>
+  <string name="delete">Jogar 🗑 fora</string>
+</resources>

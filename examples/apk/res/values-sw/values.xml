@@ -1,0 +1,4 @@
+<resources>
+  <string name="delete">Futa</string>
+  <string name="close">Funga</string>
+</resources>
