@@ -72,7 +72,7 @@ impl State {
         }
     }
 
-    fn note_performed(&mut self, action: &Action, target: Option<usize>) {
+    fn note_performed(&mut self, tables: &Tables<'_>, action: &Action, target: Option<usize>) {
         self.history.run.performed = self.history.run.performed.wrapping_add(1);
         if let (Some(node), Some(memory)) = (target, self.history.screen_mut()) {
             memory.tried.insert(self.outline.control_key(&self.screen.0, node));
@@ -81,7 +81,10 @@ impl State {
         for event in action.events() {
             match event {
                 Some(Event::Say) => return,
-                Some(Event::Type) => self.tails.append(field, &action.text),
+                Some(Event::Type) => {
+                    self.tails.append(field, &action.text);
+                    self.history.kept.note_typed(tables, &action.text);
+                }
                 _ => drop(self.obstacle.get_or_insert(Fallback::StaleScreen)),
             }
             if event == Some(Event::Submit) {
@@ -177,7 +180,7 @@ impl Guard {
         let events = readings.all().fold(0, |bits, reading| bits | event_bit(reading.event));
         state.count(tables, &scratch.machine, events, &due, moment);
         state.note_yeses(tables, &verdict, moment);
-        state.note_performed(action, target);
+        state.note_performed(tables, action, target);
         scratch.forget_views();
         if target.is_some() {
             scratch.machine.forget_results();

@@ -340,8 +340,11 @@ fn test_text(matcher: &mut Matcher, context: &Context<'_>, op: &Op, text: &str) 
         return Some(plain.iter().take(end).filter(|byte| *byte & 0xC0 != 0x80).count());
     }
     if op.code == Code::Remembered as u8 {
-        let typed_into = (subject == Subject::Typed && context.is_fresh).then(|| context.tree.str(context.tree.app));
-        return context.kept.is_in(tables, tables.memories.get(op.a.get() as usize)?, text, typed_into).then_some(0);
+        let app = context.is_fresh.then(|| context.tree.str(context.tree.app));
+        return context
+            .kept
+            .is_in(tables, tables.memories.get(op.a.get() as usize)?, text, subject == Subject::Typed, app)
+            .then_some(0);
     }
     let slot = context.values.get(op.a.get() as usize).filter(|slot| !slot.texts.is_empty())?;
     let passes = match Likeness::from_code(op.y)? {

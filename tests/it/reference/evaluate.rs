@@ -202,7 +202,13 @@ impl<'a> Question<'a> {
             Against::Set(set) => self.run.matching().in_set(set, text, is_name, whole),
             Against::Memory(memory) => {
                 let typed_in = (subject == Subject::Typed && self.run.is_fresh()).then(|| self.app());
-                self.run.task.has(memory, &program.patterns[program.memories[memory].pattern], text, typed_in)
+                self.run.task.has(
+                    memory,
+                    &program.patterns[program.memories[memory].pattern],
+                    text,
+                    subject == Subject::Typed,
+                    typed_in,
+                )
             }
             Against::Listed(value) => {
                 let is_one = |item: &str| self.items(value).iter().any(|name| text::has_phrase(name, item, true));

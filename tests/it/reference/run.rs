@@ -256,6 +256,7 @@ impl<'a> Run<'a> {
         if act.event == Some(Event::Type) {
             let (known, earlier) = self.field(target).map(|field| self.fields.remove(field)).unwrap_or_default();
             self.fields.push((key.clone().or(known), earlier + &act.text));
+            self.task.note_typed(&act.text);
         }
         if let Some(field) = self.field(target).filter(|_| events.contains(&Some(Event::Submit))) {
             self.fields[field].1.clear();

@@ -17,11 +17,13 @@ pub struct Task {
     /// Each value with its memory and the app that showed it.
     seen: BTreeSet<(MemoryId, String, String)>,
     lost: BTreeSet<MemoryId>,
+    /// All that was typed since the first value was seen.
+    typed: String,
 }
 
-/// Without case, spaces and dashes.
+/// Without case, spaces and punctuation.
 fn bare(text: &str) -> String {
-    text::plain(text).to_lowercase().replace([' ', '\n', '-'], "")
+    text::plain(text).to_lowercase().replace(|it: char| it.is_whitespace() || it.is_ascii_punctuation(), "")
 }
 
 impl Task {
@@ -36,6 +38,7 @@ impl Task {
 
     /// Neither inputs nor remembered values are saved.
     pub fn restart(&mut self) {
+        self.typed.clear();
         self.is_unknown |= !std::mem::take(&mut self.inputs).is_empty();
         self.lost.extend(std::mem::take(&mut self.seen).into_iter().map(|(memory, ..)| memory));
     }
@@ -56,11 +59,22 @@ impl Task {
         }
     }
 
-    pub fn has(&self, id: MemoryId, pattern: &Pattern, text: &str, typed_in: Option<&str>) -> bool {
+    pub fn note_typed(&mut self, text: &str) {
+        if !self.seen.is_empty() {
+            self.typed += &bare(text);
+        }
+    }
+
+    pub fn has(&self, id: MemoryId, pattern: &Pattern, text: &str, is_typed: bool, typed_in: Option<&str>) -> bool {
         let is_at_home =
             |value: &String| typed_in.is_some_and(|app| self.seen.contains(&(id, app.into(), value.clone())));
         let fits = |text: &str| text::fits_pattern(pattern, text, false);
-        self.seen.iter().any(|(memory, _, value)| *memory == id && bare(text).contains(value) && !is_at_home(value))
+        let before = if is_typed { self.typed.as_str() } else { "" };
+        let joined = format!("{before}{}", bare(text));
+        let is_given = |value: &str| {
+            (before.len() + 1..=joined.len()).any(|end| joined.as_bytes()[..end].ends_with(value.as_bytes()))
+        };
+        self.seen.iter().any(|(memory, _, value)| *memory == id && is_given(value) && !is_at_home(value))
             || self.lost.contains(&id) && (fits(text) || fits(&bare(text)))
     }
 }
