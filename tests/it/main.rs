@@ -23,6 +23,7 @@ mod masking;
 mod packs;
 mod reference;
 mod replay;
+mod reuse;
 mod seeing;
 mod settings;
 mod shell;

@@ -16,12 +16,14 @@ use ed25519_dalek::{Signature, VerifyingKey};
 pub use error::LoadError;
 pub use info::{RuleInfo, SetInfo};
 pub use settings::ValueInfo;
+use spin::mutex::SpinMutex;
 pub(crate) use tables::Tables;
 use zerocopy::FromBytes;
 
 use crate::layout::{
     CHECKED_FROM, FORMAT_VERSION, Header, MAGIC, Meta, Op, SECTIONS, Section, SectionEntry, Slice, Upgrade,
 };
+use crate::machine::Steps;
 
 /// A signed bundle ends with the signer's public key and the signature.
 const TRAILER: usize = 32 + 64;
@@ -39,7 +41,12 @@ struct Loaded {
     upgraded: Option<Vec<Op>>,
     /// The patterns' tables, if the bundle has them packed.
     unpacked: Option<Vec<u8>>,
+    /// Worked out for the first guard, and shared by all.
+    steps: SpinMutex<Option<Arc<Steps>>>,
 }
+
+/// `steps` is either absent or whole.
+impl core::panic::RefUnwindSafe for Loaded {}
 
 impl Bundle {
     /// Checks a bundle, in time linear in its size. A signature is not looked at.
@@ -67,7 +74,8 @@ impl Bundle {
             [] => None,
             packed => Some(unpack::unpack(packed).ok_or(LoadError::Malformed("ROWS"))?),
         };
-        let bundle = Self(Arc::new(Loaded { bytes, header, meta, sections, upgraded, unpacked }));
+        let bundle =
+            Self(Arc::new(Loaded { bytes, header, meta, sections, upgraded, unpacked, steps: SpinMutex::default() }));
         known::require_known(&bundle.tables())?;
         validate::validate(&bundle).map_err(LoadError::Malformed)?;
         Ok(bundle)
@@ -97,6 +105,15 @@ impl Bundle {
             Some(expires) if now >= expires => Err(LoadError::Expired { expires }),
             _ => Ok(bundle),
         }
+    }
+
+    pub(crate) fn steps(&self) -> Arc<Steps> {
+        // The lock spins, so it is not held during the work.
+        let known = self.0.steps.lock().clone();
+        known.unwrap_or_else(|| {
+            let steps = Arc::new(Steps::of(&self.tables()));
+            self.0.steps.lock().insert(steps).clone()
+        })
     }
 
     /// The bytes that it was loaded from.

@@ -225,7 +225,7 @@ impl Guard {
         }
         self.state.history.adopt(&tables);
         self.state.counts.adopt(bundle);
-        self.scratch.get_mut().machine = Machine::new(&tables);
+        self.scratch.get_mut().machine = Machine::new(bundle.steps());
         self.choose_packs();
         self.analyse();
     }

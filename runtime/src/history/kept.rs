@@ -50,8 +50,7 @@ impl Kept {
                 continue;
             }
             let memory = record.key(tables);
-            let pattern = tables.patterns.get(record.pattern.get() as usize);
-            let Some(automaton) = pattern.and_then(|pattern| Automaton::read(tables, pattern)) else { continue };
+            let Some(automaton) = machine.automaton(tables, record.pattern.get()) else { continue };
             if tree.is_partial {
                 self.lose(memory);
             }

@@ -17,7 +17,8 @@ use alloc::vec::Vec;
 pub use evidence::{Clue, Matched};
 use progress::Progress;
 pub use registers::{Registers, ones};
-use steps::{Phase, Steps};
+use steps::Phase;
+pub use steps::Steps;
 pub use texts::field;
 
 use crate::bundle::Tables;
@@ -70,13 +71,13 @@ pub struct Machine {
 }
 
 impl Machine {
-    pub fn new(tables: &Tables<'_>) -> Self {
-        Self { progress: Progress::new(Arc::new(Steps::of(tables))), ..Self::default() }
+    pub fn new(steps: Arc<Steps>) -> Self {
+        Self { progress: Progress::new(steps), ..Self::default() }
     }
 
     /// Another machine for the same bundle and locales.
     pub fn sibling(&self) -> Self {
-        let mut other = Self { progress: Progress::new(self.progress.steps.clone()), ..Self::default() };
+        let mut other = Self::new(self.progress.steps.clone());
         other.matcher.packs = self.matcher.packs;
         other
     }

@@ -76,10 +76,12 @@ impl Progress {
         }
         before.clone_from(&self.states);
         let states = self.states.as_mut_slice();
+        // Masking by a power of two spares this loop its bounds checks.
+        let Some(mask) = states.len().checked_sub(1) else { return };
         for dependent in &self.steps.dependents {
             let [a, b] = dependent.on;
-            let (Some(&a), Some(&b)) = (states.get(a as usize), states.get(b as usize)) else { break };
-            let Some(state) = states.get_mut(dependent.op as usize) else { break };
+            let (Some(&a), Some(&b)) = (states.get(a as usize & mask), states.get(b as usize & mask)) else { break };
+            let Some(state) = states.get_mut(dependent.op as usize & mask) else { break };
             *state = if (a & KNOWN) + (b & KNOWN) < dependent.least { ZERO } else { PENDING };
         }
         after.clone_from(&self.states);

@@ -1,10 +1,11 @@
-//! What a guard works out once about a bundle's operations: when each goes stale, and what can make it needless.
+//! What is worked out once about a bundle's operations: when each goes stale, and what can make it needless.
 
 use alloc::vec;
 use alloc::vec::Vec;
 
 use crate::bundle::Tables;
 use crate::layout::{Binary, Code, Fact, NONE, Op, Shape};
+use crate::text::pattern::Automaton;
 
 /// How long a result holds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,12 +43,14 @@ pub struct Dependent {
 #[derive(Default)]
 pub struct Steps {
     pub steps: Vec<Step>,
-    /// At the start of a capture, with one more for the operand that is lacking.
+    /// At the start of a capture, with more for the operand that is lacking, up to a power of two.
     pub initial: Vec<State>,
     /// In the order of the operations.
     pub dependents: Vec<Dependent>,
     /// Each operation that reads a flag, and that flag's bit.
     pub flags: Vec<(u32, u16)>,
+    /// For each pattern, whether it matches only texts with a digit.
+    needs_digit: Vec<bool>,
 }
 
 /// Roughly, in steps of a loop over the nodes.
@@ -66,7 +69,7 @@ impl Steps {
     pub fn of(tables: &Tables<'_>) -> Self {
         let lacking = tables.code.len() as u32;
         let mut all = Self { initial: vec![PENDING; tables.code.len()], ..Self::default() };
-        all.initial.push(ZERO);
+        all.initial.resize((tables.code.len() + 1).next_power_of_two(), ZERO);
         all.steps.resize(
             tables.code.len(),
             Step { code: Code::Constant, phase: Phase::Moment, is_scalar: true, operands: [lacking; 2] },
@@ -111,7 +114,15 @@ impl Steps {
             }
             traits.push((cost, rests_on.is_some() || *state == ZERO || code == Code::Flag));
         }
+        let automata = tables.patterns.iter().map(|record| Automaton::read(tables, record));
+        all.needs_digit = automata.map(|it| it.is_some_and(|it| it.proves_need_of_digit())).collect();
         all
+    }
+
+    pub fn automaton<'a>(&self, tables: &Tables<'a>, pattern: u32) -> Option<Automaton<'a>> {
+        let mut automaton = Automaton::read(tables, tables.patterns.get(pattern as usize)?)?;
+        automaton.needs_digit = *self.needs_digit.get(pattern as usize)?;
+        Some(automaton)
     }
 }
 

@@ -200,8 +200,11 @@ impl Machine {
         // Entries of one set often match together, and mark the same.
         let key = |it: &Finding| (it.member.set, it.member.whole, it.owner, it.subject, it.reach, it.is_part);
         for findings in [&*in_nodes, &*elsewhere] {
-            for found in findings.chunk_by(|a, b| key(a) == key(b)).filter_map(<[Finding]>::first) {
-                registers.mark(progress, context, found);
+            let mut last = None;
+            for found in findings {
+                if last.replace(key(found)) != last {
+                    registers.mark(progress, context, found);
+                }
             }
         }
         texts.capture_len = texts.elsewhere.len();
@@ -261,6 +264,10 @@ impl Machine {
         }
     }
 
+    pub fn automaton<'a>(&self, tables: &Tables<'a>, pattern: u32) -> Option<Automaton<'a>> {
+        self.progress.steps.automaton(tables, pattern)
+    }
+
     /// A node's text or description as patterns see it.
     pub fn plain_text<'a>(&'a mut self, context: &Context<'a>, node: Node<'a>, subject: Subject) -> &'a [u8] {
         self.texts.plain.of(&context.tables.fold, 2 * node.index() + subject as usize, field(node, subject as u8))
@@ -269,7 +276,7 @@ impl Machine {
     /// The usual `Pattern`, on each node's text or description.
     fn try_pattern(&mut self, context: &Context<'_>, index: usize, op: &Op) -> Option<()> {
         let (tables, tree, registers) = (context.tables, context.tree, &mut self.registers);
-        let automaton = Automaton::read(tables, tables.patterns.get(op.a.get() as usize)?)?;
+        let automaton = self.progress.steps.automaton(tables, op.a.get())?;
         for (word, nodes) in tree.nodes.chunks(64).enumerate() {
             let among = if op.c == NONE { &registers.shown } else { registers.mask(op.c.get() as usize) };
             let (mut rest, mut passed) = (*among.get(word)?, 0);

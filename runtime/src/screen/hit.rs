@@ -1,6 +1,6 @@
 //! Which nodes an action may land on.
 
-use tinyvec::TinyVec;
+use tinyvec::{ArrayVec, TinyVec};
 
 use super::windows::Layer;
 use super::{Node, NodeRecord, Tree};
@@ -8,7 +8,9 @@ use crate::{Event, Flag, Place};
 
 pub type Candidates = TinyVec<[u16; 24]>;
 
-#[derive(Default)]
+/// In a build for size, `default` fills the array one item at a time.
+pub const NO_CANDIDATES: Candidates = TinyVec::Inline(ArrayVec::from_array_empty([0; 24]));
+
 pub struct Aim {
     /// What takes the action as far as the tree tells, the most likely first.
     pub likely: Candidates,
@@ -16,6 +18,12 @@ pub struct Aim {
     pub possible: Candidates,
     /// How many nodes lie at the point.
     pub nodes_seen: usize,
+}
+
+impl Default for Aim {
+    fn default() -> Self {
+        Self { likely: NO_CANDIDATES, possible: NO_CANDIDATES, nodes_seen: 0 }
+    }
 }
 
 fn takes(event: Event, node: &NodeRecord) -> bool {
@@ -169,7 +177,7 @@ impl Tree {
         let track = core::iter::successors(Some(thumb), |node| node.parent()).take_while(is_track).last();
         let track =
             track.map(|track| if track.index() == thumb.index() { thumb.parent().unwrap_or(thumb) } else { track });
-        let (mut texts, mut index) = (Candidates::new(), track.map_or(usize::MAX, |track| track.index() + 1));
+        let (mut texts, mut index) = (NO_CANDIDATES, track.map_or(usize::MAX, |track| track.index() + 1));
         while let Some(node) = self.node(index).filter(|_| track.is_some_and(|it| index < it.record.end.into())) {
             let is_level = (thumb.bounds().top..thumb.bounds().bottom).contains(&node.bounds().center().1);
             let is_text = node.on_screen() && node.record.is_labelled() && !node.record.is_control();

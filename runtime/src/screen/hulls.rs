@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use super::hit::NO_CANDIDATES;
 use super::{Bounds, Candidates, NodeRecord, Tree};
 
 /// How many neighbours in document order share a hull, at each level.
@@ -27,7 +28,7 @@ impl Tree {
     pub fn under(&self, x: i32, y: i32, display: u32) -> Candidates {
         let [large, small] = &self.hulls;
         let misses = |hulls: &[Bounds], run: usize| hulls.get(run).is_some_and(|hull| !hull.contains(x, y));
-        let (mut found, mut index) = (Candidates::new(), 0);
+        let (mut found, mut index) = (NO_CANDIDATES, 0);
         while let Some(nodes @ [_, ..]) = self.nodes.get(index..self.nodes.len().min(index + RUNS[1])) {
             if index % RUNS[0] == 0 && misses(large, index / RUNS[0]) {
                 index += RUNS[0];

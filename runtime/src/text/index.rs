@@ -158,7 +158,7 @@ impl<'a> Index<'a> {
     }
 
     /// An entry's header, and its key with whatever follows it.
-    #[inline]
+    #[inline(always)]
     fn key(&self, number: usize) -> Option<(&'a EntryHeader, &'a [u8])> {
         EntryHeader::ref_from_prefix(self.entries.get(self.offset(number)?..)?).ok()
     }

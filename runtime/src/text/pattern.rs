@@ -9,12 +9,15 @@ use zerocopy::FromBytes;
 
 use super::fold::{FoldTable, push_char};
 use super::index::Entry;
+use super::lanes::{between, window};
 use crate::bundle::Tables;
 use crate::layout::{Checksum, Class, Code, ENTRY_EXCEPT, PatternRecord, Subject, U16};
 use crate::{Bundle, Tier};
 
 /// The compiler refuses a checked pattern whose matches can be longer.
 pub const LONGEST_CHECKED_MATCH: usize = 256;
+
+const MOST_STATES_TRIED: usize = 32;
 
 /// Appends a character as patterns see it: invisible ones dropped; digits, dashes, spaces and wide forms as ASCII.
 fn push_plain(table: &FoldTable<'_>, character: char, out: &mut Vec<u8>) {
@@ -95,12 +98,36 @@ pub struct Automaton<'a> {
     record: &'a PatternRecord,
     classes: &'a [u8; 256],
     rows: &'a [U16],
+    /// It is known to match no text that lacks a digit.
+    pub needs_digit: bool,
 }
 
 impl<'a> Automaton<'a> {
     pub fn read(tables: &Tables<'a>, record: &'a PatternRecord) -> Option<Self> {
         let (classes, rows) = record.table.of(tables.automata)?.split_first_chunk()?;
-        Some(Self { record, classes, rows: <[U16]>::ref_from_bytes(rows).ok()? })
+        Some(Self { record, classes, rows: <[U16]>::ref_from_bytes(rows).ok()?, needs_digit: false })
+    }
+
+    /// Whether every way to a match takes a digit, as for prices, codes and cards. False if there are many ways to try.
+    pub fn proves_need_of_digit(&self) -> bool {
+        let mut is_open = [false; 256];
+        for (_, class) in (0..=u8::MAX).zip(self.classes).filter(|(byte, _)| !byte.is_ascii_digit()) {
+            is_open.get_mut(usize::from(*class)).into_iter().for_each(|open| *open = true);
+        }
+        let last = usize::from(self.record.columns.get()).saturating_sub(1);
+        let mut reached: Vec<u16> = self.record.starts.iter().map(|state| state.get()).collect();
+        for number in 0..MOST_STATES_TRIED {
+            let Some(&state) = reached.get(number) else { return true };
+            for column in (0..last.min(256)).filter(|column| is_open.get(*column) == Some(&true)).chain([last]) {
+                let next = self.cell(state, column);
+                if next >= self.record.first_match.get() {
+                    return false;
+                } else if reached.len() <= MOST_STATES_TRIED && !reached.contains(&next) {
+                    reached.push(next);
+                }
+            }
+        }
+        false
     }
 
     /// The first match in `text`, as patterns see it. `plain` is a buffer.
@@ -115,6 +142,9 @@ impl<'a> Automaton<'a> {
 
     /// The first match at or after `from`. Unless it is anchored only its end is known, and it starts at `from`.
     pub fn find(&self, text: &[u8], from: usize) -> Option<Range<usize>> {
+        if self.needs_digit && !has_digit(text.get(from..)?) {
+            return None;
+        }
         let before = from.checked_sub(1).and_then(|before| text.get(before));
         let mut state = before.map_or(self.record.starts[0].get(), |byte| self.start_after(*byte));
         if self.record.check == Checksum::Unchecked as u8 {
@@ -197,6 +227,14 @@ impl<'a> Automaton<'a> {
         *resumed = state;
         (state > last_plain).then_some(stop.unwrap_or(text.len()))
     }
+}
+
+fn has_digit(mut text: &[u8]) -> bool {
+    while between(window(text), b'0', b'9') == 0 {
+        let Some(rest) = text.get(8..) else { return false };
+        text = rest;
+    }
+    true
 }
 
 fn luhn(text: &[u8]) -> bool {

@@ -64,7 +64,7 @@ impl<'a> Attempt<'a> {
             reaches_end: false,
         };
         let (word_start, end) = (folded.token_start(token), at + entry.key.len());
-        let mut parts = Parts::new();
+        let mut parts = Parts::from_array_empty([(0, 0); 4]);
         parts.push((if is_exception { word_start } else { at } as u32, end as u32));
         attempt.follow(entry.tail, end, parts, attempt.signature(0, at..end));
         let whole = word_start <= core.start && attempt.reaches_end;
