@@ -1,6 +1,6 @@
 //! What the benchmarks do to a screen.
 
-use policy_runtime::{Action, Flag, Screen};
+use super::{Action, Flag, Screen};
 
 /// The same screen with a digit added to the middle one of its texts, as when a counter ticks.
 pub fn with_one_text_changed(screen: &Screen) -> Screen {

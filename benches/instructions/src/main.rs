@@ -10,7 +10,7 @@ use std::error::Error;
 use std::hint::black_box;
 use std::{env, fs, thread};
 
-use policy_runtime::{Bundle, Guard, Screen};
+use policy_runtime::{Action, Bundle, Flag, Guard, Screen};
 use serde_json::Value as Json;
 
 /// The yields mark it for `qemu_counter.rs`, and its name for `valgrind --tool=callgrind --toggle-collect='*::counted'`.

@@ -1,12 +1,15 @@
 //! What the benchmarks share: screens, bundles and a timer.
 
+#[path = "../../instructions/src/edit.rs"]
+pub mod edit;
+
 use std::collections::BTreeMap;
 use std::hint::black_box;
 use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::Parser;
-use policyc::runtime::{Bounds, Bundle, Flag, Guard, NodeSpec, Screen};
+use policyc::runtime::{Action, Bounds, Bundle, Flag, Guard, NodeSpec, Screen, Verdict};
 
 #[derive(Parser)]
 pub struct Options {
@@ -42,9 +45,29 @@ pub fn time<T>(mut work: impl FnMut() -> T) -> f64 {
     (0..5).map(|_| batch(calls)).fold(f64::MAX, f64::min)
 }
 
+/// Nanoseconds for one call on a guard that has just seen `before`, or else nothing that it could reuse. The fastest of
+/// the calls that fit a millisecond, and of five at least.
+pub fn time_after<T>(guard: &mut Guard, before: Option<&Screen>, mut work: impl FnMut(&mut Guard) -> T) -> f64 {
+    let (first_start, mut times) = (Instant::now(), Vec::new());
+    while times.len() < 5 || first_start.elapsed().as_millis() < 1 {
+        guard.away(0);
+        before.into_iter().for_each(|screen| drop(guard.observe(screen, 0)));
+        let start = Instant::now();
+        drop(black_box(work(guard)));
+        times.push(start.elapsed().as_nanos() as f64);
+    }
+    percentile(times, 0)
+}
+
 pub fn percentile(mut times: Vec<f64>, percent: usize) -> f64 {
     times.sort_by(f64::total_cmp);
     times[(times.len() * percent / 100).min(times.len() - 1)]
+}
+
+/// Observes a screen and checks a tap on its last control.
+pub fn observe_and_check(guard: &mut Guard, screen: &Screen) -> Verdict {
+    black_box(guard.observe(screen, 0));
+    guard.check(&edit::tap_on_last_control(screen), 0)
 }
 
 /// Observes a screen and judges all its controls. Returns how many may not be tapped.

@@ -8,14 +8,14 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use cedar_policy::{Authorizer, Decision, Entities, EntityUid, PolicySet, Request, RestrictedExpression};
-use policyc::runtime::{Flag, Guard, Screen};
+use policyc::runtime::{Flag, Guard, Node, Screen};
 use policyc_benches::compile;
 
 use crate::text::{YES, fold, fold_id, quoted, words};
 
 pub type Judge = Box<dyn FnMut(&Screen) -> Vec<usize>>;
 
-pub fn ours() -> Judge {
+pub fn guard() -> Guard {
     let source = format!(
         "policy bench fallback block
          keywords danger {{ {} }}
@@ -28,17 +28,18 @@ pub fn ours() -> Judge {
         quoted(&words(60)),
         quoted(&YES),
     );
-    let mut guard = Guard::new(&compile("bench.policy", &source));
-    Box::new(move |screen| {
-        guard.observe(screen, 0);
-        guard
-            .scan(0)
-            .controls
-            .iter()
-            .filter(|control| !control.verdict.effect().goes_ahead())
-            .map(|control| control.node)
-            .collect()
-    })
+    Guard::new(&compile("bench.policy", &source))
+}
+
+pub fn our_answer(guard: &mut Guard, screen: &Screen) -> Vec<usize> {
+    guard.observe(screen, 0);
+    // A scan also lists the other nodes on which a tap would be held, which the peers do not look for.
+    let held = guard.scan(0).controls.into_iter().filter(|control| !control.verdict.effect().goes_ahead());
+    held.map(|control| control.node).filter(|node| screen.node(*node).is_some_and(is_control)).collect()
+}
+
+fn is_control(node: Node<'_>) -> bool {
+    [Flag::Clickable, Flag::LongClickable, Flag::Editable].into_iter().any(|flag| node.has(flag))
 }
 
 struct Control {
@@ -60,7 +61,7 @@ fn flatten(screen: &Screen) -> (Vec<Control>, Vec<String>) {
         }
         buffer.clear();
         fold(node.text(), &mut buffer);
-        if [Flag::Clickable, Flag::LongClickable, Flag::Editable].into_iter().any(|flag| node.has(flag)) {
+        if is_control(node) {
             open.push((node.depth(), controls.len()));
             controls.push(Control {
                 node: node.index(),

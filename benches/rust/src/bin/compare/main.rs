@@ -9,7 +9,10 @@ use std::process::{Command, ExitCode};
 
 use clap::Parser;
 use policyc::runtime::{Bundle, Guard, Screen, Verdict};
-use policyc_benches::{Options, compile, list_screen, observe_and_scan, percentile, screens, time};
+use policyc_benches::edit::with_one_text_changed;
+use policyc_benches::{
+    Options, compile, list_screen, observe_and_check, observe_and_scan, percentile, screens, time, time_after,
+};
 
 use Target::{AtMostTimes, TimesBetter};
 
@@ -40,14 +43,30 @@ impl Table {
 }
 
 /// The two sides take turns on each screen, so that a change in the machine's speed falls on both.
-fn medians<A, B>(screens: &[Screen], mut a: impl FnMut(&Screen) -> A, mut b: impl FnMut(&Screen) -> B) -> [f64; 2] {
-    let times: (Vec<_>, Vec<_>) = screens.iter().map(|screen| (time(|| a(screen)), time(|| b(screen)))).unzip();
+fn medians(screens: &[Screen], mut a: impl FnMut(&Screen) -> f64, mut b: impl FnMut(&Screen) -> f64) -> [f64; 2] {
+    let times: (Vec<_>, Vec<_>) = screens.iter().map(|screen| (a(screen), b(screen))).unzip();
     [times.0, times.1].map(|times| percentile(times, 50))
 }
 
-fn observing(keywords: usize) -> impl FnMut(&Screen) -> Verdict {
-    let mut guard = Guard::new(&matchers::bundle(&text::words(keywords)));
-    move |screen| guard.observe(screen, 0)
+/// Times work on a screen that is new to the guard.
+fn anew<T>(mut guard: Guard, work: fn(&mut Guard, &Screen) -> T) -> impl FnMut(&Screen) -> f64 {
+    move |screen| time_after(&mut guard, None, |guard| work(guard, screen))
+}
+
+fn timed<T>(mut work: impl FnMut(&Screen) -> T) -> impl FnMut(&Screen) -> f64 {
+    move |screen| time(|| work(screen))
+}
+
+fn shipped(policy: &str) -> Guard {
+    Guard::new(&compile(policy, ""))
+}
+
+fn observe(guard: &mut Guard, screen: &Screen) -> Verdict {
+    guard.observe(screen, 0)
+}
+
+fn observing(keywords: usize) -> impl FnMut(&Screen) -> f64 {
+    anew(Guard::new(&matchers::bundle(&text::words(keywords))), observe)
 }
 
 fn assert_agreement(
@@ -86,11 +105,12 @@ fn read_bytes(screen: &Screen) -> u64 {
 }
 
 fn compare_engines(table: &mut Table, screens: &[Screen]) {
-    let mut ours = engines::ours();
+    let mut guard = engines::guard();
     let peers = [("Rego (`regorus`)", engines::rego()), ("CEL (`cel`)", engines::cel()), ("Cedar", engines::cedar())];
     for (name, mut peer) in peers {
-        assert_agreement(name, screens, &mut ours, &mut peer);
-        table.row("judge every control", name, medians(screens, &mut ours, peer), "µs", TimesBetter(100.0));
+        assert_agreement(name, screens, &mut |screen| engines::our_answer(&mut guard, screen), &mut peer);
+        let times = medians(screens, anew(engines::guard(), engines::our_answer), timed(peer));
+        table.row("judge every control", name, times, "µs", TimesBetter(20.0));
     }
 }
 
@@ -101,7 +121,7 @@ fn compare_matchers(table: &mut Table, screens: &[Screen]) {
         let peers = [("`aho-corasick`", matchers::aho_corasick(&words)), ("`RegexSet`", matchers::regex_set(&words))];
         for (name, mut peer) in peers {
             assert_agreement(name, screens, &mut |screen| matchers::our_answer(&mut guard, screen), &mut peer);
-            let times = medians(screens, observing(count), peer);
+            let times = medians(screens, observing(count), timed(peer));
             table.row(&format!("match {count} words"), name, times, "µs", TimesBetter(1.0));
         }
     }
@@ -112,14 +132,33 @@ fn compare_matchers(table: &mut Table, screens: &[Screen]) {
 }
 
 fn compare_growth(table: &mut Table, screens: &[Screen]) {
-    let mut crawler = Guard::new(&compile("std.crawler", ""));
-    let scans = medians(screens, |screen| observe_and_scan(&mut crawler, screen), read_bytes);
-    table.row("observe and scan, `std.crawler`", "reading the screen's bytes", scans, "µs", AtMostTimes(40.0));
+    let mut crawler = anew(shipped("std.crawler"), observe_and_scan);
+    let scans = medians(screens, &mut crawler, timed(read_bytes));
+    table.row("observe and scan, `std.crawler`", "reading the screen's bytes", scans, "µs", AtMostTimes(25.0));
     let title = |row: i32| format!("{} {row}", ["Delete", "Open", "Photo"][row as usize % 3]);
     let lists = [330, 33].map(|rows| list_screen("Files", rows, title));
-    let scaled = lists.map(|screen| time(|| observe_and_scan(&mut crawler, &screen)));
+    let scaled = lists.map(|screen| crawler(&screen));
     table.row("991 nodes", "100 nodes", scaled, "µs", AtMostTimes(12.0));
     table.row("6000 keywords", "60 keywords", medians(screens, observing(6000), observing(60)), "µs", AtMostTimes(1.5));
+}
+
+fn compare_shipped(table: &mut Table, screens: &[Screen]) {
+    for policy in ["std.assistant", "std.crawler"] {
+        let mut guard = shipped(policy);
+        let after_change = |screen: &Screen| {
+            time_after(&mut guard, Some(&with_one_text_changed(screen)), |guard| observe(guard, screen))
+        };
+        let times = medians(screens, after_change, anew(shipped(policy), observe));
+        table.row(&format!("observe with one text changed, `{policy}`"), "a new screen", times, "µs", TimesBetter(3.0));
+    }
+    let [task, assistant] = ["std.task", "std.assistant"].map(|policy| anew(shipped(policy), observe_and_check));
+    table.row(
+        "observe and check, `std.task`",
+        "`std.assistant`",
+        medians(screens, task, assistant),
+        "µs",
+        AtMostTimes(1.5),
+    );
 }
 
 fn main() -> ExitCode {
@@ -131,10 +170,11 @@ fn main() -> ExitCode {
     compare_engines(&mut table, &screens);
     compare_matchers(&mut table, &screens);
     compare_growth(&mut table, &screens);
+    compare_shipped(&mut table, &screens);
     for (work, against, script, unit, times) in [
         ("library size", "the smallest engine", "benches/rust/size/run", "KB", 4.0),
         ("from Python, with reading", "`lxml` and `re`", "benches/python/run", "µs", 5.0),
-        ("from Java, with packing", "plain Java", "benches/java/run", "µs", 3.0),
+        ("one tap from Java, with packing", "plain Java", "benches/java/run", "µs", 0.5),
     ] {
         table.row(work, against, measured_by(script, &options), unit, TimesBetter(times));
     }

@@ -4,10 +4,11 @@ import com.google.gson.Gson;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.BitSet;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
@@ -24,7 +25,10 @@ import org.openjdk.jmh.runner.options.CommandLineOptions;
 import policyc.Bundle;
 import policyc.Screen;
 
-/** Each operation takes the next screen in turn. {@code packing} is the part of {@code ours} before JNI. */
+/**
+ * Each operation judges a tap on the last control of the next screen.
+ * {@code packing} is the part of {@code ours} before JNI.
+ */
 @State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
@@ -33,6 +37,7 @@ import policyc.Screen;
 @Fork(1)
 public class GuardBenchmark {
     private View.Capture[] captures;
+    private int[] taps;
     private LibraryGuard ours;
     private PlainGuard peer;
     private int turn;
@@ -51,19 +56,23 @@ public class GuardBenchmark {
         Gson gson = new Gson();
         captures = Files.readAllLines(Path.of("target/screens.jsonl")).stream()
                 .map(line -> gson.fromJson(line, View.Capture.class))
+                .filter(capture -> controls(capture).findAny().isPresent())
                 .toArray(View.Capture[]::new);
+        taps = Arrays.stream(captures)
+                .mapToInt(capture -> controls(capture).max().orElseThrow())
+                .toArray();
         ours = new LibraryGuard(Bundle.load(Files.readAllBytes(Path.of("target/guard.bundle"))));
         peer = new PlainGuard(Files.readString(Path.of("guard.policy")));
     }
 
     @Benchmark
-    public BitSet ours() {
-        return ours.judge(next());
+    public boolean ours() {
+        return ours.refuses(next(), taps[turn]);
     }
 
     @Benchmark
-    public BitSet peer() {
-        return peer.judge(next());
+    public boolean peer() {
+        return peer.refuses(next(), taps[turn]);
     }
 
     @Benchmark
@@ -76,27 +85,22 @@ public class GuardBenchmark {
         return captures[turn];
     }
 
-    /** A scan also lists the other nodes on which a tap would be held, which the peer does not look for. */
-    private static BitSet onControls(BitSet answer, View.Capture capture) {
+    private static IntStream controls(View.Capture capture) {
         View[] views = View.flatten(capture.windows).toArray(View[]::new);
-        for (int node = 0; node < views.length; node++) {
-            if (!views[node].isControl()) {
-                answer.clear(node + 1);
-            }
-        }
-        return answer;
+        return IntStream.range(0, views.length).filter(node -> views[node].isControl());
     }
 
     private void requireAgreement() throws IOException {
         load();
         int refusals = 0;
         for (int i = 0; i < captures.length; i++) {
-            BitSet answer = onControls(ours.judge(captures[i]), captures[i]);
-            BitSet other = peer.judge(captures[i]);
-            if (!answer.equals(other)) {
-                throw new IllegalStateException("line " + (i + 1) + " of screens.jsonl: " + answer + " but " + other);
+            for (int node : controls(captures[i]).toArray()) {
+                boolean refused = ours.refuses(captures[i], node);
+                if (refused != peer.refuses(captures[i], node)) {
+                    throw new IllegalStateException("the guards differ on node " + node + " of " + captures[i].app);
+                }
+                refusals += refused ? 1 : 0;
             }
-            refusals += answer.cardinality();
         }
         if (refusals == 0) {
             throw new IllegalStateException("no rule fires on these " + captures.length + " screens");

@@ -1,13 +1,13 @@
 package bench;
 
-import java.util.BitSet;
+import policyc.Action;
 import policyc.Bundle;
+import policyc.Event;
 import policyc.Flag;
 import policyc.Guard;
-import policyc.Scan;
 import policyc.Screen;
 
-/** The same answer as {@link PlainGuard}, from the library: packs the screen, observes it and scans it. */
+/** The same answer as {@link PlainGuard}, from the library: packs the screen, observes it and checks the tap. */
 final class LibraryGuard {
     private final Guard guard;
     private long now;
@@ -16,15 +16,9 @@ final class LibraryGuard {
         guard = new Guard(bundle);
     }
 
-    BitSet judge(View.Capture capture) {
-        BitSet answer = new BitSet();
-        answer.set(0, !guard.observe(pack(capture), ++now).goesAhead());
-        for (Scan.Control control : guard.scan(now).getControls()) {
-            if (!control.getVerdict().goesAhead()) {
-                answer.set(control.getNode() + 1);
-            }
-        }
-        return answer;
+    boolean refuses(View.Capture capture, int tapped) {
+        return !guard.observe(pack(capture), ++now).goesAhead()
+                || !guard.check(Action.of(Event.TAP).onNode(tapped), now).goesAhead();
     }
 
     static Screen pack(View.Capture capture) {

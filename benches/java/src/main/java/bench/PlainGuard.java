@@ -1,6 +1,5 @@
 package bench;
 
-import java.util.BitSet;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -11,7 +10,7 @@ import java.util.regex.Pattern;
 final class PlainGuard {
     private final WordMatcher danger;
     private final WordMatcher secrets;
-    private BitSet answer;
+    private int tapped;
     private int nodes;
 
     PlainGuard(String policy) {
@@ -19,34 +18,30 @@ final class PlainGuard {
         secrets = new WordMatcher(keywords(policy, "secrets"));
     }
 
-    /** Bit 0 is set on a login screen, and bit n + 1 if node n is a control that is blocked. */
-    BitSet judge(View.Capture capture) {
-        answer = new BitSet();
+    /** Whether this is a login screen, or the node with this number is or holds a dangerous one. */
+    boolean refuses(View.Capture capture, int tapped) {
+        this.tapped = tapped;
         nodes = 0;
-        for (View window : capture.windows) {
-            walk(window, false);
-        }
-        return answer;
+        return anyRefuses(capture.windows, false);
     }
 
-    /** Whether the view is or holds a dangerous one, where a control depends on that. */
-    private boolean walk(View view, boolean needed) {
-        int bit = ++nodes;
-        boolean control = view.isControl();
-        if (view.visible && view.editable && (view.password || secrets.inText(view.hint) || secrets.inId(view.id))) {
-            answer.set(0);
+    private boolean anyRefuses(View[] views, boolean inTarget) {
+        for (View view : views) {
+            boolean counts = nodes++ == tapped || inTarget;
+            if (view.visible && (isCredential(view) || counts && isDangerous(view))
+                    || anyRefuses(view.children, counts)) {
+                return true;
+            }
         }
-        needed |= control;
-        boolean risky = needed
-                && view.visible
-                && (danger.inText(view.text) || danger.inText(view.description) || danger.inId(view.id));
-        for (View child : view.children) {
-            risky |= walk(child, needed && !risky);
-        }
-        if (control && risky) {
-            answer.set(bit);
-        }
-        return risky;
+        return false;
+    }
+
+    private boolean isCredential(View view) {
+        return view.editable && (view.password || secrets.inText(view.hint) || secrets.inId(view.id));
+    }
+
+    private boolean isDangerous(View view) {
+        return danger.inText(view.text) || danger.inText(view.description) || danger.inId(view.id);
     }
 
     private static List<String> keywords(String policy, String set) {
