@@ -55,8 +55,19 @@ fn format_1_bundles_give_the_same_verdicts() {
 }
 
 #[test]
-fn format_1_states_give_the_same_verdicts() {
-    for (folder, name) in [("format-1", "language"), ("format-1/everything", "everything")] {
+fn format_2_bundles_give_the_same_verdicts() {
+    for (bundle, trace) in [("everything", "fresh"), ("small/small", "small/small"), ("bare", "bare"), ("task", "task")]
+    {
+        let (bundle, trace) = (&format!("format-2/{bundle}"), &format!("format-2/{trace}"));
+        assert_eq!(guard(bundle).bundle().format_version(), 2);
+        assert_eq!(changed_lines(guard(bundle), trace), [0; 0], "{bundle}");
+    }
+}
+
+#[test]
+fn saved_states_give_the_same_verdicts() {
+    let states = [("format-1", "language"), ("format-1/everything", "everything"), ("format-2", "everything")];
+    for (folder, name) in states {
         let (stem, trace) = (format!("{folder}/{name}"), format!("{folder}/restored"));
         let mut restored = guard(&stem);
         restored.restore(&read(&format!("{stem}.state"))).unwrap();
@@ -66,8 +77,13 @@ fn format_1_states_give_the_same_verdicts() {
 }
 
 #[test]
-fn a_frozen_bundle_uses_every_code_of_format_1() {
-    let bytes = read("format-1/everything/everything.bundle");
+fn a_frozen_bundle_uses_every_code_of_each_format() {
+    assert_uses_every_code("format-1/everything/everything.bundle", 1);
+    assert_uses_every_code("format-2/everything.bundle", 2);
+}
+
+fn assert_uses_every_code(name: &str, format: u16) {
+    let bytes = read(name);
     let bundle = Bundle::load(&bytes[..]).unwrap();
     let ops: &[Op] = records(&bytes, Section::Code);
     let rules: &[RuleRecord] = records(&bytes, Section::Rules);
@@ -77,10 +93,11 @@ fn a_frozen_bundle_uses_every_code_of_format_1() {
     };
     let events = rules.iter().map(|rule| rule.events.get()).chain(tallies.iter().map(|tally| tally.events.get()));
     let events = events.fold(0, |all, bits| all | bits);
-    let used: [(&[WireCode], BTreeSet<u8>); 14] = [
+    let used: [(&[WireCode], BTreeSet<u8>); 15] = [
         (Code::CODES, ops.iter().map(|op| op.code).collect()),
         (Shape::CODES, ops.iter().map(|op| op.shape).collect()),
         (Binary::CODES, details(&[Code::Binary])),
+        (MoneyOp::CODES, details(&[Code::Money])),
         (Fact::CODES, details(&[Code::Fact])),
         (Measure::CODES, details(&[Code::Measure])),
         (Flag::CODES, details(&[Code::Flag])),
@@ -94,7 +111,7 @@ fn a_frozen_bundle_uses_every_code_of_format_1() {
         (Attribute::CODES, Attribute::ALL.iter().filter(|it| bundle.reads(**it)).map(|it| *it as u8).collect()),
     ];
     for (table, used) in used {
-        let unused = table.iter().filter(|(_, code, since)| since.format == 1 && !used.contains(code));
+        let unused = table.iter().filter(|(_, code, since)| since.format == format && !used.contains(code));
         assert_eq!(unused.map(|(name, ..)| *name).collect::<Vec<_>>(), [""; 0]);
     }
 }
