@@ -29,12 +29,7 @@ impl Sources for FileSystem {
         }
         let mut bytes = Vec::new();
         match std::fs::File::open(path).and_then(|file| file.take(MAX_FILE + 1).read_to_end(&mut bytes)) {
-            Ok(length) if length as u64 > MAX_FILE => Err("it is past the limit of 8 MiB for a file".into()),
-            Ok(_) => match encoding_rs::UTF_8.decode(&bytes) {
-                (text, _, false) => Ok(Some(text.into_owned())),
-                // A replaced letter would make a keyword that silently never matches.
-                (_, _, true) => Err("it is not valid Unicode text; save it as UTF-8".into()),
-            },
+            Ok(_) => source_text(&bytes).map(Some),
             Err(error) if is_absent(&error) => Ok(None),
             Err(error) => Err(error.to_string()),
         }
@@ -48,6 +43,15 @@ impl Sources for FileSystem {
             names => names.map_err(|error| error.to_string()),
         }
     }
+}
+
+/// The text of a policy or a pack, or why these bytes are none.
+pub fn source_text(bytes: &[u8]) -> Result<String, String> {
+    if bytes.len() as u64 > MAX_FILE {
+        return Err("it is past the limit of 8 MiB for a file".into());
+    }
+    // A replaced letter would make a keyword that silently never matches.
+    crate::unicode::decode(bytes).map(Into::into).map_err(|_| "it is not valid Unicode text; save it as UTF-8".into())
 }
 
 fn is_absent(error: &io::Error) -> bool {

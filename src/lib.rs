@@ -35,6 +35,7 @@ mod precompiled;
 pub mod run;
 mod shipped;
 mod syntax;
+mod unicode;
 
 pub use check::{Checked, Sources, check};
 #[doc(hidden)]
@@ -45,7 +46,7 @@ pub use dumps::{MAX_DUMP_BYTES, read_screen_for_guard};
 pub use dumps::{ReadError, read_screen, screen_json};
 pub use emit::BuildOptions;
 #[doc(hidden)]
-pub use file_system::FileSystem;
+pub use file_system::{FileSystem, source_text};
 pub use policy_runtime as runtime;
 #[doc(hidden)]
 pub use precompiled::precompiled;

@@ -1,10 +1,10 @@
 //! The CRC-32 of bundles and of saved state.
 
-#[cfg(not(target_os = "android"))]
+#[cfg(not(any(target_os = "android", target_family = "wasm")))]
 pub use crc32fast::hash as crc32;
 
-/// A byte at a time: the tables and the processor detection of `crc32fast` would add 30 KB to every app.
-#[cfg(target_os = "android")]
+/// A byte at a time: the tables and the processor detection of `crc32fast` would add 30 KB to every app and page.
+#[cfg(any(target_os = "android", target_family = "wasm"))]
 pub fn crc32(bytes: &[u8]) -> u32 {
     const POLYNOMIAL: u32 = 0xEDB8_8320;
     let shifted = |crc: u32, _| crc >> 1 ^ (POLYNOMIAL * (crc & 1));

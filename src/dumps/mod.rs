@@ -112,10 +112,7 @@ fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, ReadError> {
     if bytes.len() > MAX_DUMP_BYTES {
         return Err(ReadError::too_long());
     }
-    match encoding_rs::UTF_8.decode(bytes) {
-        (text, _, false) => Ok(text),
-        (text, _, true) => Err(ReadError::not_text().at_offset(&text, text.find('\u{FFFD}').unwrap_or(0))),
-    }
+    crate::unicode::decode(bytes).map_err(|before| ReadError::not_text().at_offset(&before, before.len()))
 }
 
 fn read_json(root: Json<'_>) -> Result<Screen, ReadError> {

@@ -58,27 +58,13 @@ impl Replay {
             Step::Screen(_) | Step::ScreenFile(..) => {
                 return Ok(self.observe(&event.step.screen(read_file)?.unwrap_or_default()));
             }
-            Step::Task(values) => {
-                let values: Vec<_> = values.iter().map(|(name, value)| (name.as_str(), value.clone())).collect();
-                self.guard.begin_task(&values).map_err(|failure| self.refusal(&failure.name, &failure.error))?;
-            }
             Step::Action(action, outcome) => {
                 let verdict = self.guard.check(action, self.now);
                 self.summary.add_action(&verdict, || self.guard.values(Some(action), self.now));
                 self.guard.record(action, *outcome, self.now);
                 return Ok(verdict);
             }
-            Step::Set { locales, values, utc_offset_minutes } => {
-                for (name, value) in values {
-                    self.guard.set(name, value.clone()).map_err(|error| self.refusal(name, &error))?;
-                }
-                if let Some(locales) = locales {
-                    self.guard.set_locales(locales);
-                }
-                if let Some(minutes) = utc_offset_minutes {
-                    self.guard.set_utc_offset(*minutes);
-                }
-            }
+            Step::Set { .. } | Step::Task(_) => set_up(&mut self.guard, &event.step)?,
             Step::Away => self.guard.away(self.now),
             Step::Reset => self.guard.reset(),
         }
@@ -90,17 +76,40 @@ impl Replay {
         self.summary.add_screen(&verdict);
         verdict
     }
+}
 
-    fn refusal(&self, name: &str, error: &SetError) -> ReadError {
-        let values = || self.guard.bundle().values();
-        let (cause, remedy) = match values().find(|value| value.name == name) {
-            None => ("there is no such setting or input", unknown_name_help(name, values().map(|value| value.name))),
-            Some(_) if matches!(error, SetError::Locked) => ("that would loosen a locked rule", "leave it out".into()),
-            Some(_) if matches!(error, SetError::NotAnInput) => {
-                ("a task takes only inputs", "give a setting in a `set` event".into())
+/// Carries out a `set` or a `task`, and passes over any other step.
+pub fn set_up(guard: &mut Guard, step: &Step) -> Result<(), ReadError> {
+    match step {
+        Step::Task(values) => {
+            let values: Vec<_> = values.iter().map(|(name, value)| (name.as_str(), value.clone())).collect();
+            guard.begin_task(&values).map_err(|failure| refusal(guard, &failure.name, &failure.error))?;
+        }
+        Step::Set { locales, values, utc_offset_minutes } => {
+            for (name, value) in values {
+                guard.set(name, value.clone()).map_err(|error| refusal(guard, name, &error))?;
             }
-            Some(_) => ("the value does not fit", error.to_string()),
-        };
-        ReadError::new(format!("cannot set `{name}`: {cause}"), remedy)
+            if let Some(locales) = locales {
+                guard.set_locales(locales);
+            }
+            if let Some(minutes) = utc_offset_minutes {
+                guard.set_utc_offset(*minutes);
+            }
+        }
+        _ => {}
     }
+    Ok(())
+}
+
+fn refusal(guard: &Guard, name: &str, error: &SetError) -> ReadError {
+    let values = || guard.bundle().values();
+    let (cause, remedy) = match values().find(|value| value.name == name) {
+        None => ("there is no such setting or input", unknown_name_help(name, values().map(|value| value.name))),
+        Some(_) if matches!(error, SetError::Locked) => ("that would loosen a locked rule", "leave it out".into()),
+        Some(_) if matches!(error, SetError::NotAnInput) => {
+            ("a task takes only inputs", "give a setting in a `set` event".into())
+        }
+        Some(_) => ("the value does not fit", error.to_string()),
+    };
+    ReadError::new(format!("cannot set `{name}`: {cause}"), remedy)
 }
