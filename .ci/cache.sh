@@ -43,7 +43,7 @@ save_builds() {
   key=$({ rustc --version && git ls-files -s '*Cargo.lock' .ci; } | short_hash) || return 0
   [[ ! -f $cache/builds.tar || $(cat "$cache/builds.key" 2>/dev/null) != "$key" ]] || return 0
   if mkdir -p "$cache" &&
-    tar -cf "$partial" --format=posix --ignore-failed-read --exclude=incremental -C target CACHEDIR.TAG debug release cross &&
+    tar -cf "$partial" --format=posix --ignore-failed-read --exclude=incremental -C target CACHEDIR.TAG debug release cross wasm &&
     mv "$partial" "$cache/builds.tar"; then
     (($1 == 0)) || key=incomplete
     echo "$key" >"$cache/builds.key"
