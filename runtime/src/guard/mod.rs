@@ -223,7 +223,7 @@ impl Guard {
                 let _ = self.assign(old.str(record.name), given);
             }
         }
-        self.state.history.adopt(&tables);
+        self.state.history.move_on(&old.tables(), &tables);
         self.state.counts.adopt(bundle);
         self.scratch.get_mut().machine = Machine::new(bundle.steps());
         self.choose_packs();
@@ -233,7 +233,7 @@ impl Guard {
     /// The run's history and counts. The log, typed text, the screen and the host's values are left out; the
     /// salt of tickets is not.
     pub fn save(&self) -> Vec<u8> {
-        history::save(&self.state.history, &self.state.counts, &self.state.task)
+        history::save(&self.bundle.tables(), &self.state.history, &self.state.counts, &self.state.task)
     }
 
     /// Goes on from saved state, keeping what [`Guard::replace`] would. Timers wait for the next capture.

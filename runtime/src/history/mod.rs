@@ -68,8 +68,8 @@ pub struct History {
     today: (i64, Memory),
     /// The approvals of `once per task`.
     task: Memory,
-    /// The key and the meaning of each rule that approvals may be for. State of format 1 has none.
-    meanings: Option<Vec<(u64, u64)>>,
+    /// What the rules meant when the approvals were given, until the next `adopt`. State of format 1 has none.
+    earlier_meanings: Option<Vec<(u64, u64)>>,
     arrivals: u64,
     /// The arrival at which the run last found a new screen.
     last_discovery: u64,
@@ -82,7 +82,7 @@ impl History {
             run: Run::default(),
             kept: Kept::default(),
             task: Memory::default(),
-            meanings: None,
+            earlier_meanings: None,
             clock: Clock::default(),
             here: Here::default(),
             screens: Recent::new(MOST_SCREENS),
@@ -96,6 +96,21 @@ impl History {
         history
     }
 
+    /// The key and the meaning of each rule that approvals may be for. Hashing reads every keyword, so it waits for one.
+    fn meanings(&self, tables: &Tables<'_>) -> Vec<(u64, u64)> {
+        let mut memories = self.screens.values().chain(self.apps.values()).chain([&self.today.1, &self.task]);
+        if memories.all(|memory| memory.approvals.is_empty()) {
+            return Vec::new();
+        }
+        meaning::of_rules_with_once(tables)
+    }
+
+    /// Fits it to a bundle that takes the place of `old`.
+    pub fn move_on(&mut self, old: &Tables<'_>, new: &Tables<'_>) {
+        self.earlier_meanings = Some(self.meanings(old));
+        self.adopt(new);
+    }
+
     /// Fits it to a bundle, keeping the tallies and the approvals of rules that are unchanged.
     pub fn adopt(&mut self, tables: &Tables<'_>) {
         // Reversed and searched from the end, so that an unchanged order costs one step for each.
@@ -103,15 +118,14 @@ impl History {
         let kept =
             |key: u64| old.iter().rposition(|tally| tally.key == key).map_or(Tally::new(key), |at| old.remove(at));
         self.tallies = tables.tallies.iter().map(|record| record.key.get()).map(kept).collect();
-        let meanings = meaning::of_rules_with_once(tables);
-        let is_unchanged = |rule: &&(u64, u64)| self.meanings.as_ref().is_none_or(|earlier| earlier.contains(rule));
+        let (meanings, earlier) = (self.meanings(tables), self.earlier_meanings.take());
+        let is_unchanged = |rule: &&(u64, u64)| earlier.as_ref().is_none_or(|earlier| earlier.contains(rule));
         let unchanged: Vec<u64> = meanings.iter().filter(is_unchanged).map(|(key, _)| *key).collect();
         for memory in self.screens.values_mut().chain(self.apps.values_mut()).chain([&mut self.today.1, &mut self.task])
         {
             memory.counts.retain(|(key, _)| self.tallies.iter().any(|tally| tally.key == *key));
             memory.approvals.retain(|approval| unchanged.contains(&approval.rule));
         }
-        self.meanings = Some(meanings);
     }
 
     pub fn fingerprint(&self) -> Option<u64> {

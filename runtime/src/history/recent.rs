@@ -42,6 +42,10 @@ impl<T: Default> Recent<T> {
         self.items.get_mut(self.newest).map(|item| &mut item.value)
     }
 
+    pub fn values(&self) -> impl Iterator<Item = &T> {
+        self.items.iter().map(|item| &item.value)
+    }
+
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
         self.items.iter_mut().map(|item| &mut item.value)
     }

@@ -10,6 +10,7 @@ use super::recent::Recent;
 use super::tally::{MOST_RECENT, OVERFLOW_SLOTS, Tally};
 use super::{Clock, Here, History, Kept, MOST_APPS, MOST_SCREENS, Memory, Run};
 use crate::Source;
+use crate::bundle::Tables;
 use crate::guard::{Counts, Task};
 use crate::layout::LoopKind;
 
@@ -82,7 +83,7 @@ impl Writer {
     }
 }
 
-pub fn save(history: &History, counts: &Counts, task: &Task) -> Vec<u8> {
+pub fn save(tables: &Tables<'_>, history: &History, counts: &Counts, task: &Task) -> Vec<u8> {
     let mut out = Writer(MAGIC.into_iter().chain(VERSION.to_le_bytes()).collect());
     let History { clock, here, today, .. } = history;
     out.optional(clock.last);
@@ -112,8 +113,8 @@ pub fn save(history: &History, counts: &Counts, task: &Task) -> Vec<u8> {
     out.numbers([history.run.performed, history.run.tasks, task.has_failed.into()]);
     out.list(task.inputs().count(), task.inputs(), |out, name| out.bytes(name.as_bytes()));
     out.memory(&history.task);
-    let (meanings, lost) = (history.meanings.as_deref().unwrap_or_default(), history.kept.lost_by_saving());
-    out.list(meanings.len(), meanings, |out, (rule, meaning)| out.numbers([*rule, *meaning]));
+    let (meanings, lost) = (history.meanings(tables), history.kept.lost_by_saving());
+    out.list(meanings.len(), meanings, |out, (rule, meaning)| out.numbers([rule, meaning]));
     out.list(lost.len(), lost, |out, memory| out.numbers([memory]));
     let checksum = crate::checksum::crc32(&out.0);
     out.0.extend(checksum.to_le_bytes());
@@ -208,9 +209,21 @@ impl Reader<'_> {
             sources: self
                 .list(Source::ALL.len(), |input| Some((Source::from_code(input.small()?)?, input.number()?)))?,
         };
-        let (run, kept, task, meanings) = (Run::default(), Kept::default(), Memory::default(), None);
-        let mut history =
-            History { run, kept, clock, here, screens, apps, today, task, meanings, arrivals, last_discovery, tallies };
+        let (run, kept, task, earlier_meanings) = (Run::default(), Kept::default(), Memory::default(), None);
+        let mut history = History {
+            run,
+            kept,
+            clock,
+            here,
+            screens,
+            apps,
+            today,
+            task,
+            earlier_meanings,
+            arrivals,
+            last_discovery,
+            tallies,
+        };
         let task = if self.version == 1 { Task::default() } else { self.since_format_2(&mut history)? };
         self.rest.is_empty().then_some((history, counts, task))
     }
@@ -220,7 +233,7 @@ impl Reader<'_> {
         history.run = Run { salt, performed: self.number()?, tasks: self.number()? };
         let task = Task::awaiting(self.number()? != 0, self.list(usize::MAX, Self::name)?);
         history.task = self.memory()?;
-        history.meanings = Some(self.list(usize::MAX, |input| Some((input.number()?, input.number()?)))?);
+        history.earlier_meanings = Some(self.list(usize::MAX, |input| Some((input.number()?, input.number()?)))?);
         history.kept.lost = self.list(usize::MAX, Self::number)?;
         Some(task)
     }
