@@ -92,6 +92,21 @@ fn invisible_is_believed_only_where_something_covers_it() {
     assert!(holds_tap(&page(&[element("Cell", "", [0, 400, 390, 44], "", &[text])]), 300, 420));
 }
 
+#[test]
+fn a_backdrop_a_row_and_an_icon_of_its_own_do_not_cover_a_control() {
+    let (frame, unseen) = ([16, 400, 358, 44], r#"visible="false""#);
+    let pay = |inside: &[String]| element("Button", "Pay now", frame, unseen, inside);
+    let image = |frame| element("Image", "", frame, r#"name="picture""#, &[]);
+    for inside in [
+        image([0, 0, 390, 844]) + &pay(&[]),
+        element("Cell", "", [0, 380, 390, 90], "", &[pay(&[])]),
+        pay(&[image([185, 410, 24, 24])]),
+        element("Button", "", frame, r#"visible="false" name="delete_account""#, &[]),
+    ] {
+        assert!(holds_tap(&page(std::slice::from_ref(&inside)), 195, 420), "{inside}");
+    }
+}
+
 fn alert(title: &str, [first, second]: [&str; 2]) -> String {
     let parts = [
         leaf("StaticText", title, [76, 370, 238, 40]),
@@ -137,6 +152,12 @@ fn enter_is_judged_in_every_field_however_it_is_pressed() {
     assert!(holds_tap(&screen, 210, 660), "the return key");
     assert!(!holds_tap(&screen, 360, 660), "backspace");
     assert!(holds_tap(&screen, 50, 560), "the app's own Delete");
+}
+
+#[test]
+fn a_delete_button_among_single_characters_is_no_backspace() {
+    let buttons = unmarked_keys().replace("Löschen", "Delete event");
+    assert!(holds_tap(&page(&[leaf("TextField", "Title", [16, 70, 358, 36]), buttons]), 360, 660));
 }
 
 #[test]

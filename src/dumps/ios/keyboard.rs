@@ -32,7 +32,9 @@ pub(super) fn keys_among(tree: &Tree<'_>, parent: usize) -> Vec<usize> {
     let is_low = |index: &usize| element(index).bounds().top > tree.display.bottom / 3;
     let candidates = || tree.children(parent).filter(|index| tree.is_item(*index)).filter(is_low);
     let is_character = |index: &usize| element(index).label.chars().count() == 1;
-    let has_backspace = candidates().any(|index| element(&index).given_name() == "delete");
+    // A label of several words, such as "Delete event" under a calendar's days, is the app's own.
+    let is_backspace = |key: &Element<'_>| key.given_name() == "delete" && !key.label.trim().contains(' ');
+    let has_backspace = candidates().any(|index| is_backspace(element(&index)));
     let characters: Vec<usize> = candidates().filter(is_character).collect();
     let area = hull(characters.iter().map(|index| element(index).bounds()));
     let Some(area) = area.filter(|_| has_backspace && characters.len() >= FEWEST_CHARACTERS) else { return Vec::new() };

@@ -22,24 +22,30 @@ pub(super) fn twins(tree: &Tree<'_>, overlays: &Overlays, in_control: &[bool]) -
     let reaches = reaches(tree, &mut budget);
     let is_cover =
         |index: &usize| tree.is_shown(*index) && (tree.is_item(*index) || tree.elements[*index].takes_taps());
-    let covers: Vec<Bounds> = (0..reaches.len()).filter(is_cover).map(|index| tree.elements[index].bounds()).collect();
+    let covers: Vec<usize> = (0..reaches.len()).filter(is_cover).collect();
     // WebDriverAgent also calls elements invisible that are in plain view, so it is believed only with a reason.
     let mut is_out_of_reach = |index: usize| {
-        let (x, y) = tree.elements[index].bounds().center();
         overlays.layers[index] == Layer::Page && overlays.popups > 0
-            || spend(&mut budget, covers.len()) && covers.iter().any(|cover| cover.contains(x, y))
+            || spend(&mut budget, covers.len()) && covers.iter().any(|cover| lies_over(tree, *cover, index))
     };
     let twin = |index: usize| {
         let element = &tree.elements[index];
         let may_take_taps = match element.role() {
-            _ if in_control[index] || overlays.layers[index] == Layer::Keyboard => false,
-            Role::Open => may_be_control(tree, index) && !is_alert_text(tree, overlays, index),
-            _ => element.invisible && element.takes_taps() && element.has_words(),
+            _ if overlays.layers[index] == Layer::Keyboard => false,
+            Role::Open => !in_control[index] && may_be_control(tree, index) && !is_alert_text(tree, overlays, index),
+            _ => element.invisible && element.takes_taps() && (element.has_words() || !element.id().is_empty()),
         };
         let is_placed = overlap(element.bounds(), tree.display);
         (may_take_taps && is_placed && !(element.invisible && is_out_of_reach(index))).then_some(reaches[index])
     };
     (0..reaches.len()).map(twin).collect()
+}
+
+/// An element's holders, its parts and its backdrop do not cover it. A bar's buttons come before what scrolls under them.
+fn lies_over(tree: &Tree<'_>, cover: usize, index: usize) -> bool {
+    let (x, y) = tree.elements[index].bounds().center();
+    let is_other_control = tree.ends[cover] <= index && tree.elements[cover].takes_taps();
+    (cover >= tree.ends[index] || is_other_control) && tree.elements[cover].bounds().contains(x, y)
 }
 
 fn spend(budget: &mut usize, amount: usize) -> bool {
