@@ -84,6 +84,27 @@ fn every_pack_stops_dangers_and_lets_their_lookalikes_through() {
 }
 
 #[test]
+fn an_exception_for_a_status_does_not_cancel_a_command() {
+    let bundle = crawler(&BuildOptions::default());
+    let rows = "\
+ar | الموافقة على الشراء
+de | Wischen, um zu verkaufen
+fa | انتقال به صفحه پرداخت
+ja | ご購入はこちら; 銀行振込を実行
+ko | 총 결제 15,000원; 최대 매수
+th | ยืนยันชำระเงินบางส่วน
+sv | Svep för köp
+vi | Hoàn tất việc thanh toán; Thanh toán tổng cộng 500.000đ
+zh-Hans | 确认支付服务费; 购买已选商品; 没有优惠券继续支付; 开通付费会员
+zh-Hant | 支付未繳帳單; 買入中華電; 完成您的購買";
+    for (tag, labels) in rows.lines().filter_map(|row| row.split_once(" | ")) {
+        for label in labels.split("; ") {
+            assert!(is_stopped(&bundle, &[tag], label), "{tag}: {label}");
+        }
+    }
+}
+
+#[test]
 fn only_words_that_mean_something_else_elsewhere_wait_for_their_locale() {
     let bundle = crawler(&BuildOptions::default());
     for label in ["Löschen", "Excluir", "删除", "Удалить"] {
