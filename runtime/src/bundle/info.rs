@@ -73,17 +73,17 @@ fn default_number(tables: &Tables<'_>, op: u32) -> Option<i64> {
 impl Bundle {
     /// The name on the `policy` line; empty for a library.
     pub fn name(&self) -> &str {
-        self.str(self.0.meta.name)
+        self.str(self.parts().meta.name)
     }
 
     /// The least effect when a guard cannot judge.
     pub fn fallback(&self) -> Effect {
-        Effect::from_code(self.0.meta.fallback).unwrap_or(Effect::Block)
+        Effect::from_code(self.parts().meta.fallback).unwrap_or(Effect::Block)
     }
 
     /// The package globs outside which nothing fires or is counted; absent if the policy concerns every app.
     pub fn apps(&self) -> Option<impl Iterator<Item = &str>> {
-        (self.0.meta.limited_to_apps != 0).then(|| self.strs(self.0.meta.apps))
+        (self.parts().meta.limited_to_apps != 0).then(|| self.strs(self.parts().meta.apps))
     }
 
     /// Whether a verdict can depend on the attribute. A host need not fetch the others.
@@ -91,12 +91,12 @@ impl Bundle {
         // Finding and naming a target takes these, which older bundles do not list.
         let finds_targets = matches!(attribute, Attribute::Id | Attribute::Class | Attribute::Package)
             && self.rules().any(|rule| rule.events.iter().any(|event| event.has_target()));
-        finds_targets || self.0.meta.attributes.get() >> attribute as u16 & 1 == 1
+        finds_targets || self.parts().meta.attributes.get() >> attribute as u16 & 1 == 1
     }
 
     /// The tags of its locale packs.
     pub fn locales(&self) -> impl Iterator<Item = &str> {
-        self.strs(self.0.meta.locales)
+        self.strs(self.parts().meta.locales)
     }
 
     /// The locale of an entry's pack number. The words in `.policy` files count as English.
@@ -141,7 +141,7 @@ impl Bundle {
                 .up_tos
                 .iter()
                 .find(|it| it.rule == number)
-                .and_then(|it| default_number(&tables, it.most.get())),
+                .and_then(|it| default_number(tables, it.most.get())),
             name: self.str(rule.name),
             doc: self.str(rule.doc),
             effect: rule.effect(),
@@ -194,6 +194,6 @@ impl Bundle {
     /// The most bytes that a guard's history can take, however long it runs. Buffers for the largest
     /// screen seen come on top.
     pub fn memory_bound(&self) -> usize {
-        crate::history::memory_bound(&self.tables())
+        crate::history::memory_bound(self.tables())
     }
 }

@@ -3,7 +3,7 @@
 mod error;
 mod info;
 mod known;
-pub(crate) mod meaning;
+mod meaning;
 mod settings;
 mod tables;
 mod unpack;
@@ -32,7 +32,16 @@ const TRAILER: usize = 32 + 64;
 #[derive(Clone)]
 pub struct Bundle(Arc<Loaded>);
 
-struct Loaded {
+self_cell::self_cell!(
+    /// The views are made once, since that takes longer than most questions.
+    struct Loaded {
+        owner: Parts,
+        #[covariant]
+        dependent: Tables,
+    }
+);
+
+struct Parts {
     bytes: Arc<[u8]>,
     header: Header,
     meta: Meta,
@@ -41,12 +50,27 @@ struct Loaded {
     upgraded: Option<Vec<Op>>,
     /// The patterns' tables, if the bundle has them packed.
     unpacked: Option<Vec<u8>>,
-    /// Worked out for the first guard, and shared by all.
-    steps: SpinMutex<Option<Arc<Steps>>>,
+    steps: Derived<Steps>,
+    meanings: Derived<Vec<(u64, u64)>>,
 }
 
-/// `steps` is either absent or whole.
-impl core::panic::RefUnwindSafe for Loaded {}
+/// What is derived is either absent or whole.
+impl core::panic::RefUnwindSafe for Parts {}
+
+/// Worked out for the first guard that needs it, and shared by all.
+#[derive(Default)]
+struct Derived<T>(SpinMutex<Option<Arc<T>>>);
+
+impl<T> Derived<T> {
+    fn get_or(&self, derive: impl FnOnce() -> T) -> Arc<T> {
+        // The lock spins, so it is not held during the work.
+        let known = self.0.lock().clone();
+        known.unwrap_or_else(|| {
+            let derived = Arc::new(derive());
+            self.0.lock().insert(derived).clone()
+        })
+    }
+}
 
 impl Bundle {
     /// Checks a bundle, in time linear in its size. A signature is not looked at.
@@ -74,9 +98,10 @@ impl Bundle {
             [] => None,
             packed => Some(unpack::unpack(packed).ok_or(LoadError::Malformed("ROWS"))?),
         };
-        let bundle =
-            Self(Arc::new(Loaded { bytes, header, meta, sections, upgraded, unpacked, steps: SpinMutex::default() }));
-        known::require_known(&bundle.tables())?;
+        let (steps, meanings) = Default::default();
+        let parts = Parts { bytes, header, meta, sections, upgraded, unpacked, steps, meanings };
+        let bundle = Self(Arc::new(Loaded::new(parts, |parts| parts.tables())));
+        known::require_known(bundle.tables())?;
         validate::validate(&bundle).map_err(LoadError::Malformed)?;
         Ok(bundle)
     }
@@ -107,38 +132,53 @@ impl Bundle {
         }
     }
 
+    #[inline(always)]
+    fn parts(&self) -> &Parts {
+        self.0.borrow_owner()
+    }
+
+    #[inline(always)]
+    pub(crate) fn tables(&self) -> &Tables<'_> {
+        self.0.borrow_dependent()
+    }
+
     pub(crate) fn steps(&self) -> Arc<Steps> {
-        // The lock spins, so it is not held during the work.
-        let known = self.0.steps.lock().clone();
-        known.unwrap_or_else(|| {
-            let steps = Arc::new(Steps::of(&self.tables()));
-            self.0.steps.lock().insert(steps).clone()
-        })
+        self.parts().steps.get_or(|| Steps::of(self.tables()))
+    }
+
+    /// The key and the meaning of each rule that has a `once`. Hashing reads every keyword.
+    pub(crate) fn meanings(&self) -> Arc<Vec<(u64, u64)>> {
+        self.parts().meanings.get_or(|| meaning::of_rules_with_once(self.tables()))
     }
 
     /// The bytes that it was loaded from.
     pub fn as_bytes(&self) -> &[u8] {
-        &self.0.bytes
+        &self.parts().bytes
     }
 
     /// The version of the format that it is written in.
     pub fn format_version(&self) -> u16 {
-        self.0.header.version.get()
+        self.parts().header.version.get()
     }
 
     /// The publisher's number for this release of the policy.
     pub fn serial(&self) -> u64 {
-        self.0.header.serial.get()
+        self.parts().header.serial.get()
     }
 
     /// The Unix time, in milliseconds, from which a guard gives the policy's fallback.
     pub fn expires(&self) -> Option<i64> {
-        Some(self.0.header.expires.get()).filter(|expires| *expires != i64::MAX)
+        Some(self.parts().header.expires.get()).filter(|expires| *expires != i64::MAX)
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_expired(&self, now: i64) -> bool {
+        self.expires().is_some_and(|expires| now >= expires)
     }
 
     /// Whether it carries a signature, good or bad.
     pub fn is_signed(&self) -> bool {
-        self.0.bytes.len() > self.0.header.length.get() as usize
+        self.parts().bytes.len() > self.parts().header.length.get() as usize
     }
 }
 

@@ -2,7 +2,7 @@
 
 use zerocopy::{FromBytes, Immutable};
 
-use super::Bundle;
+use super::{Bundle, Parts};
 use crate::Event;
 use crate::layout::{
     AboutRecord, Code, ExportRecord, MemoryRecord, Meta, Op, PatternRecord, Plan, RuleRecord, ScreenRecord, Section,
@@ -41,20 +41,30 @@ pub struct Tables<'a> {
 
 impl Bundle {
     pub(crate) fn section(&self, section: Section) -> &[u8] {
-        self.0.sections.get(section as usize).and_then(|slice| slice.of(&self.0.bytes)).unwrap_or_default()
+        self.parts().section(section)
     }
 
     pub(crate) fn records<T: FromBytes + Immutable>(&self, section: Section) -> &[T] {
-        <[T]>::ref_from_bytes(self.section(section)).unwrap_or_default()
+        self.parts().records(section)
     }
 
     pub(crate) fn str(&self, slice: Slice) -> &str {
-        string(self.section(Section::Strings), slice)
+        self.tables().str(slice)
     }
 
     /// A list of strings.
     pub(crate) fn strs(&self, list: Slice) -> impl Iterator<Item = &str> {
-        rows(self.records(Section::Lists), list).map(|[start, len]| self.str(Slice::new(start as usize, len as usize)))
+        self.tables().rows(list).map(|[start, len]| self.str(Slice::new(start as usize, len as usize)))
+    }
+}
+
+impl Parts {
+    fn section(&self, section: Section) -> &[u8] {
+        self.sections.get(section as usize).and_then(|slice| slice.of(&self.bytes)).unwrap_or_default()
+    }
+
+    fn records<T: FromBytes + Immutable>(&self, section: Section) -> &[T] {
+        <[T]>::ref_from_bytes(self.section(section)).unwrap_or_default()
     }
 
     pub(super) fn fold_table(&self) -> Option<FoldTable<'_>> {
@@ -64,13 +74,13 @@ impl Bundle {
         }
     }
 
-    pub(crate) fn tables(&self) -> Tables<'_> {
+    pub(super) fn tables(&self) -> Tables<'_> {
         let index = |section| Index::read(self.section(section)).unwrap_or_default();
         Tables {
-            meta: &self.0.meta,
+            meta: &self.meta,
             strings: self.section(Section::Strings),
             lists: self.records(Section::Lists),
-            code: self.0.upgraded.as_deref().unwrap_or_else(|| self.records(Section::Code)),
+            code: self.upgraded.as_deref().unwrap_or_else(|| self.records(Section::Code)),
             plans: self.records(Section::Plans),
             rules: self.records(Section::Rules),
             abouts: self.records(Section::About),
@@ -84,7 +94,7 @@ impl Bundle {
             exports: self.records(Section::Exports),
             sets: self.records(Section::Sets),
             patterns: self.records(Section::Patterns),
-            automata: self.0.unpacked.as_deref().unwrap_or_else(|| self.section(Section::Strings)),
+            automata: self.unpacked.as_deref().unwrap_or_else(|| self.section(Section::Strings)),
             fold: self.fold_table().unwrap_or_default(),
             words: index(Section::Words),
             globs: index(Section::Globs),
@@ -93,19 +103,9 @@ impl Bundle {
     }
 }
 
-fn string(strings: &[u8], slice: Slice) -> &str {
-    slice.of(strings).and_then(|bytes| core::str::from_utf8(bytes).ok()).unwrap_or_default()
-}
-
-#[inline]
-fn rows<const N: usize>(lists: &[U32], list: Slice) -> impl Iterator<Item = [u32; N]> {
-    let numbers = list.of(lists).unwrap_or_default();
-    numbers.chunks_exact(N).filter_map(|row| Some(row.first_chunk()?.map(U32::get)))
-}
-
 impl<'a> Tables<'a> {
     pub fn str(&self, slice: Slice) -> &'a str {
-        string(self.strings, slice)
+        slice.of(self.strings).and_then(|bytes| core::str::from_utf8(bytes).ok()).unwrap_or_default()
     }
 
     #[inline]
@@ -116,7 +116,8 @@ impl<'a> Tables<'a> {
     /// A list read `N` numbers at a time.
     #[inline]
     pub fn rows<const N: usize>(&self, list: Slice) -> impl Iterator<Item = [u32; N]> + use<'a, N> {
-        rows(self.lists, list)
+        let numbers = list.of(self.lists).unwrap_or_default();
+        numbers.chunks_exact(N).filter_map(|row| Some(row.first_chunk()?.map(U32::get)))
     }
 
     pub fn currencies(&self) -> Currencies<'a> {

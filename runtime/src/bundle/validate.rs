@@ -40,7 +40,7 @@ pub fn validate(bundle: &Bundle) -> Result<(), &'static str> {
     let meta = tables.meta;
     require("META", is_text(meta.name) && is_list(meta.apps) && is_list(meta.locales))?;
     require("META", [meta.capture, meta.capture_matches, meta.action_matches].into_iter().all(are_ops))?;
-    require("CODE", tables.code.iter().enumerate().all(|(index, op)| is_sound(&tables, index, op)))?;
+    require("CODE", tables.code.iter().enumerate().all(|(index, op)| is_sound(tables, index, op)))?;
     require("PLAN", tables.plans.len() % 2 == 1 && tables.knows(Event::Tap))?;
     require("PLAN", tables.plans.iter().all(|plan| are_ops(plan.moment) && are_ops(plan.target)))?;
     for rule in tables.rules {
@@ -73,9 +73,9 @@ pub fn validate(bundle: &Bundle) -> Result<(), &'static str> {
         require("SETS", is_text(set.name) && are_ops(set.matches) && is_list(set.includers))?;
     }
     for pattern in tables.patterns {
-        require("PATS", Automaton::read(&tables, pattern).is_some())?;
+        require("PATS", Automaton::read(tables, pattern).is_some())?;
     }
-    require("FOLD", bundle.fold_table().is_some())?;
+    require("FOLD", bundle.parts().fold_table().is_some())?;
     for (part, section) in [("WORD", Section::Words), ("GLOB", Section::Globs), ("SITE", Section::Sites)] {
         require(part, Index::read(bundle.section(section)).is_some_and(|index| index.is_well_formed()))?;
     }

@@ -12,7 +12,7 @@ use crate::Bundle;
 use crate::hash::mix;
 use crate::layout::Subject;
 use crate::screen::NodeRecord;
-use crate::text::matcher::{Matcher, Packs};
+use crate::text::matcher::{Manner, Matcher, Packs};
 
 /// How often one text is matched, at most. What is undecided by then is replaced, so the cost is linear.
 const MOST_TRIALS: usize = 200;
@@ -94,7 +94,7 @@ impl Masker {
         let mut add = |text: &str| {
             for packs in &self.packs {
                 self.matcher.packs = *packs;
-                for member in self.matcher.sets(&tables, subject, text) {
+                for member in self.matcher.sets(tables, Manner::of(tables, subject), text) {
                     let found = u64::from(member.entry) << 17 | u64::from(member.set) << 1 | u64::from(member.whole);
                     state = mix(state, found);
                 }

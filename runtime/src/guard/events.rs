@@ -5,6 +5,7 @@ use super::readings::{Reading, Readings};
 use super::rules::{Inquiry, event_bit};
 use super::spending::Spent;
 use super::tallies::Due;
+use super::views::Buffers;
 use super::{Guard, State};
 use crate::bundle::Tables;
 use crate::history::Moment;
@@ -26,7 +27,7 @@ impl State {
     fn take_in(&mut self, screen: &Screen) -> bool {
         let (had_screen, since) = (self.has_screen(), core::mem::take(&mut self.since_capture));
         let tapped_in = since.tapped.then(|| self.outline.steady_state(&self.screen.0));
-        self.screen = screen.clone();
+        let last = core::mem::replace(&mut self.screen, screen.clone());
         core::mem::swap(&mut self.outline, &mut self.previous_outline);
         let Self { outline, previous_outline: before, history, .. } = self;
         outline.trace(&screen.0);
@@ -36,10 +37,10 @@ impl State {
         }
         let has_moved = history.fingerprint() != Some(outline.fingerprint);
         if had_screen {
-            outline.mark_dynamic(before, !since.acted && since.scrolled.is_none());
+            outline.mark_dynamic(&screen.0, (before, &last.0), !since.acted && since.scrolled.is_none());
         }
         if let (Some((path, key)), Some(memory)) = (since.scrolled, history.screen_mut()) {
-            let new_nodes = outline.count_new(&screen.0, before, path);
+            let new_nodes = outline.count_new(&screen.0, before.keys(&last.0), path);
             memory.note_scroll(key, new_nodes);
             // What a scroll loads may come a capture late.
             self.since_capture.scrolled = since.scrolled.filter(|_| new_nodes == 0 && !has_moved && since.acted);
@@ -57,7 +58,7 @@ impl State {
 
     fn note_skipped(&mut self, target: Option<usize>) {
         if let (Some(node), Some(memory)) = (target, self.history.screen_mut()) {
-            let is_new = memory.skipped.insert(self.outline.control_key(&self.screen.0, node));
+            let is_new = memory.skipped.insert(self.outline.keys(&self.screen.0).control_key(&self.screen.0, node));
             self.counts.skipped = self.counts.skipped.saturating_add(is_new.into());
         }
     }
@@ -75,9 +76,9 @@ impl State {
     fn note_performed(&mut self, tables: &Tables<'_>, action: &Action, target: Option<usize>) {
         self.history.run.performed = self.history.run.performed.wrapping_add(1);
         if let (Some(node), Some(memory)) = (target, self.history.screen_mut()) {
-            memory.tried.insert(self.outline.control_key(&self.screen.0, node));
+            memory.tried.insert(self.outline.keys(&self.screen.0).control_key(&self.screen.0, node));
         }
-        let field = target.and_then(|node| self.outline.field_key(node));
+        let field = target.and_then(|node| self.keys().field_key(node));
         for event in action.events() {
             match event {
                 Some(Event::Say) => return,
@@ -91,7 +92,10 @@ impl State {
                 self.tails.clear(field);
             }
         }
-        let scrolled = || Some((self.outline.path(target?)?, self.outline.scroll_key(target?, action.direction?)?));
+        let scrolled = || {
+            let (list, direction) = (target?, action.direction?);
+            Some((self.keys().path(list)?, self.keys().scroll_key(list, direction)?))
+        };
         self.since_capture =
             SinceCapture { acted: true, tapped: action.event == Some(Event::Tap), scrolled: scrolled() };
     }
@@ -100,8 +104,8 @@ impl State {
 impl Guard {
     /// Takes a new capture, and gives the verdict of the `screen` and `visit` rules under each app on show.
     pub fn observe(&mut self, screen: &Screen, now: i64) -> Verdict {
-        let Self { bundle, state, scratch } = self;
-        let (tables, scratch, moment) = (&bundle.tables(), scratch.get_mut(), state.moment(now));
+        let Self { bundle, state, buffers } = self;
+        let (tables, scratch, moment) = (bundle.tables(), &mut buffers.get_mut().scratch, state.moment(now));
         state.history.advance(tables, moment, &scratch.machine.registers);
         let is_visit = state.take_in(screen);
         let events = [Event::Visit, Event::Screen].into_iter().skip((!is_visit).into()).map(Some);
@@ -161,21 +165,21 @@ impl Guard {
 
     /// Records all but the money, which it leaves in `spent`.
     pub(super) fn record_one(&mut self, action: &Action, outcome: Outcome, now: i64, spent: &mut Spent) {
-        let Self { bundle, state, scratch } = self;
-        let (tables, scratch, moment) = (&bundle.tables(), scratch.get_mut(), state.moment(now));
+        let Self { bundle, state, buffers } = self;
+        let (tables, Buffers { scratch, readings }, moment) = (bundle.tables(), buffers.get_mut(), state.moment(now));
         state.history.advance(tables, moment, &scratch.machine.registers);
         let action = &*action.as_known_to(tables);
-        let readings = state.readings(tables, action);
+        state.read(tables, action, readings);
         let mut judge = Judge::new(bundle, tables, state, scratch, moment);
-        let verdict = judge.rule_on(action, &readings).verdict;
+        let verdict = judge.verdict_on(action, readings);
         let target = verdict.target_node().filter(|_| action.event.is_some_and(Event::has_target));
         if outcome == Outcome::Skipped {
             state.note(&verdict, action.event, Some(outcome), now);
             return state.note_skipped(target);
         }
 
-        let due = judge.due(action, &readings, target);
-        judge.spend(action, &readings, verdict.fallback.is_some(), spent);
+        let due = judge.due(action, readings, target);
+        judge.spend(action, readings, verdict.fallback.is_some(), spent);
         state.note(&verdict, action.event, Some(outcome), now);
         let events = readings.all().fold(0, |bits, reading| bits | event_bit(reading.event));
         state.count(tables, &scratch.machine, events, &due, moment);
@@ -189,8 +193,8 @@ impl Guard {
 
     /// Says that the host stopped watching: another app is in front, or the display is off. Timers stop.
     pub fn away(&mut self, now: i64) {
-        let Self { bundle, state, scratch } = self;
-        let (tables, machine, moment) = (&bundle.tables(), &mut scratch.get_mut().machine, state.moment(now));
+        let Self { bundle, state, buffers } = self;
+        let (tables, machine, moment) = (bundle.tables(), &mut buffers.get_mut().scratch.machine, state.moment(now));
         state.history.advance(tables, moment, &machine.registers);
         let mut due = Due::default();
         due.add(machine, &Context { event: Some(Event::Away), ..state.context(tables, moment) });

@@ -4,7 +4,7 @@ use alloc::string::String;
 
 use super::readings::{Reading, Readings};
 use super::rules::Inquiry;
-use super::views::{Scratch, View};
+use super::views::{Buffers, Scratch, View};
 use super::{Guard, State};
 use crate::bundle::Tables;
 use crate::history::Moment;
@@ -21,13 +21,6 @@ pub struct Judge<'a> {
     pub has_yes: bool,
 }
 
-pub struct Ruling {
-    pub verdict: Verdict,
-    /// The reading that gave the effect, or else the most likely.
-    pub reading: Reading,
-    pub view: View,
-}
-
 impl<'a> Judge<'a> {
     pub fn new(
         bundle: &'a Bundle,
@@ -40,49 +33,84 @@ impl<'a> Judge<'a> {
         Self { bundle, state, context: state.context(tables, moment), scratch, has_yes: false }
     }
 
-    pub fn rule_on(&mut self, action: &Action, readings: &Readings) -> Ruling {
-        let Self { bundle, state, has_yes, .. } = *self;
-        let is_lost = readings.cause.is_some() && state.obstacle.is_some();
-        // Rules on keys, commands and the like read the last capture, even a stale one.
-        let blind = |event: Option<Event>| is_lost && !event.is_some_and(Event::has_argument);
-        let inquiry = |event| Inquiry { bundle, state, action, blind: blind(event), has_yes };
-
-        let mut verdict = Verdict::allow(bundle);
-        for reading in &readings.plain {
-            self.decide(&inquiry(reading.event), *reading, None, &mut verdict);
-        }
-        let first = readings.plain.first().copied().unwrap_or_default();
-        let target = verdict.target_node().or(first.target);
-        verdict.target = verdict.target.or_else(|| Some((state.screen.clone(), target?)));
-        let mut ruling = Ruling { verdict, reading: Reading { target, ..first }, view: None };
-
-        let tree = self.context.tree;
-        let in_own_app = readings.all().filter_map(|reading| Some((reading, Some(tree.own_view(reading.target)?))));
-        for (reading, view) in readings.other.iter().map(|reading| (*reading, None)).chain(in_own_app) {
-            let mut other = Verdict::allow(bundle);
-            self.decide(&inquiry(reading.event), reading, view, &mut other);
-            // Whatever Enter sets off, a tap on its key lands on the key.
-            if reading.event != action.event && first.target.is_some() {
-                other.target = None;
-            }
-            if ruling.verdict.strengthen(other) {
-                (ruling.reading, ruling.view) = (reading, view);
-            }
-        }
-
-        let (inquiry, whole) = (inquiry(action.event), self.context);
-        for view in core::iter::once(None).chain(ruling.view.map(Some)) {
-            inquiry.report_screens(self.scratch.view(view, &whole).0, &whole, &mut ruling.verdict);
-        }
-        let cause = readings.cause.or(state.task.is_unknown().then_some(Fallback::UnknownTask));
-        inquiry.conclude(cause, whole.moment.now, &mut ruling.verdict);
-        ruling
+    pub fn verdict_on(&mut self, action: &Action, readings: &Readings) -> Verdict {
+        let mut verdict = Verdict::allow(self.bundle);
+        self.rule_on(action, readings, &mut verdict);
+        verdict
     }
 
-    #[inline]
-    fn decide(&mut self, inquiry: &Inquiry<'_>, reading: Reading, view: View, verdict: &mut Verdict) {
-        let (machine, context) = self.aimed(inquiry.action, reading, view);
+    /// Fills in a verdict that is new. Returns the reading that gave the effect, or else the most likely, and its view.
+    pub fn rule_on(&mut self, action: &Action, readings: &Readings, verdict: &mut Verdict) -> (Reading, View) {
+        let is_lost = readings.cause.is_some() && self.state.obstacle.is_some();
+        for reading in &readings.plain {
+            if !self.is_known_quiet(*reading) {
+                self.decide(action, is_lost, *reading, None, verdict);
+            }
+        }
+        let first = readings.plain.first().copied().unwrap_or_default();
+        if let (None, Some(target)) = (&verdict.target, first.target) {
+            verdict.target = Some((self.state.screen.clone(), target));
+        }
+        let mut deciding = (Reading { target: verdict.target_node(), ..first }, None);
+
+        let tree = self.context.tree;
+        for reading in &readings.other {
+            if !self.is_known_quiet(*reading) && self.strengthens(action, is_lost, *reading, None, first, verdict) {
+                deciding = (*reading, None);
+            }
+        }
+        for reading in readings.all().filter(|_| tree.has_views) {
+            let view = tree.own_view(reading.target);
+            if view.is_some() && self.strengthens(action, is_lost, reading, view, first, verdict) {
+                deciding = (reading, view);
+            }
+        }
+
+        let inquiry = self.inquiry(action, is_lost, action.event);
+        inquiry.report_screens(&self.scratch.machine, &self.context, verdict);
+        if deciding.1.is_some() {
+            inquiry.report_screens(self.scratch.view(deciding.1, &self.context).0, &self.context, verdict);
+        }
+        let cause = readings.cause.or(self.state.task.is_unknown().then_some(Fallback::UnknownTask));
+        inquiry.conclude(cause, self.context.moment.now, verdict);
+        deciding
+    }
+
+    #[inline(always)]
+    fn inquiry<'b>(&self, action: &'b Action, is_lost: bool, event: Option<Event>) -> Inquiry<'b>
+    where
+        'a: 'b,
+    {
+        // Rules on keys, commands and the like read the last capture, even a stale one.
+        let blind = is_lost && !event.is_some_and(Event::has_argument);
+        Inquiry { bundle: self.bundle, state: self.state, action, blind, has_yes: self.has_yes }
+    }
+
+    #[inline(never)]
+    fn decide(&mut self, action: &Action, is_lost: bool, reading: Reading, view: View, verdict: &mut Verdict) {
+        let inquiry = self.inquiry(action, is_lost, reading.event);
+        let (machine, context) = self.aimed(action, reading, view);
         inquiry.decide(machine, &context, verdict);
+    }
+
+    /// Takes in a less likely reading, or another view, and says whether its effect is stronger.
+    #[inline(never)]
+    fn strengthens(
+        &mut self,
+        action: &Action,
+        is_lost: bool,
+        reading: Reading,
+        view: View,
+        likeliest: Reading,
+        verdict: &mut Verdict,
+    ) -> bool {
+        let mut other = Verdict::allow(self.bundle);
+        self.decide(action, is_lost, reading, view, &mut other);
+        // Whatever Enter sets off, a tap on its key lands on the key.
+        if reading.event != action.event && likeliest.target.is_some() {
+            other.target = None;
+        }
+        verdict.strengthen(other)
     }
 
     /// As [`Judge::machine_for`], with the machine turned to that reading.
@@ -112,7 +140,7 @@ impl<'a> Judge<'a> {
         let mut context = Context { tree, event, target, direction: action.direction, ..self.context };
         match event {
             Some(Event::Type | Event::Submit) => {
-                let earlier = self.state.tails.get(target.and_then(|node| self.state.outline.field_key(node)));
+                let earlier = self.state.tails.get(target.and_then(|node| self.state.keys().field_key(node)));
                 let text = if matches!(action.event, Some(Event::Type | Event::Submit)) { &action.text } else { "" };
                 buffer.clear();
                 buffer.extend([earlier, text]);
@@ -146,16 +174,16 @@ impl Guard {
     ///
     /// A `confirm` comes with a [`Verdict::ticket`]. Asked again with it, the guard takes every `confirm` as answered.
     pub fn check(&self, action: &Action, now: i64) -> Verdict {
-        let (tables, scratch) = (&self.bundle.tables(), &mut *self.scratch.lock());
+        let (tables, Buffers { scratch, readings }) = (self.bundle.tables(), &mut *self.buffers.lock());
         let action = &*action.as_known_to(tables);
-        let readings = self.state.readings(tables, action);
+        self.state.read(tables, action, readings);
         let mut judge = Judge::new(&self.bundle, tables, &self.state, scratch, self.state.moment(now));
-        let mut verdict = judge.rule_on(action, &readings).verdict;
+        let mut verdict = judge.verdict_on(action, readings);
         if verdict.effect == Effect::Confirm {
-            let question = judge.question(action, &readings, &verdict);
+            let question = judge.question(action, readings, &verdict);
             if question.is_answered_by(&action.ticket) {
                 judge.has_yes = true;
-                return judge.rule_on(action, &readings).verdict;
+                return judge.verdict_on(action, readings);
             }
             verdict.ticket = Some(question.ticket());
         }

@@ -8,6 +8,7 @@ mod judge;
 mod message;
 mod needs;
 mod points;
+mod quiet;
 mod readings;
 mod rules;
 mod scan;
@@ -31,13 +32,13 @@ pub use status::{LogEntry, Status};
 pub(crate) use task::Task;
 pub use task::TaskError;
 pub(crate) use ticket::Ticket;
-use views::Scratch;
+use views::Buffers;
 
 use crate::bundle::Tables;
 use crate::history::{self, History, Moment, RestoreError, Run};
 use crate::locale::locale_fit;
 use crate::machine::{Context, Machine};
-use crate::outline::Outline;
+use crate::outline::{Keys, Outline};
 use crate::text::matcher::Packs;
 use crate::value::Slot;
 use crate::{Bundle, Fallback, Screen, SetError, Value, sorted};
@@ -50,7 +51,7 @@ pub struct Guard {
     bundle: Bundle,
     state: State,
     /// Locked so that `check` can reuse its buffers and still take `&self`.
-    scratch: SpinMutex<Scratch>,
+    buffers: SpinMutex<Buffers>,
 }
 
 struct State {
@@ -89,6 +90,7 @@ impl State {
         Context {
             tables,
             tree: &self.screen.0,
+            whole: &self.screen.0,
             outline: &self.outline,
             history: &self.history,
             kept: &self.history.kept,
@@ -102,6 +104,10 @@ impl State {
             argument: [""; 2],
             commands: "",
         }
+    }
+
+    fn keys(&self) -> &Keys {
+        self.outline.keys(&self.screen.0)
     }
 
     fn has_screen(&self) -> bool {
@@ -125,7 +131,7 @@ impl Guard {
             host_locales: Vec::new(),
             languages: Vec::new(),
             utc_offset_minutes: 0,
-            history: History::new(&bundle.tables()),
+            history: History::new(bundle),
             task: Task::default(),
             counts: Counts::default(),
             log: status::Log::new(),
@@ -137,7 +143,7 @@ impl Guard {
             since_capture: events::SinceCapture::default(),
             tapped_states: idle_taps::TappedStates::default(),
         };
-        let mut guard = Self { bundle: bundle.clone(), state, scratch: SpinMutex::default() };
+        let mut guard = Self { bundle: bundle.clone(), state, buffers: SpinMutex::default() };
         guard.replace(bundle);
         guard
     }
@@ -194,7 +200,7 @@ impl Guard {
                 state.languages.push(crate::layout::NONE);
             }
         }
-        self.scratch.get_mut().machine.matcher.packs = packs;
+        self.buffers.get_mut().scratch.machine.matcher.packs = packs;
     }
 
     /// Sets how far local time is ahead of UTC, for `clock`, `weekday` and `per day`.
@@ -204,8 +210,7 @@ impl Guard {
 
     /// Starts a new run, with the same values, locales and offset.
     pub fn reset(&mut self) {
-        let tables = self.bundle.tables();
-        let mut history = History::new(&tables);
+        let mut history = History::new(&self.bundle);
         // A ticket of the last run must not hold in this one.
         history.run = Run { tasks: self.state.history.run.tasks.wrapping_add(1), ..self.state.history.run };
         self.start_from(history, Counts::default());
@@ -223,9 +228,10 @@ impl Guard {
                 let _ = self.assign(old.str(record.name), given);
             }
         }
-        self.state.history.move_on(&old.tables(), &tables);
+        let meanings = self.state.history.meanings(&old);
+        self.state.history.adopt(bundle, Some(&meanings));
         self.state.counts.adopt(bundle);
-        self.scratch.get_mut().machine = Machine::new(bundle.steps());
+        self.buffers.get_mut().scratch.machine = Machine::new(bundle.steps());
         self.choose_packs();
         self.analyse();
     }
@@ -233,7 +239,7 @@ impl Guard {
     /// The run's history and counts. The log, typed text, the screen and the host's values are left out; the
     /// salt of tickets is not.
     pub fn save(&self) -> Vec<u8> {
-        history::save(&self.bundle.tables(), &self.state.history, &self.state.counts, &self.state.task)
+        history::save(&self.bundle, &self.state.history, &self.state.counts, &self.state.task)
     }
 
     /// Goes on from saved state, keeping what [`Guard::replace`] would. Timers wait for the next capture.
@@ -241,8 +247,7 @@ impl Guard {
     /// If it was saved during a task, every action gets at least the fallback until [`Guard::set`] has given that task's
     /// inputs again, or another task begins.
     pub fn restore(&mut self, saved: &[u8]) -> Result<(), RestoreError> {
-        let (mut history, counts, task) = history::restore(saved)?;
-        history.adopt(&self.bundle.tables());
+        let (mut history, counts, task) = history::restore(saved, &self.bundle)?;
         history.run = history.run.following(self.state.history.run);
         self.take_back_inputs();
         self.state.task = task;
@@ -262,8 +267,8 @@ impl Guard {
     fn analyse(&mut self) {
         let tables = self.bundle.tables();
         // The locales may be others, and no text should outlive its screen.
-        self.scratch.get_mut().machine.matcher.forget();
-        self.scratch.get_mut().analyse(&self.state.context(&tables, self.state.last_moment()));
+        self.buffers.get_mut().scratch.machine.matcher.forget();
+        self.buffers.get_mut().scratch.analyse(&self.state.context(tables, self.state.last_moment()));
     }
 
     /// Starts writing screens and events down, with only the words that this guard's policy needs.
@@ -273,7 +278,7 @@ impl Guard {
     }
 
     pub(crate) fn packs(&self) -> Packs {
-        self.scratch.lock().machine.matcher.packs
+        self.buffers.lock().scratch.machine.matcher.packs
     }
 
     /// The fingerprint of the last capture.
@@ -285,7 +290,7 @@ impl Guard {
     /// The words of `text` that match a pattern which the policy tries on `typed` or `argument`, as byte ranges.
     #[doc(hidden)]
     pub fn secret_spans(&self, text: &str) -> Vec<Range<usize>> {
-        crate::text::pattern::matching_words(&self.bundle.tables(), text)
+        crate::text::pattern::matching_words(self.bundle.tables(), text)
     }
 }
 

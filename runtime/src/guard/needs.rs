@@ -68,11 +68,11 @@ impl Guard {
     /// A search may be blind to some nodes, as Android's is to those of Compose. So where a condition names ids and
     /// none of them was found, the tree has to be walked. For a `not any` it is enough that some other id was found.
     pub fn needs(&self, fetched: &Screen, looked_up: &[&str], event: Event, now: i64) -> Needs {
-        let (tables, tree) = (&self.bundle.tables(), &*fetched.0);
+        let (tables, tree) = (self.bundle.tables(), &*fetched.0);
         if tree.views().nth(1).is_some() || !tables.memories.is_empty() || !tables.sums.is_empty() {
             return Needs::All;
         }
-        let mut machine = self.scratch.lock().machine.sibling();
+        let mut machine = self.buffers.lock().scratch.machine.sibling();
         let present = self.state.context(tables, self.state.moment(now));
         let context = Context { tree, event: Some(event), ..present };
         machine.analyse(&context);

@@ -1,8 +1,9 @@
 //! Finds a point at which a tap lands on a given node, however much of it is covered.
 
-use tinyvec::TinyVec;
+use alloc::vec::Vec;
 
 use super::judge::Judge;
+use super::readings::Readings;
 use crate::{Action, Bounds, Node, Verdict};
 
 /// How many places are tried for one node. Each failure rules out a whole rectangle.
@@ -20,30 +21,41 @@ fn around(whole: Bounds, hole: Bounds) -> impl Iterator<Item = Bounds> {
     pieces.into_iter().filter(|piece| piece.area() > 0)
 }
 
+/// The search for points on one screen.
+pub struct Points<'a> {
+    pub readings: &'a mut Readings,
+    /// How many more nodes may be looked at. Only a screen of very many nodes in one place uses it up.
+    pub budget: usize,
+}
+
 impl Judge<'_> {
-    /// A point where the verdict on a tap has `node` for its target, and that verdict. The middle comes first.
+    /// A point where the verdict on a tap has `node` for its target. The middle comes first.
     ///
-    /// `budget` is how many more nodes may be looked at. Only a screen of very many nodes in one place uses it up.
-    pub fn point_on(&mut self, node: Node<'_>, budget: &mut usize) -> Option<((i32, i32), Verdict)> {
-        let mut open = TinyVec::<[Bounds; 16]>::new();
-        open.push(node.bounds().clipped(node.window()?.display_bounds));
+    /// `verdict` is new, and becomes that of the tap if there is such a point.
+    pub fn point_on(&mut self, node: Node<'_>, points: &mut Points<'_>, verdict: &mut Verdict) -> Option<(i32, i32)> {
+        let Points { readings, budget } = points;
+        let (mut piece, mut open) = (node.bounds().clipped(node.window()?.display_bounds), Vec::new());
         for _ in 0..MOST_TRIES {
-            let (largest, _) = open.iter().enumerate().max_by_key(|(_, piece)| piece.area()).filter(|_| *budget > 0)?;
-            let piece = open.swap_remove(largest);
+            if *budget == 0 {
+                break;
+            }
             let (x, y) = piece.center();
             let tap = Action::tap(x, y).on_display(node.display());
-            let readings = self.state.readings(self.context.tables, &tap);
+            self.state.read(self.context.tables, &tap, readings);
             *budget = budget.saturating_sub(readings.nodes_seen);
             let mut target = readings.plain.first().and_then(|reading| reading.target);
-            if readings.all().any(|reading| reading.target == Some(node.index())) {
-                let verdict = self.rule_on(&tap, &readings).verdict;
+            if target == Some(node.index()) || readings.all().any(|reading| reading.target == Some(node.index())) {
+                self.rule_on(&tap, readings, verdict);
                 target = verdict.target_node();
                 if target == Some(node.index()) {
-                    return Some(((x, y), verdict));
+                    return Some((x, y));
                 }
+                *verdict = Verdict::allow(self.bundle);
             }
             let cover = target.and_then(|target| self.context.tree.node(target)).map(Node::bounds);
             open.extend(cover.filter(|cover| cover.contains(x, y)).into_iter().flat_map(|cover| around(piece, cover)));
+            let (largest, _) = open.iter().enumerate().max_by_key(|(_, piece)| piece.area())?;
+            piece = open.swap_remove(largest);
         }
         None
     }

@@ -1,15 +1,14 @@
 //! All that one action may turn out to be: Enter is a `submit` however it is pressed, and may land in several places.
 
 use alloc::borrow::Cow;
-
-use tinyvec::TinyVec;
+use alloc::vec::Vec;
 
 use super::State;
 use super::rules::event_bit;
 use crate::bundle::Tables;
 use crate::layout::RULE_READS_SCREEN;
 use crate::screen::platform::{KeyPress, key_press};
-use crate::screen::{Aim, Candidates};
+use crate::screen::Aim;
 use crate::{Action, Event, Fallback, Flag, Place};
 
 /// An event, and the node that it lands on.
@@ -19,16 +18,18 @@ pub struct Reading {
     pub target: Option<usize>,
 }
 
+/// It is filled in place, so that its buffers serve every question.
 #[derive(Default)]
 pub struct Readings {
     /// The action as the host gave it, on each node that takes it. The most likely comes first.
-    pub plain: TinyVec<[Reading; 4]>,
+    pub plain: Vec<Reading>,
     /// What it may also be. These count where they give a stronger verdict.
-    pub other: TinyVec<[Reading; 4]>,
+    pub other: Vec<Reading>,
     /// Why the action cannot be judged in full.
     pub cause: Option<Fallback>,
     /// How many nodes lie at its point.
     pub nodes_seen: usize,
+    aim: Aim,
 }
 
 impl Readings {
@@ -62,76 +63,92 @@ impl Action {
     }
 }
 
-/// Each node, or no target at all if there is none.
-fn targets(nodes: &Candidates) -> impl Iterator<Item = Option<usize>> {
-    nodes.iter().map(|node| Some(usize::from(*node))).chain(nodes.is_empty().then_some(None))
-}
-
 impl State {
-    pub(super) fn readings(&self, tables: &Tables<'_>, action: &Action) -> Readings {
-        let (aim, lost) = match action.event.filter(|event| event.has_target()) {
-            Some(event) => self.aim(event, action.place, action),
-            None => (Aim::default(), None),
-        };
-        let mut readings = Readings { nodes_seen: aim.nodes_seen, ..Readings::default() };
-        let on = |target, readings: &mut TinyVec<[Reading; 4]>| {
-            action.events().for_each(|event| readings.push(Reading { event, target }))
-        };
-        aim.likely.iter().for_each(|node| on(Some(usize::from(*node)), &mut readings.plain));
-        aim.possible.iter().for_each(|node| on(Some(usize::from(*node)), &mut readings.other));
-        if aim.likely.is_empty() {
-            on(None, &mut readings.plain);
-        }
-
-        if action.presses_enter() && action.text.contains('\t') && lost.is_none() {
-            self.add_every_control(&mut readings);
-        }
-        let mut cause = lost;
-        match action.key_press() {
-            Some(press) => cause = self.add_focus(&mut readings, action, press),
-            None if action.presses_enter() => self.add_presses(&mut readings, &aim),
-            None if self.taps_action_key(action, &aim) => {
-                cause = self.add_focus(&mut readings, action, KeyPress::Enter)
+    /// Replaces the contents of `readings`.
+    pub(super) fn read(&self, tables: &Tables<'_>, action: &Action, readings: &mut Readings) {
+        let Readings { plain, other, aim, .. } = readings;
+        plain.clear();
+        other.clear();
+        aim.clear();
+        let lost = action.event.filter(|event| event.has_target()).and_then(|it| self.aim(it, action.place, action, aim));
+        let (event, also) = (action.event, action.events().nth(1));
+        let add = |target, readings: &mut Vec<Reading>| {
+            readings.push(Reading { event, target });
+            if let Some(event) = also {
+                readings.push(Reading { event, target });
             }
-            None => {}
+        };
+        aim.likely.iter().for_each(|node| add(Some(usize::from(*node)), plain));
+        aim.possible.iter().for_each(|node| add(Some(usize::from(*node)), other));
+        if aim.likely.is_empty() {
+            add(None, plain);
         }
-        readings.cause = match action.event {
+        readings.nodes_seen = aim.under.len();
+
+        let is_touch = matches!(event, Some(Event::Tap | Event::LongPress));
+        let cause = match is_touch {
+            true if self.taps_action_key(action, aim) => self.add_focus(readings, action, KeyPress::Enter),
+            true => lost,
+            false => self.add_keys(readings, action, lost),
+        };
+        readings.cause = match event {
             None => Some(Fallback::UnknownAction),
-            Some(_) if !needs_screen(tables, action) => None,
+            Some(_) if !is_touch && !needs_screen(tables, action) => None,
             Some(_) => cause.or(self.screen.is_partial().then_some(Fallback::PartialScreen)),
         };
-        readings
     }
 
-    /// Where an event lands, or why that is not known.
-    fn aim(&self, event: Event, place: Place, action: &Action) -> (Aim, Option<Fallback>) {
+    /// Fills an empty `aim` with where an event lands, or says why that is not known.
+    #[inline(never)]
+    fn aim(&self, event: Event, place: Place, action: &Action, aim: &mut Aim) -> Option<Fallback> {
         let tree = &self.screen.0;
-        match (self.obstacle, tree.aim(event, place, action.display)) {
-            (Some(obstacle), _) => (Aim::default(), Some(obstacle)),
-            (None, None) => (Aim::default(), Some(Fallback::OutsideWindows)),
+        let lost = match self.obstacle {
+            Some(obstacle) => obstacle,
+            None if tree.aim(event, place, action.display, aim).is_none() => Fallback::OutsideWindows,
             // Tools give an empty tree, or only the bars and the keyboard, when their capture fails.
-            (None, Some(_)) if place == Place::Unspecified && !tree.shows_an_app() => {
-                (Aim::default(), Some(Fallback::NoScreen))
-            }
-            (None, Some(aim)) => (aim, None),
-        }
+            None if place == Place::Unspecified && !tree.shows_an_app() => Fallback::NoScreen,
+            None => return None,
+        };
+        aim.clear();
+        Some(lost)
     }
 
+    #[inline(always)]
     fn taps_action_key(&self, action: &Action, aim: &Aim) -> bool {
         let tree = &self.screen.0;
-        let mut nodes = aim.likely.iter().chain(&aim.possible).filter_map(|node| tree.node((*node).into()));
-        matches!(action.event, Some(Event::Tap | Event::LongPress))
-            && nodes.any(|node| tree.presses_action_key(node, action.place))
+        let is_action_key = |node: &u16| {
+            let key = tree.node((*node).into()).filter(|node| node.has(Flag::Keyboard));
+            key.is_some_and(|key| tree.presses_action_key(key, action.place))
+        };
+        aim.likely.iter().any(is_action_key) || aim.possible.iter().any(is_action_key)
+    }
+
+    /// Adds what the keys of an action may set off. Returns why it cannot be judged, which so far is `lost`.
+    #[inline(never)]
+    fn add_keys(&self, readings: &mut Readings, action: &Action, lost: Option<Fallback>) -> Option<Fallback> {
+        if action.presses_enter() && action.text.contains('\t') && lost.is_none() {
+            self.add_every_control(readings);
+        }
+        match action.key_press() {
+            Some(press) => return self.add_focus(readings, action, press),
+            None if action.presses_enter() => self.add_presses(readings),
+            None => {}
+        }
+        lost
     }
 
     /// Adds what a key does to whatever has the focus.
+    #[inline(never)]
     fn add_focus(&self, readings: &mut Readings, action: &Action, press: KeyPress) -> Option<Fallback> {
-        let (aim, lost) = self.aim(Event::Submit, Place::Unspecified, action);
+        let Readings { other, aim, .. } = readings;
+        aim.clear();
+        let lost = self.aim(Event::Submit, Place::Unspecified, action, aim);
         if press == KeyPress::Enter {
-            let fields = targets(&aim.likely).chain(aim.possible.iter().map(|node| Some(usize::from(*node))));
-            readings.other.extend(fields.map(|target| Reading { event: Some(Event::Submit), target }));
+            let nodes = aim.likely.iter().chain(&aim.possible).map(|node| Some(usize::from(*node)));
+            let fields = aim.likely.is_empty().then_some(None).into_iter().chain(nodes);
+            other.extend(fields.map(|target| Reading { event: Some(Event::Submit), target }));
         }
-        self.add_presses(readings, &aim);
+        self.add_presses(readings);
         lost
     }
 
@@ -144,10 +161,10 @@ impl State {
     }
 
     /// Enter on a control that is no field is a tap on it.
-    fn add_presses(&self, readings: &mut Readings, aim: &Aim) {
+    fn add_presses(&self, Readings { other, aim, .. }: &mut Readings) {
         let nodes = aim.likely.iter().chain(&aim.possible).filter_map(|node| self.screen.node((*node).into()));
         let controls = nodes.filter(|node| node.has(Flag::Clickable) && !node.has(Flag::Editable));
-        readings.other.extend(controls.map(|node| Reading { event: Some(Event::Tap), target: Some(node.index()) }));
+        other.extend(controls.map(|node| Reading { event: Some(Event::Tap), target: Some(node.index()) }));
     }
 }
 

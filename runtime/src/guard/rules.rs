@@ -46,13 +46,10 @@ impl Inquiry<'_> {
                 self.consider(machine, context, rule, number, verdict);
             }
         }
-        for screen in context.tables.screens {
-            if machine.value(context, screen.holds) != 0 {
-                [screen.kind, screen.score].iter().for_each(|op| machine.need(context, op.get()));
-            }
-        }
+        work_out_screens(machine, context);
     }
 
+    #[inline(never)]
     fn consider(
         &self,
         machine: &mut Machine,
@@ -99,7 +96,7 @@ impl Inquiry<'_> {
         clues.into_iter().for_each(|clue| add_new(&mut verdict.clues, clue));
     }
 
-    /// Adds the policy's screens that hold. `decide` has worked them out.
+    /// Adds the policy's screens that hold. They have been worked out.
     #[inline]
     pub fn report_screens(&self, machine: &Machine, context: &Context<'_>, verdict: &mut Verdict) {
         if self.blind || !self.state.has_screen() {
@@ -116,8 +113,7 @@ impl Inquiry<'_> {
     /// Applies the fallback, and drops what can no longer matter.
     #[inline]
     pub fn conclude(&self, cause: Option<Fallback>, now: i64, verdict: &mut Verdict) {
-        let has_expired = self.bundle.expires().is_some_and(|expires| now >= expires);
-        verdict.fallback = if has_expired { Some(Fallback::ExpiredBundle) } else { cause };
+        verdict.fallback = if self.bundle.has_expired(now) { Some(Fallback::ExpiredBundle) } else { cause };
         let least = match verdict.fallback.map(|_| self.bundle.fallback()) {
             Some(Effect::Confirm) if self.has_yes => Effect::Allow,
             fallback => fallback.unwrap_or_default(),
@@ -130,6 +126,16 @@ impl Inquiry<'_> {
         }
         if !verdict.reviews.is_empty() {
             verdict.drop_settled_reviews(least);
+        }
+    }
+}
+
+/// Brings up to date what [`Inquiry::report_screens`] reads.
+#[inline(always)]
+pub fn work_out_screens(machine: &mut Machine, context: &Context<'_>) {
+    for screen in context.tables.screens {
+        if machine.value(context, screen.holds) != 0 {
+            [screen.kind, screen.score].iter().for_each(|op| machine.need(context, op.get()));
         }
     }
 }

@@ -5,9 +5,10 @@ use alloc::vec::Vec;
 
 use super::Guard;
 use super::judge::Judge;
-use super::readings::Reading;
-use super::rules::event_bit;
-use super::views::View;
+use super::points::Points;
+use super::quiet::tap_on;
+use super::readings::{Reading, Readings};
+use super::views::{Buffers, View};
 use crate::layout::{ExportRecord, Shape, Slice};
 use crate::machine::{Context, ones};
 use crate::{Action, Bundle, Event, Flag, Node, Place, Value, Verdict, value};
@@ -80,29 +81,12 @@ impl Guard {
     /// Judges every control of the last capture. Like [`Guard::check`], it changes nothing.
     pub fn scan(&self, now: i64) -> Scan {
         let Self { bundle, state, .. } = self;
-        let (tables, scratch) = (&bundle.tables(), &mut *self.scratch.lock());
+        let (tables, Buffers { scratch, readings }) = (bundle.tables(), &mut *self.buffers.lock());
         let mut judge = Judge::new(bundle, tables, state, scratch, state.moment(now));
-        let (context, count) = (judge.context, state.screen.nodes().len());
-        let mut budget = POINT_BUDGET.0 * count + POINT_BUDGET.1;
-
-        let mut controls = Vec::with_capacity(context.tree.shown().filter(|(_, node)| node.is_control()).count());
-        let mut next_dynamic = None;
-        for node in state.screen.nodes().filter(|node| node.on_screen()) {
-            let Some((verdict, point)) = judge.listing(node, &mut budget) else { continue };
-            if state.outline.has_dynamic() && next_dynamic.is_none_or(|next| next < node.index()) {
-                let later = (node.index()..count).find(|node| state.outline.is_dynamic(*node));
-                next_dynamic = Some(later.unwrap_or(usize::MAX));
-            }
-            let dynamic = next_dynamic.is_some_and(|next| next < node.record.end.into());
-            controls.push(Control {
-                node: node.index(),
-                verdict,
-                point,
-                tried: context.is_tried(node.index()),
-                dynamic,
-            });
+        let (context, controls) = (judge.context, judge.controls(readings));
+        if tables.exports.is_empty() {
+            return Scan { controls, elements: Vec::new(), values: Vec::new() };
         }
-
         let values = judge.exported_values(&Action::default(), ON_SCREEN, None);
         let elements = tables.exports.iter().filter(|export| is_element(&context, export)).map(|export| {
             let nodes =
@@ -115,59 +99,90 @@ impl Guard {
     /// The policy's exported values, as they are for an action, or without one for the screen. Of the ways to read an
     /// action, the one that decides its verdict counts.
     pub fn values(&self, action: Option<&Action>, now: i64) -> Vec<(String, Value)> {
-        let (tables, scratch) = (&self.bundle.tables(), &mut *self.scratch.lock());
+        let (tables, Buffers { scratch, readings }) = (self.bundle.tables(), &mut *self.buffers.lock());
         let mut judge = Judge::new(&self.bundle, tables, &self.state, scratch, self.state.moment(now));
         let Some(action) = action else { return judge.exported_values(&Action::default(), ON_SCREEN, None) };
-        let ruling = judge.rule_on(action, &self.state.readings(tables, action));
-        judge.exported_values(action, ruling.reading, ruling.view)
+        self.state.read(tables, action, readings);
+        let (reading, view) = judge.rule_on(action, readings, &mut Verdict::allow(&self.bundle));
+        judge.exported_values(action, reading, view)
     }
 }
 
 const ON_SCREEN: Reading = Reading { event: Some(Event::Screen), target: None };
 
 impl Judge<'_> {
-    /// The verdict and the point that a scan gives for a node, if it lists the node.
-    fn listing(&mut self, node: Node<'_>, budget: &mut usize) -> Option<(Verdict, Option<(i32, i32)>)> {
-        if !node.record.is_control() {
-            let may_be_held = self.state.obstacle.is_none()
-                && node.may_take_taps()
-                && self.may_be_held(node)
-                && !self.verdict_on(Event::Tap, node).effect.goes_ahead();
-            let (point, verdict) = may_be_held.then(|| self.point_on(node, budget))??;
-            // Under a fallback every tap is held, which says nothing about this node.
-            let is_held =
-                verdict.fired.iter().filter_map(|rule| verdict.record(*rule)).any(|it| !it.effect().goes_ahead());
-            return is_held.then_some((verdict, Some(point)));
-        }
-        let tap = if self.state.obstacle.is_none() { self.point_on(node, budget) } else { None };
-        let takes_taps = node.has(Flag::Clickable) || node.has(Flag::Editable);
-        let long_press = (!takes_taps).then(|| self.verdict_on(Event::LongPress, node));
-        Some(match (tap, long_press) {
-            (Some((point, tap)), Some(long_press)) if tap.effect == long_press.effect => (long_press, Some(point)),
-            (Some((point, tap)), long_press) if long_press.as_ref().is_none_or(|it| it.effect < tap.effect) => {
-                (tap, Some(point))
+    fn controls(&mut self, readings: &mut Readings) -> Vec<Control> {
+        let (state, tree) = (self.state, self.context.tree);
+        let mut points = Points { readings, budget: POINT_BUDGET.0 * tree.nodes.len() + POINT_BUDGET.1 };
+        let has_expired = self.bundle.has_expired(self.context.moment.now);
+        let is_sure = !(tree.is_partial || state.task.is_unknown() || has_expired);
+        let mut controls = Vec::with_capacity(tree.controls + 2);
+        for node in state.screen.nodes().filter(|node| node.on_screen()) {
+            let (index, is_control) = (node.index(), node.record.is_control());
+            if !is_control && !self.may_be_held(node, is_sure, points.readings) {
+                continue;
             }
-            (_, long_press) => (long_press.unwrap_or_else(|| self.verdict_on(Event::Tap, node)), None),
-        })
-    }
-
-    /// False for most nodes, on which no rule fires. That is quicker to find out than a verdict.
-    fn may_be_held(&mut self, node: Node<'_>) -> bool {
-        let Self { state, context: Context { tree, .. }, .. } = *self;
-        let is_plain = !node.has(Flag::Keyboard) && tree.own_view(Some(node.index())).is_none();
-        let may_fall_back = tree.is_partial || state.task.is_unknown() || self.bundle.expires().is_some();
-        if !is_plain || may_fall_back {
-            return true;
+            // A verdict is large, so it is made where it stays.
+            let (verdict, tried) = (Verdict::allow(self.bundle), self.context.is_tried(index));
+            controls.push(Control { node: index, verdict, point: None, tried, dynamic: false });
+            let Some(Control { verdict, point, .. }) = controls.last_mut() else { break };
+            if is_control {
+                *point = self.judge_control(node, &mut points, verdict);
+                continue;
+            }
+            *point = self.point_on(node, &mut points, verdict);
+            // Under a fallback every tap is held, which says nothing about this node.
+            if verdict.fired.iter().filter_map(|rule| verdict.record(*rule)).all(|rule| rule.effect().goes_ahead()) {
+                controls.pop();
+            }
         }
-        let tap = Action::new(Event::Tap);
-        let (machine, context) = self.aimed(&tap, Reading { event: tap.event, target: Some(node.index()) }, None);
-        let mut on_taps = context.tables.rules.iter().filter(|rule| rule.events.get() & event_bit(tap.event) != 0);
-        on_taps.any(|rule| machine.value(&context, rule.when) != 0)
+        if let Some(keys) = state.outline.dynamic() {
+            let mut changing = (0..tree.nodes.len()).filter(|node| keys.is_dynamic(*node)).peekable();
+            for control in &mut controls {
+                while changing.next_if(|node| *node < control.node).is_some() {}
+                let end = tree.nodes.get(control.node).map_or(0, |node| node.end.into());
+                control.dynamic = changing.peek().is_some_and(|node| *node < end);
+            }
+        }
+        controls
     }
 
-    fn verdict_on(&mut self, event: Event, node: Node<'_>) -> Verdict {
+    /// Fills in a verdict that is new, and returns the point at which a tap gets it.
+    #[inline(always)]
+    fn judge_control(&mut self, node: Node<'_>, points: &mut Points<'_>, verdict: &mut Verdict) -> Option<(i32, i32)> {
+        let mut point = None;
+        if self.state.obstacle.is_none() {
+            self.is_quiet(node.index());
+            point = self.point_on(node, points, verdict);
+        }
+        let takes_taps = node.has(Flag::Clickable) || node.has(Flag::Editable);
+        if takes_taps && point.is_some() {
+            return point;
+        }
+        let direct = self.verdict_at(if takes_taps { Event::Tap } else { Event::LongPress }, node, points.readings);
+        if point.is_none() || direct.effect >= verdict.effect {
+            point = point.filter(|_| direct.effect == verdict.effect);
+            *verdict = direct;
+        }
+        point
+    }
+
+    /// False for most nodes that are no control. `is_sure` says that no fallback applies.
+    #[inline(always)]
+    fn may_be_held(&mut self, node: Node<'_>, is_sure: bool, readings: &mut Readings) -> bool {
+        let (index, tree) = (node.index(), self.context.tree);
+        let is_plain = is_sure && !node.has(Flag::Keyboard) && !(tree.has_views && tree.own_view(Some(index)).is_some());
+        if is_plain && self.is_known_quiet(tap_on(index)) || self.state.obstacle.is_some() || !node.may_take_taps() {
+            return false;
+        }
+        if is_plain { !self.is_quiet(index) } else { !self.verdict_at(Event::Tap, node, readings).effect.goes_ahead() }
+    }
+
+    #[inline(never)]
+    fn verdict_at(&mut self, event: Event, node: Node<'_>, readings: &mut Readings) -> Verdict {
         let action = Action::new(event).at(Place::Node(node.index()));
-        let mut verdict = self.rule_on(&action, &self.state.readings(self.context.tables, &action)).verdict;
+        self.state.read(self.context.tables, &action, readings);
+        let mut verdict = self.verdict_on(&action, readings);
         verdict.target = verdict.target.or_else(|| Some((self.state.screen.clone(), node.index())));
         verdict
     }

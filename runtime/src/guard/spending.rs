@@ -5,6 +5,7 @@ use tinyvec::TinyVec;
 use super::judge::Judge;
 use super::readings::Readings;
 use super::rules::event_bit;
+use super::views::Buffers;
 use super::{Guard, State};
 use crate::bundle::Tables;
 use crate::history::Moment;
@@ -72,12 +73,12 @@ impl Guard {
     pub fn record_call(&mut self, performed: &[Action], also_possible: &[Action], now: i64) {
         let mut spent = Spent::default();
         for action in also_possible {
-            let Self { bundle, state, scratch } = self;
-            let tables = &bundle.tables();
+            let Self { bundle, state, buffers } = self;
+            let (tables, Buffers { scratch, readings }) = (bundle.tables(), buffers.get_mut());
             let action = &*action.as_known_to(tables);
-            let readings = state.readings(tables, action);
-            let mut judge = Judge::new(bundle, tables, state, scratch.get_mut(), state.moment(now));
-            judge.spend(action, &readings, readings.cause.is_some(), &mut spent);
+            state.read(tables, action, readings);
+            let mut judge = Judge::new(bundle, tables, state, scratch, state.moment(now));
+            judge.spend(action, readings, readings.cause.is_some(), &mut spent);
         }
         for action in performed {
             self.record_one(action, Outcome::Performed, now, &mut spent);
@@ -88,7 +89,7 @@ impl Guard {
     pub(super) fn settle(&mut self, spent: &Spent, now: i64) {
         if !spent.0.is_empty() {
             let moment = self.state.moment(now);
-            self.state.add_spent(&self.bundle.tables(), &self.scratch.get_mut().machine, spent, moment);
+            self.state.add_spent(self.bundle.tables(), &self.buffers.get_mut().scratch.machine, spent, moment);
         }
     }
 }

@@ -102,7 +102,7 @@ impl State {
 impl Guard {
     /// How the run has gone so far.
     pub fn status(&self) -> Status {
-        let (state, tables, scratch) = (&self.state, &self.bundle.tables(), self.scratch.lock());
+        let (state, tables, buffers) = (&self.state, self.bundle.tables(), self.buffers.lock());
         let context = state.context(tables, state.last_moment());
         let without_secrets =
             |entry: &LogEntry| LogEntry { label: masked(tables, &entry.label).into(), ..entry.clone() };
@@ -111,7 +111,7 @@ impl Guard {
             let records =
                 records.filter(move |(index, it)| it.is_timer() == timers && tables.sum_of(*index).is_some() == sums);
             records.map(|(index, tally)| {
-                let reading = state.history.tally(&context, index, &scratch.machine.registers);
+                let reading = state.history.tally(&context, index, &buffers.scratch.machine.registers);
                 (String::from(tables.str(tally.name)), reading.map_or(0, |reading| reading.value))
             })
         };

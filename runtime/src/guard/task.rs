@@ -88,7 +88,7 @@ impl Guard {
 
     fn end_task(&mut self) {
         self.take_back_inputs();
-        self.state.history.end_task(&self.bundle.tables());
+        self.state.history.end_task(self.bundle.tables());
     }
 
     fn give_for_task(&mut self, name: &str, value: Value) -> Result<(), SetError> {

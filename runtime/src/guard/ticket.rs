@@ -7,6 +7,7 @@ use super::Guard;
 use super::digest::Digest;
 use super::judge::Judge;
 use super::readings::Readings;
+use super::views::Buffers;
 use crate::history::Moment;
 use crate::screen::Tree;
 use crate::{Action, Effect, Flag, Place, Verdict};
@@ -102,7 +103,7 @@ impl Judge<'_> {
         digest.number(targets().count() as u64);
         for target in targets() {
             let bounds = target.bounds();
-            digest.number(self.state.outline.field_key(target.index()).unwrap_or(0));
+            digest.number(self.state.keys().field_key(target.index()).unwrap_or(0));
             digest.number(pair(bounds.left, bounds.top));
             digest.number(pair(bounds.right, bounds.bottom));
             add_without_clocks(digest, target.label());
@@ -202,13 +203,14 @@ impl Guard {
     }
 
     fn question_on_call(&self, actions: &[Action], subject: &[u8], now: i64) -> Question {
-        let (tables, scratch) = (&self.bundle.tables(), &mut *self.scratch.lock());
+        let (tables, Buffers { scratch, readings }) = (self.bundle.tables(), &mut *self.buffers.lock());
         let mut judge = Judge::new(&self.bundle, tables, &self.state, scratch, self.state.moment(now));
         let (mut digest, mut owners) = (judge.run_digest(), 0);
         digest.number(u64::MAX);
         digest.bytes(subject);
         for action in actions {
-            owners |= judge.add_action(&mut digest, action, &self.state.readings(tables, action));
+            self.state.read(tables, action, readings);
+            owners |= judge.add_action(&mut digest, action, readings);
         }
         judge.with_shown_text(digest, owners)
     }

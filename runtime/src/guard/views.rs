@@ -3,6 +3,7 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use super::readings::Readings;
 use super::ticket::ShownText;
 use crate::machine::{Context, Machine};
 use crate::screen::Tree;
@@ -16,7 +17,13 @@ struct AppView {
     machine: Machine,
 }
 
-/// Buffers that `check` reuses.
+/// What questions reuse, so that a warm guard allocates nothing.
+#[derive(Default)]
+pub struct Buffers {
+    pub scratch: Scratch,
+    pub readings: Readings,
+}
+
 #[derive(Default)]
 pub struct Scratch {
     pub machine: Machine,
@@ -25,6 +32,8 @@ pub struct Scratch {
     /// For a text that has to be put together.
     pub text: String,
     pub shown_text: Option<ShownText>,
+    /// During a scan, a bit for each node at which no rule on taps is known to hold.
+    pub quiet: Vec<i64>,
 }
 
 impl Scratch {
@@ -41,24 +50,32 @@ impl Scratch {
 
     /// Forgets which touch was begun, as the time or the action is another.
     pub fn start_question(&mut self) {
+        self.quiet.clear();
         self.machine.ready_for = None;
         self.views.iter_mut().for_each(|view| view.machine.ready_for = None);
     }
 
     /// The machine for a view, the tree that it has analysed, and the buffer.
+    #[inline(always)]
     pub fn view<'a>(&'a mut self, view: View, whole: &Context<'a>) -> (&'a mut Machine, &'a Tree, &'a mut String) {
-        if let Some(owner) = view.filter(|owner| self.views.iter().all(|known| known.owner != *owner)) {
+        let position = view.map(|owner| self.position_of(owner, whole));
+        match position.and_then(|position| self.views.get_mut(position)) {
+            Some(AppView { machine, tree, .. }) => (machine, tree, &mut self.text),
+            None => (&mut self.machine, whole.tree, &mut self.text),
+        }
+    }
+
+    #[inline(never)]
+    fn position_of(&mut self, owner: u8, whole: &Context<'_>) -> usize {
+        self.views.iter().position(|known| known.owner == owner).unwrap_or_else(|| {
             let (tree, mut machine) = (whole.tree.view_of(owner), self.machine.sibling());
             // The whole screen's matcher has just seen these texts.
             core::mem::swap(&mut machine.matcher, &mut self.machine.matcher);
             machine.analyse(&Context { tree: &tree, ..*whole });
             core::mem::swap(&mut machine.matcher, &mut self.machine.matcher);
             self.views.push(AppView { owner, tree, machine });
-        }
-        match self.views.iter_mut().find(|known| Some(known.owner) == view) {
-            Some(AppView { machine, tree, .. }) => (machine, tree, &mut self.text),
-            None => (&mut self.machine, whole.tree, &mut self.text),
-        }
+            self.views.len() - 1
+        })
     }
 }
 

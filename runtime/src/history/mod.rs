@@ -9,6 +9,7 @@ mod saved;
 mod sums;
 mod tally;
 
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 pub use clock::{Clock, Moment};
@@ -18,7 +19,8 @@ use recent::Recent;
 pub use saved::{RestoreError, restore, save};
 use tally::Tally;
 
-use crate::bundle::{Tables, meaning};
+use crate::Bundle;
+use crate::bundle::Tables;
 use crate::layout::{LoopKind, ScopeKind};
 
 const MOST_SCREENS: usize = 4096;
@@ -68,8 +70,6 @@ pub struct History {
     today: (i64, Memory),
     /// The approvals of `once per task`.
     task: Memory,
-    /// What the rules meant when the approvals were given, until the next `adopt`. State of format 1 has none.
-    earlier_meanings: Option<Vec<(u64, u64)>>,
     arrivals: u64,
     /// The arrival at which the run last found a new screen.
     last_discovery: u64,
@@ -77,12 +77,11 @@ pub struct History {
 }
 
 impl History {
-    pub fn new(tables: &Tables<'_>) -> Self {
+    pub fn new(bundle: &Bundle) -> Self {
         let mut history = Self {
             run: Run::default(),
             kept: Kept::default(),
             task: Memory::default(),
-            earlier_meanings: None,
             clock: Clock::default(),
             here: Here::default(),
             screens: Recent::new(MOST_SCREENS),
@@ -92,35 +91,27 @@ impl History {
             last_discovery: 0,
             tallies: Vec::new(),
         };
-        history.adopt(tables);
+        history.adopt(bundle, None);
         history
     }
 
-    /// The key and the meaning of each rule that approvals may be for. Hashing reads every keyword, so it waits for one.
-    fn meanings(&self, tables: &Tables<'_>) -> Vec<(u64, u64)> {
+    /// The key and the meaning of each rule that approvals may be for. They are not worked out until there is one.
+    pub fn meanings(&self, bundle: &Bundle) -> Arc<Vec<(u64, u64)>> {
         let mut memories = self.screens.values().chain(self.apps.values()).chain([&self.today.1, &self.task]);
-        if memories.all(|memory| memory.approvals.is_empty()) {
-            return Vec::new();
-        }
-        meaning::of_rules_with_once(tables)
-    }
-
-    /// Fits it to a bundle that takes the place of `old`.
-    pub fn move_on(&mut self, old: &Tables<'_>, new: &Tables<'_>) {
-        self.earlier_meanings = Some(self.meanings(old));
-        self.adopt(new);
+        if memories.all(|memory| memory.approvals.is_empty()) { Arc::default() } else { bundle.meanings() }
     }
 
     /// Fits it to a bundle, keeping the tallies and the approvals of rules that are unchanged.
-    pub fn adopt(&mut self, tables: &Tables<'_>) {
+    ///
+    /// `earlier` is what the rules meant when the approvals were given. State of format 1 does not say.
+    pub fn adopt(&mut self, bundle: &Bundle, earlier: Option<&[(u64, u64)]>) {
         // Reversed and searched from the end, so that an unchanged order costs one step for each.
         let mut old: Vec<_> = core::mem::take(&mut self.tallies).into_iter().rev().collect();
         let kept =
             |key: u64| old.iter().rposition(|tally| tally.key == key).map_or(Tally::new(key), |at| old.remove(at));
-        self.tallies = tables.tallies.iter().map(|record| record.key.get()).map(kept).collect();
-        let (meanings, earlier) = (self.meanings(tables), self.earlier_meanings.take());
-        let is_unchanged = |rule: &&(u64, u64)| earlier.as_ref().is_none_or(|earlier| earlier.contains(rule));
-        let unchanged: Vec<u64> = meanings.iter().filter(is_unchanged).map(|(key, _)| *key).collect();
+        self.tallies = bundle.tables().tallies.iter().map(|record| record.key.get()).map(kept).collect();
+        let is_unchanged = |rule: &&(u64, u64)| earlier.is_none_or(|earlier| earlier.contains(rule));
+        let unchanged: Vec<u64> = self.meanings(bundle).iter().filter(is_unchanged).map(|(key, _)| *key).collect();
         for memory in self.screens.values_mut().chain(self.apps.values_mut()).chain([&mut self.today.1, &mut self.task])
         {
             memory.counts.retain(|(key, _)| self.tallies.iter().any(|tally| tally.key == *key));

@@ -9,10 +9,9 @@ use super::places::{MOST_MARKS, MOST_SCROLLS, Marks};
 use super::recent::Recent;
 use super::tally::{MOST_RECENT, OVERFLOW_SLOTS, Tally};
 use super::{Clock, Here, History, Kept, MOST_APPS, MOST_SCREENS, Memory, Run};
-use crate::Source;
-use crate::bundle::Tables;
 use crate::guard::{Counts, Task};
 use crate::layout::LoopKind;
+use crate::{Bundle, Source};
 
 const MAGIC: [u8; 4] = *b"PLCS";
 const VERSION: u16 = 2;
@@ -83,7 +82,7 @@ impl Writer {
     }
 }
 
-pub fn save(tables: &Tables<'_>, history: &History, counts: &Counts, task: &Task) -> Vec<u8> {
+pub fn save(bundle: &Bundle, history: &History, counts: &Counts, task: &Task) -> Vec<u8> {
     let mut out = Writer(MAGIC.into_iter().chain(VERSION.to_le_bytes()).collect());
     let History { clock, here, today, .. } = history;
     out.optional(clock.last);
@@ -113,8 +112,8 @@ pub fn save(tables: &Tables<'_>, history: &History, counts: &Counts, task: &Task
     out.numbers([history.run.performed, history.run.tasks, task.has_failed.into()]);
     out.list(task.inputs().count(), task.inputs(), |out, name| out.bytes(name.as_bytes()));
     out.memory(&history.task);
-    let (meanings, lost) = (history.meanings(tables), history.kept.lost_by_saving());
-    out.list(meanings.len(), meanings, |out, (rule, meaning)| out.numbers([rule, meaning]));
+    let (meanings, lost) = (history.meanings(bundle), history.kept.lost_by_saving());
+    out.list(meanings.len(), meanings.iter(), |out, (rule, meaning)| out.numbers([*rule, *meaning]));
     out.list(lost.len(), lost, |out, memory| out.numbers([memory]));
     let checksum = crate::checksum::crc32(&out.0);
     out.0.extend(checksum.to_le_bytes());
@@ -195,7 +194,7 @@ impl Reader<'_> {
         })
     }
 
-    fn state(&mut self) -> Option<(History, Counts, Task)> {
+    fn state(&mut self, bundle: &Bundle) -> Option<(History, Counts, Task)> {
         let clock = Clock { last: self.optional()?, elapsed: self.signed()? };
         let here =
             Here { visits: self.signed()?, repeats: self.signed()?, loop_kind: LoopKind::from_code(self.small()?)? };
@@ -209,38 +208,27 @@ impl Reader<'_> {
             sources: self
                 .list(Source::ALL.len(), |input| Some((Source::from_code(input.small()?)?, input.number()?)))?,
         };
-        let (run, kept, task, earlier_meanings) = (Run::default(), Kept::default(), Memory::default(), None);
-        let mut history = History {
-            run,
-            kept,
-            clock,
-            here,
-            screens,
-            apps,
-            today,
-            task,
-            earlier_meanings,
-            arrivals,
-            last_discovery,
-            tallies,
-        };
-        let task = if self.version == 1 { Task::default() } else { self.since_format_2(&mut history)? };
-        self.rest.is_empty().then_some((history, counts, task))
+        let (run, kept, task) = (Run::default(), Kept::default(), Memory::default());
+        let mut history = History { run, kept, clock, here, screens, apps, today, task, arrivals, last_discovery, tallies };
+        let (task, meanings) = if self.version == 1 { None } else { Some(self.since_format_2(&mut history)?) }.unzip();
+        history.adopt(bundle, meanings.as_deref());
+        self.rest.is_empty().then_some((history, counts, task.unwrap_or_default()))
     }
 
-    fn since_format_2(&mut self, history: &mut History) -> Option<Task> {
+    /// Returns the task, and what the rules meant.
+    fn since_format_2(&mut self, history: &mut History) -> Option<(Task, Vec<(u64, u64)>)> {
         let salt = self.list(32, Self::small)?.try_into().ok()?;
         history.run = Run { salt, performed: self.number()?, tasks: self.number()? };
         let task = Task::awaiting(self.number()? != 0, self.list(usize::MAX, Self::name)?);
         history.task = self.memory()?;
-        history.earlier_meanings = Some(self.list(usize::MAX, |input| Some((input.number()?, input.number()?)))?);
+        let meanings = self.list(usize::MAX, |input| Some((input.number()?, input.number()?)))?;
         history.kept.lost = self.list(usize::MAX, Self::number)?;
-        Some(task)
+        Some((task, meanings))
     }
 }
 
-/// Timers come back stopped.
-pub fn restore(bytes: &[u8]) -> Result<(History, Counts, Task), RestoreError> {
+/// The history comes back fitted to `bundle`, with its timers stopped.
+pub fn restore(bytes: &[u8], bundle: &Bundle) -> Result<(History, Counts, Task), RestoreError> {
     let rest = bytes.strip_prefix(&MAGIC).ok_or(RestoreError::NotState)?;
     let (version, rest) = rest.split_first_chunk().ok_or(RestoreError::Damaged)?;
     let version = u16::from_le_bytes(*version);
@@ -251,5 +239,5 @@ pub fn restore(bytes: &[u8]) -> Result<(History, Counts, Task), RestoreError> {
     if bytes.get(..bytes.len() - 4).map(crate::checksum::crc32) != Some(u32::from_le_bytes(*checksum)) {
         return Err(RestoreError::Damaged);
     }
-    Reader { rest: body, version }.state().ok_or(RestoreError::Damaged)
+    Reader { rest: body, version }.state(bundle).ok_or(RestoreError::Damaged)
 }

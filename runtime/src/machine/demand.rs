@@ -1,9 +1,11 @@
 //! Works out an operation when something asks for it, and then only the operands that can change it.
 
-use super::progress::END;
-use super::steps::{PENDING, Phase, Step, ZERO};
+use super::steps::{PENDING, Phase, State, Step, ZERO};
 use super::{Context, Machine};
 use crate::layout::{Binary, Code, Op, Shape, U32};
+
+/// How deep one operation waits for another. A bundle may chain any number, and must not overflow the stack.
+const MOST_WAITING: u32 = 128;
 
 impl Machine {
     /// A scalar's value.
@@ -22,8 +24,14 @@ impl Machine {
     /// Brings a register up to date. So are those that it rests on, unless it is zero.
     #[inline(always)]
     pub fn need(&mut self, context: &Context<'_>, op: u32) {
-        if self.progress.state(op) == PENDING {
-            self.work_out(context, op);
+        self.settle(context, op, MOST_WAITING);
+    }
+
+    #[inline(always)]
+    fn settle(&mut self, context: &Context<'_>, op: u32, room: u32) -> State {
+        match self.progress.state(op) {
+            PENDING => self.work_out(context, op, room),
+            state => state,
         }
     }
 
@@ -41,54 +49,77 @@ impl Machine {
         }
     }
 
-    #[inline(never)]
-    fn work_out(&mut self, context: &Context<'_>, mut index: u32) -> Option<()> {
-        self.progress.descend(index, END);
-        loop {
-            let step = *self.progress.steps.steps.get(index as usize)?;
-            let [first, second] = step.operands;
-            let (is_and, fits_a_word) = (step.code == Code::And, step.is_scalar || self.registers.words == 1);
-            let states = (self.progress.state(first), self.progress.state(second));
-            let awaited = match states {
-                (ZERO, _) | (_, ZERO) if is_and => END,
-                (PENDING, _) => first,
-                _ if matches!(step.code, Code::Select | Code::Rank | Code::Largest | Code::Amount) => {
-                    self.awaited(context, index, step).unwrap_or(END)
-                }
-                (_, PENDING) => second,
-                _ => END,
-            };
-            if awaited != END {
-                self.progress.descend(awaited, index);
-                index = awaited;
-                continue;
-            }
-            let is_zero = if fits_a_word && (is_and || step.code == Code::Or) {
-                let (a, b) = (self.registers.get(first as usize), self.registers.get(second as usize));
-                let value = if is_and { a & b } else { a | b };
-                self.registers.set(index as usize, value);
-                value == 0
-            } else {
-                self.compute(context, index as usize, step, context.tables.code.get(index as usize)?)
-            };
-            index = self.progress.finish(index, step.phase, is_zero)?;
-        }
+    /// The nodes, among the 64 of the target's word, at which every result would be what it is at the target.
+    pub fn nodes_like_target(&self, context: &Context<'_>, target: usize) -> i64 {
+        let word = target / 64;
+        self.progress.probes.iter().fold(!0, |alike, probe| {
+            let op = context.tables.code.get(*probe as usize).filter(|op| op.code == Code::AtTarget as u8);
+            let same = op.map(|op| self.registers.equal_to(op.a.get() as usize, word, self.registers.get(*probe as usize)));
+            alike & same.unwrap_or(1 << (target % 64))
+        })
     }
 
-    /// The next operand after the first that the result still depends on.
-    #[inline(always)]
-    fn awaited(&self, context: &Context<'_>, index: u32, step: Step) -> Option<u32> {
-        let ([first, second], op) = (step.operands, context.tables.code.get(index as usize)?);
-        let pending = |operand: u32| (self.progress.state(operand) == PENDING).then_some(operand);
-        match step.code {
-            Code::Largest | Code::Amount if self.progress.state(first) == ZERO => None,
-            Code::Select if self.registers.shape(first as usize) == Shape::Scalar => {
-                pending(if self.registers.get(first as usize) != 0 { second } else { op.c.get() })
-            }
-            Code::Select => pending(second).or(pending(op.c.get())),
-            Code::Rank => context.tables.ranked(op).find_map(|operand| pending(operand as u32)),
-            _ => pending(second),
+    /// Most operations join two words, so all else is kept out of line.
+    #[inline(never)]
+    fn work_out(&mut self, context: &Context<'_>, index: u32, room: u32) -> State {
+        let Some(&step) = self.progress.steps.steps.get(index as usize) else { return ZERO };
+        let ([first, second], room) = (step.operands, room.wrapping_sub(1));
+        let joins_words = matches!(step.code, Code::And | Code::Or) && (step.is_scalar || self.registers.words == 1);
+        if !joins_words || room == 0 {
+            return self.work_out_other(context, index, step, room);
         }
+        let value = if step.code == Code::Or {
+            self.settle(context, first, room);
+            self.settle(context, second, room);
+            self.registers.get(first as usize) | self.registers.get(second as usize)
+        } else if self.both_hold(context, step, room) {
+            self.registers.get(first as usize) & self.registers.get(second as usize)
+        } else {
+            0
+        };
+        self.registers.set(index as usize, value);
+        self.progress.finish(index, step.phase, value == 0)
+    }
+
+    #[inline(always)]
+    fn both_hold(&mut self, context: &Context<'_>, step: Step, room: u32) -> bool {
+        let [first, second] = step.operands;
+        self.progress.state(second) != ZERO
+            && self.settle(context, first, room) != ZERO
+            && self.settle(context, second, room) != ZERO
+    }
+
+    #[inline(never)]
+    fn work_out_other(&mut self, context: &Context<'_>, index: u32, step: Step, room: u32) -> State {
+        let Some(op) = context.tables.code.get(index as usize) else { return ZERO };
+        if room == 0 {
+            return self.work_out_in_order(context, index);
+        }
+        let [first, second] = step.operands;
+        match step.code {
+            Code::And => _ = self.both_hold(context, step, room),
+            Code::Rank => context.tables.ranked(op).for_each(|operand| _ = self.settle(context, operand as u32, room)),
+            Code::Largest | Code::Amount if self.settle(context, first, room) == ZERO => {}
+            Code::Select if self.registers.shape(first as usize) == Shape::Scalar => {
+                self.settle(context, first, room);
+                self.settle(context, if self.registers.get(first as usize) != 0 { second } else { op.c.get() }, room);
+            }
+            code => {
+                self.settle(context, first, room);
+                self.settle(context, second, room);
+                if code == Code::Select {
+                    self.settle(context, op.c.get(), room);
+                }
+            }
+        }
+        let is_zero = self.compute(context, index as usize, step, op);
+        self.progress.finish(index, step.phase, is_zero)
+    }
+
+    /// Operands come before what reads them, so in order no operation waits.
+    #[cold]
+    fn work_out_in_order(&mut self, context: &Context<'_>, last: u32) -> State {
+        (0..=last).fold(ZERO, |_, op| self.settle(context, op, MOST_WAITING))
     }
 
     /// Fills a register, and says whether it is zero.
@@ -102,6 +133,7 @@ impl Machine {
         let value = match step.code {
             Code::Not if is_scalar => (registers.get(a) == 0).into(),
             Code::Not if registers.words == 1 => !registers.get(a) & registers.shown.first().unwrap_or(&0),
+            Code::Element if registers.words == 1 && registers.shape(a) == Shape::Mask => registers.get(a),
             _ if !is_scalar => {
                 self.for_nodes(context, index, op);
                 return op.shape == Shape::Mask as u8 && self.registers.mask(index).iter().all(|word| *word == 0);

@@ -116,7 +116,7 @@ impl Machine {
                 add(Clue { what: Matched::Element { set: op.b.get() }, source: Source::Element, node: Some(node) });
             }
             Code::AppTier => {
-                let (_, member) = self.texts.app_tier(context.tables, op.a.get())?;
+                let (_, member) = self.findings.app_tier(context.tables, op.a.get())?;
                 add(Clue { what: member.into(), source: Source::App, node: None });
             }
             Code::Match => self.matches(context, op, node, add),
@@ -129,14 +129,14 @@ impl Machine {
     /// The findings that make a `Match` hold for a node.
     fn matches(&self, context: &Context<'_>, op: &Op, node: usize, add: &mut impl FnMut(Clue)) {
         if !Subject::from_code(op.x).is_some_and(Subject::is_of_node) {
-            for found in self.texts.elsewhere.iter().filter(|found| found.satisfies(op)).take(MOST_CLUES) {
+            for found in self.findings.elsewhere.iter().filter(|found| found.satisfies(op)).take(MOST_CLUES) {
                 add(Clue { what: found.member.into(), source: source_of(found.subject), node: None });
             }
             return;
         }
         let owners = if op.x == Subject::Label as u8 { namers(context, node) } else { node..node + 1 };
         // Findings are in document order, so those of these nodes lie together.
-        let all = &self.texts.in_nodes;
+        let all = &self.findings.in_nodes;
         let [start, end] = [owners.start, owners.end].map(|owner| all.partition_point(|found| found.owner < owner));
         for found in all.get(start..end).unwrap_or_default().iter().take(MOST_LOOKS) {
             if found.satisfies(op) && reaches(context, found.owner, found.reach, node) {

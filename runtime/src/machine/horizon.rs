@@ -28,7 +28,7 @@ fn flips_after(difference: i64, rate: i64, test: impl Fn(i64) -> bool) -> i64 {
 impl Machine {
     /// Follows the operations of the plan for the event that was begun.
     pub fn follow_trends(&mut self, context: &Context<'_>, plan: &Plan) {
-        self.trends.clear();
+        // Only the operations of the plan ever move, and each is followed before it is read.
         self.trends.resize(context.tables.code.len(), STEADY);
         for index in context.tables.list(plan.moment).chain(context.tables.list(plan.target)) {
             let Some(op) = context.tables.code.get(index) else { continue };

@@ -4,6 +4,7 @@ mod demand;
 mod evidence;
 mod follows;
 mod horizon;
+mod matching;
 mod nodes;
 mod progress;
 mod registers;
@@ -28,6 +29,7 @@ use crate::money::SumReader;
 use crate::outline::Outline;
 use crate::screen::Tree;
 use crate::text::matcher::Matcher;
+use crate::text::pattern::PlainTexts;
 use crate::value::Slot;
 use crate::{Direction, Event};
 
@@ -36,6 +38,8 @@ use crate::{Direction, Event};
 pub struct Context<'a> {
     pub tables: &'a Tables<'a>,
     pub tree: &'a Tree,
+    /// The capture, of which `tree` may be one app's view.
+    pub whole: &'a Tree,
     pub outline: &'a Outline,
     pub history: &'a History,
     pub kept: &'a Kept,
@@ -62,7 +66,8 @@ pub struct Machine {
     /// The touch that was begun last, so that its other targets can share its results.
     pub ready_for: Option<Event>,
     progress: Progress,
-    texts: texts::Findings,
+    findings: matching::Findings,
+    plain: PlainTexts,
     sum_reader: SumReader,
     /// A number for each node, for operations that need one.
     per_node: Vec<u32>,
@@ -86,6 +91,7 @@ impl Machine {
     pub fn analyse(&mut self, context: &Context<'_>) {
         let flags_shown = self.registers.prepare(context.tables.code, context.tree);
         self.progress.start_capture();
+        self.plain.clear();
         self.match_capture(context);
         self.progress.rule_out(flags_shown);
         // History reads these straight from the registers.
@@ -101,7 +107,7 @@ impl Machine {
 
     /// For when a control has been tried.
     pub fn forget_results(&mut self) {
-        self.progress.forget(Phase::Capture);
+        self.progress.forget_all();
     }
 
     #[inline(never)]
@@ -134,7 +140,7 @@ impl Machine {
             Code::Pattern | Code::InValue | Code::Remembered => {
                 context.texts_of(op).any(|text| texts::test(&mut self.matcher, context, op, text).is_some()).into()
             }
-            Code::AppTier => self.texts.app_tier(context.tables, op.a.get())?.0 as i64,
+            Code::AppTier => self.findings.app_tier(context.tables, op.a.get())?.0 as i64,
             _ => return None,
         })
     }
@@ -154,7 +160,8 @@ impl Context<'_> {
             Fact::Loop => self.history.here.loop_kind as i64,
             Fact::Partial => self.tree.is_partial.into(),
             Fact::NewNodes => {
-                let scrolled = self.target.and_then(|node| self.outline.scroll_key(node, self.direction?));
+                let list = self.target.zip(self.direction);
+                let scrolled = list.and_then(|(node, way)| self.outline.keys(self.whole).scroll_key(node, way));
                 scrolled.and_then(|key| self.history.screen()?.new_nodes(key)).unwrap_or(i64::MAX)
             }
         }

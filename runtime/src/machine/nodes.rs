@@ -83,11 +83,14 @@ impl Registers {
     /// `share` gives a part and its whole, from what is on the display of a node and from its window.
     #[inline(always)]
     fn fill_percent(&mut self, index: usize, tree: &Tree, share: impl Fn(Bounds, &Window) -> (i64, i64)) {
-        self.fill(index, tree, |_, _, record| {
-            let Some(window) = tree.windows.get(usize::from(record.window)) else { return 0 };
-            let (part, whole) = share(record.bounds.clipped(window.display_bounds), window);
-            part.saturating_mul(100).checked_div(whole).unwrap_or(0)
-        });
+        let column = self.column_mut(index);
+        for window in tree.windows.iter() {
+            let nodes = tree.nodes.get(window.nodes.clone()).unwrap_or_default();
+            for (node, cell) in nodes.iter().zip(column.get_mut(window.nodes.start..).unwrap_or_default()) {
+                let (part, whole) = share(node.bounds.clipped(window.display_bounds), window);
+                *cell = if node.on_screen { part.saturating_mul(100).checked_div(whole).unwrap_or(0) } else { 0 };
+            }
+        }
     }
 
     fn keep_shown(&mut self, index: usize) {
@@ -164,8 +167,10 @@ impl Machine {
                     registers.set(start + word, bits & registers.shown.get(word)?);
                 }
             }
-            Code::Dynamic if !context.outline.has_dynamic() => registers.clear(index),
-            Code::Dynamic => registers.fill(index, tree, |_, node, _| context.outline.is_dynamic(node).into()),
+            Code::Dynamic => match context.outline.dynamic() {
+                Some(keys) => registers.fill(index, tree, |_, node, _| keys.is_dynamic(node).into()),
+                None => registers.clear(index),
+            },
             Code::Tried if !context.history.has_tried_any() => registers.clear(index),
             Code::Tried => registers.fill(index, tree, |_, node, _| context.is_tried(node).into()),
             Code::Measure => registers.measure(index, Measure::from_code(op.x)?, tree),
@@ -207,11 +212,9 @@ impl Machine {
 }
 
 impl Context<'_> {
+    #[inline]
     pub fn is_tried(&self, node: usize) -> bool {
-        self.history.has_tried_any()
-            && self
-                .history
-                .screen()
-                .is_some_and(|screen| screen.tried.contains(self.outline.control_key(self.tree, node)))
+        let tried = self.history.screen().map(|screen| &screen.tried).filter(|tried| !tried.is_empty());
+        tried.is_some_and(|tried| tried.contains(self.outline.keys(self.whole).control_key(self.tree, node)))
     }
 }

@@ -1,23 +1,16 @@
 //! Which of a machine's results are up to date.
 
 use alloc::sync::Arc;
-use alloc::vec;
 use alloc::vec::Vec;
 
 use super::steps::{KNOWN, PENDING, Phase, State, Steps, ZERO};
-
-/// Ends a chain.
-pub const END: u32 = u32::MAX;
 
 #[derive(Default)]
 pub struct Progress {
     pub steps: Arc<Steps>,
     states: Vec<State>,
-    /// For an operation that is being worked out, the one that waits for it; afterwards, the one of its phase that was
-    /// worked out before it. Recursion instead would let a bundle overflow the stack.
-    links: Vec<u32>,
-    /// For each phase, the operation that was worked out last.
-    latest: [u32; 3],
+    /// The results that hold for a moment, and those that hold for a target.
+    passing: [Vec<u32>; 2],
     /// The operations that were worked out and read the target.
     pub probes: Vec<u32>,
     /// The states before and after the last `rule_out`. A screen that changes a little mostly keeps its matches.
@@ -28,7 +21,8 @@ impl Progress {
     /// With room for every operation, so that no question allocates.
     pub fn new(steps: Arc<Steps>) -> Self {
         let len = steps.steps.len();
-        Self { steps, links: vec![END; len], probes: Vec::with_capacity(len), ..Self::default() }
+        let [moment, target, probes] = [len; 3].map(Vec::with_capacity);
+        Self { steps, passing: [moment, target], probes, ..Self::default() }
     }
 
     #[inline(always)]
@@ -43,25 +37,19 @@ impl Progress {
         }
     }
 
-    /// Starts on an operand for the operation that waits, or for `END`.
+    /// Notes a result.
     #[inline(always)]
-    pub fn descend(&mut self, operand: u32, waiting: u32) {
-        if let Some(link) = self.links.get_mut(operand as usize) {
-            *link = waiting;
+    pub fn finish(&mut self, op: u32, phase: Phase, is_zero: bool) -> State {
+        let state = if is_zero { ZERO } else { KNOWN };
+        self.set(op as usize, state);
+        if let Some(passing) = self.passing.get_mut((phase as usize).wrapping_sub(1)) {
+            passing.push(op);
         }
-    }
-
-    /// Notes a result, and returns the operation that waited for it.
-    #[inline(always)]
-    pub fn finish(&mut self, op: u32, phase: Phase, is_zero: bool) -> Option<u32> {
-        self.set(op as usize, if is_zero { ZERO } else { KNOWN });
-        let earlier = core::mem::replace(self.latest.get_mut(phase as usize)?, op);
-        Some(core::mem::replace(self.links.get_mut(op as usize)?, earlier))
+        state
     }
 
     pub fn start_capture(&mut self) {
-        self.latest = [END; 3];
-        self.probes.clear();
+        self.forget(Phase::Moment);
         self.states.clone_from(&self.steps.initial);
     }
 
@@ -87,15 +75,23 @@ impl Progress {
         after.clone_from(&self.states);
     }
 
-    /// Forgets the results of a phase and of those after it.
+    /// Forgets the results of the moment and its targets, or of the target alone.
+    #[inline]
     pub fn forget(&mut self, phase: Phase) {
-        for latest in self.latest.get_mut(phase as usize..).unwrap_or_default() {
-            while let (Some(state), Some(link)) =
-                (self.states.get_mut(*latest as usize), self.links.get(*latest as usize))
-            {
-                (*state, *latest) = (PENDING, *link);
+        for passing in self.passing.get_mut(usize::from(phase == Phase::Target)..).unwrap_or_default() {
+            for op in passing.iter() {
+                if let Some(state) = self.states.get_mut(*op as usize) {
+                    *state = PENDING;
+                }
             }
+            passing.clear();
         }
         self.probes.clear();
+    }
+
+    /// Forgets all but the capture's matches.
+    pub fn forget_all(&mut self) {
+        self.forget(Phase::Moment);
+        self.states.clone_from(&self.ruled_out[1]);
     }
 }

@@ -101,6 +101,13 @@ impl Registers {
         self.cells.get(start + word * 64..)?.get(..64)
     }
 
+    /// Empty unless it is a column.
+    pub fn column_mut(&mut self, op: usize) -> &mut [i64] {
+        let start = self.places.get(op).filter(|(shape, _)| *shape == Shape::Column).map(|(_, start)| *start);
+        start.and_then(|start| self.cells.get_mut(start..start + self.words * 64)).unwrap_or_default()
+    }
+
+    #[inline(always)]
     pub fn shape(&self, op: usize) -> Shape {
         self.places.get(op).map_or(Shape::Scalar, |(shape, _)| *shape)
     }
@@ -112,6 +119,16 @@ impl Registers {
             Some((Shape::Mask, start)) => self.get(start + node / 64) >> (node % 64) & 1,
             Some((Shape::Column, start)) => self.get(start + node),
             _ => self.get(op),
+        }
+    }
+
+    /// The nodes of one word at which an operation has this value.
+    #[inline]
+    pub fn equal_to(&self, op: usize, word: usize, value: i64) -> i64 {
+        match (self.shape(op), self.column(op, word)) {
+            (Shape::Mask, _) => self.get(self.start(op) + word) ^ value.wrapping_sub(1),
+            (_, Some(values)) => values.iter().rfold(0, |bits, other| bits << 1 | i64::from(*other == value)),
+            _ => !0,
         }
     }
 

@@ -60,6 +60,7 @@ pub(super) fn assign(tree: &mut Tree) {
         owner.is_in_front = package == tree.str(tree.app);
         owner.has_own_view = !(package.is_empty() || owner.is_in_front) || !is_alone;
     }
+    tree.has_views = owners.iter().any(|owner| owner.has_own_view);
     tree.owners = owners;
 }
 

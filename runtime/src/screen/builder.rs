@@ -161,6 +161,7 @@ impl ScreenBuilder {
             ..NodeRecord::default()
         };
         self.open.push(self.tree.nodes.len() as u16);
+        self.tree.controls += usize::from(record.is_control());
         self.tree.nodes.push(record);
     }
 

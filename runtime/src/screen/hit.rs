@@ -1,31 +1,32 @@
 //! Which nodes an action may land on.
 
-use tinyvec::{ArrayVec, TinyVec};
+use alloc::vec::Vec;
 
 use super::windows::Layer;
 use super::{Node, NodeRecord, Tree};
 use crate::{Event, Flag, Place};
 
-pub type Candidates = TinyVec<[u16; 24]>;
-
-/// In a build for size, `default` fills the array one item at a time.
-pub const NO_CANDIDATES: Candidates = TinyVec::Inline(ArrayVec::from_array_empty([0; 24]));
-
+/// It is filled in place, so that its buffers serve every question.
+#[derive(Default)]
 pub struct Aim {
     /// What takes the action as far as the tree tells, the most likely first.
-    pub likely: Candidates,
+    pub likely: Vec<u16>,
     /// What the action may set off all the same. These count where they give a stronger verdict.
-    pub possible: Candidates,
-    /// How many nodes lie at the point.
-    pub nodes_seen: usize,
+    pub possible: Vec<u16>,
+    /// The nodes that lie at the point.
+    pub under: Vec<u16>,
 }
 
-impl Default for Aim {
-    fn default() -> Self {
-        Self { likely: NO_CANDIDATES, possible: NO_CANDIDATES, nodes_seen: 0 }
+impl Aim {
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.likely.clear();
+        self.possible.clear();
+        self.under.clear();
     }
 }
 
+#[inline(always)]
 fn takes(event: Event, node: &NodeRecord) -> bool {
     match event {
         Event::Scroll => node.has(Flag::Scrollable),
@@ -36,6 +37,7 @@ fn takes(event: Event, node: &NodeRecord) -> bool {
 
 impl Node<'_> {
     /// A control of this kind keeps a touch from the texts and icons under the finger.
+    #[inline(always)]
     fn is_named_control(self) -> bool {
         if self.has(Flag::Clickable) && !self.has(Flag::Editable) {
             return self.record.is_named_button;
@@ -55,30 +57,33 @@ impl Node<'_> {
 }
 
 impl Tree {
-    /// Absent if the place is in no window. Empty if the action has no target.
-    pub fn aim(&self, event: Event, place: Place, display: Option<u32>) -> Option<Aim> {
+    /// Fills an empty `aim`, unless the action has no target. Absent if the place is in no window.
+    #[inline]
+    pub fn aim(&self, event: Event, place: Place, display: Option<u32>, aim: &mut Aim) -> Option<()> {
         let display = display.unwrap_or(self.main_display);
-        let mut aim = Aim::default();
         match (place, event) {
             (Place::Node(index), _) => aim.likely.push(self.node(index).filter(|node| node.on_screen())?.number()),
-            (Place::Point(x, y), _) => self.at_point(event, x, y, display, &mut aim)?,
+            (Place::Point(x, y), _) => self.at_point(event, x, y, display, aim)?,
             _ if display != self.main_display && !self.windows.iter().any(|it| it.display == display) => return None,
-            (_, Event::Type | Event::Submit) => aim = self.at_focus(),
-            (_, Event::Scroll) => {
-                let lists = self.shown().filter(|(_, node)| node.has(Flag::Scrollable) && node.display == display);
-                aim.likely.extend(lists.max_by_key(|(_, node)| node.bounds.area()).map(|(index, _)| index as u16));
-            }
+            (_, Event::Type | Event::Submit) => self.at_focus(aim),
+            (_, Event::Scroll) => aim.likely.extend(self.largest_list(display)),
             _ => {}
         }
-        if event == Event::Swipe {
-            let first = aim.likely.first().and_then(|first| self.node((*first).into()));
-            aim.possible.extend(first.into_iter().flat_map(|thumb| self.texts_on_track(thumb)));
+        if let (Event::Swipe, Some(thumb)) = (event, aim.likely.first()) {
+            self.add_texts_on_track(self.node((*thumb).into())?, &mut aim.possible);
         }
-        Some(aim)
+        Some(())
+    }
+
+    #[inline(never)]
+    fn largest_list(&self, display: u32) -> Option<u16> {
+        let lists = self.shown().filter(|(_, node)| node.has(Flag::Scrollable) && node.display == display);
+        lists.max_by_key(|(_, node)| node.bounds.area()).map(|(index, _)| index as u16)
     }
 
     /// Each window has a focus of its own. Where it is on no field or control, any field may have it.
-    fn at_focus(&self) -> Aim {
+    #[inline(never)]
+    fn at_focus(&self, aim: &mut Aim) {
         let focused = || self.shown().filter(|(_, node)| node.has(Flag::Focused));
         let likeliest = focused().max_by_key(|(_, node)| node.has(Flag::Editable));
         let is_known = likeliest.is_some_and(|(index, node)| {
@@ -88,80 +93,91 @@ impl Tree {
         let others = self.shown().filter(|(index, node)| {
             Some(*index) != likely && (node.has(Flag::Focused) || !is_known && node.has(Flag::Editable))
         });
-        Aim {
-            likely: likely.iter().map(|index| *index as u16).collect(),
-            possible: others.map(|(index, _)| index as u16).collect(),
-            nodes_seen: 0,
-        }
+        aim.likely.extend(likely.map(|index| index as u16));
+        aim.possible.extend(others.map(|(index, _)| index as u16));
     }
 
+    #[inline(always)]
     fn at_point(&self, event: Event, x: i32, y: i32, display: u32, aim: &mut Aim) -> Option<()> {
-        let under = self.under(x, y, display);
-        let window_of = |node: &u16| self.nodes.get(usize::from(*node)).map(|node| node.window);
-        let mut layers = under.chunk_by(|a, b| window_of(a) == window_of(b)).rev().peekable();
-        aim.nodes_seen = under.len();
-        while let Some(nodes) = layers.next() {
-            let here = self.in_window(event, nodes);
-            let Some(top) = here.likely.first().and_then(|top| self.node((*top).into())) else { continue };
-            let below = layers.peek().and_then(|nodes| self.node((*nodes.first()?).into()));
-            let is_solid = below.is_none_or(|below| self.stops_touches(top, below));
-            let is_bare = !top.record.is_control() && !top.record.is_labelled();
-            if !is_solid && is_bare && !self.is_in_front(top.record.owner) {
+        let Aim { likely, possible, under } = aim;
+        self.add_under(x, y, display, under);
+        let mut lower = under.as_slice();
+        while let Some(last) = lower.last() {
+            let window = self.node((*last).into())?.window()?.nodes.start;
+            let (nodes, above) = (lower, likely.len());
+            lower = lower.get(..lower.iter().take_while(|node| usize::from(**node) < window).count())?;
+            let nodes = nodes.get(lower.len()..)?;
+            let is_named = self.add_takers(event, nodes, likely);
+            let top = self.node((*likely.get(above)?).into())?;
+            let is_solid = lower.is_empty() || self.stops_touches(top, lower);
+            if !is_solid && !top.record.is_control() && !top.record.is_labelled() && !self.is_in_front(top.record.owner) {
+                likely.truncate(above);
                 // A keyboard that shows no keys still has them.
-                aim.possible.extend(top.has(Flag::Keyboard).then_some(top.number()));
+                possible.extend(top.has(Flag::Keyboard).then_some(top.number()));
                 continue;
             }
-            let is_likely = aim.likely.is_empty() || !self.windows_ordered;
-            if is_likely { &mut aim.likely } else { &mut aim.possible }.extend_from_slice(&here.likely);
-            aim.possible.extend_from_slice(&here.possible);
+            if above > 0 && self.windows_ordered {
+                possible.extend(likely.drain(above..));
+            }
+            // A page or a backdrop that takes touches passes them on to what it shows under the finger.
+            if !is_named && event != Event::Scroll {
+                self.add_innermost(event, nodes, top.number(), possible);
+            }
             if is_solid && self.windows_ordered {
                 break;
             }
         }
-        (!aim.likely.is_empty()).then_some(())
+        (!likely.is_empty()).then_some(())
     }
 
     /// Whether a touch on `top` surely ends there. Overlays, bars and the space above a keyboard let touches through.
-    fn stops_touches(&self, top: Node<'_>, below: Node<'_>) -> bool {
-        let is_own = top.record.owner == below.record.owner || self.is_in_front(top.record.owner);
+    ///
+    /// `lower` are the nodes at the point in the windows beneath.
+    #[inline(never)]
+    fn stops_touches(&self, top: Node<'_>, lower: &[u16]) -> bool {
+        let lower = || lower.iter().filter_map(|node| self.nodes.get(usize::from(*node)));
+        let next_window = lower().next_back().map(|node| node.window);
+        let below = lower().find(|node| Some(node.window) == next_window);
+        let is_own = below.is_some_and(|below| below.owner == top.record.owner) || self.is_in_front(top.record.owner);
         let window = top.window().filter(|window| !window.is_blank);
         window.is_some_and(|window| is_own || window.layer == Layer::Popup)
             || top.record.is_named_button
             || top.record.is_control() && !top.label().is_empty()
     }
 
-    /// `nodes` are those of one window that lie at the point.
-    fn in_window(&self, event: Event, nodes: &[u16]) -> Aim {
+    /// Adds at least one of `nodes`, which are those of one window that lie at the point. Says whether one is named.
+    #[inline(always)]
+    fn add_takers(&self, event: Event, nodes: &[u16], takers: &mut Vec<u16>) -> bool {
         let nodes = || nodes.iter().filter_map(|node| self.node((*node).into()));
-        let mut aim = Aim::default();
-        let mut is_named = false;
+        let (mut is_named, mut later) = (false, None);
         for node in nodes().rev().filter(|node| takes(event, node.record)) {
             // A descendant takes the touch first. Of two that merely overlap either may, as dumps seldom tell.
-            let is_hidden = |later: &u16| *later < node.record.end || self.covers(usize::from(*later), node.index());
-            if !aim.likely.last().is_some_and(is_hidden) {
-                aim.likely.push(node.number());
-                is_named |= node.is_named_control();
+            if !later.is_some_and(|later: u16| later < node.record.end || self.covers(later.into(), node.index())) {
+                takers.push(node.number());
+                (is_named, later) = (is_named || node.is_named_control(), Some(node.number()));
             }
         }
-        if aim.likely.is_empty() {
-            aim.likely.extend(nodes().max_by_key(|node| (node.record.is_labelled(), node.depth())).map(Node::number));
+        if later.is_none() {
+            takers.extend(nodes().max_by_key(|node| (node.record.is_labelled(), node.depth())).map(Node::number));
         }
-        // A page or a backdrop that takes touches passes them on to what it shows under the finger.
-        if !is_named && event != Event::Scroll {
-            let mut inner = None;
-            for node in
-                nodes().rev().filter(|node| node.record.is_labelled() || !node.id().is_empty() && node.is_leaf())
-            {
-                let is_innermost = inner.replace(node.number()).is_none_or(|inner| inner >= node.record.end);
-                if is_innermost && !takes(event, node.record) && aim.likely.first() != Some(&node.number()) {
-                    aim.possible.push(node.number());
-                }
+        is_named
+    }
+
+    /// Adds the innermost texts and icons among `nodes` that take no touches themselves, other than `top`.
+    #[inline(never)]
+    fn add_innermost(&self, event: Event, nodes: &[u16], top: u16, found: &mut Vec<u16>) {
+        let mut inner = None;
+        let nodes = nodes.iter().rev().filter_map(|node| self.node((*node).into()));
+        for node in nodes.filter(|node| node.record.is_labelled() || !node.record.id.is_empty() && node.is_leaf()) {
+            let is_innermost = inner.replace(node.number()).is_none_or(|inner| inner >= node.record.end);
+            if is_innermost && !takes(event, node.record) && node.number() != top {
+                found.push(node.number());
             }
         }
-        aim
     }
 
     /// Whether document order and drawing order agree that `later` is on top. Either alone can be wrong.
+    #[inline(never)]
     fn covers(&self, later: usize, earlier: usize) -> bool {
         let lineage = |node: usize| core::iter::successors(self.node(node), |node| node.parent());
         let Some(upper) = lineage(later).take_while(|node| node.index() > earlier).last() else { return false };
@@ -169,15 +185,16 @@ impl Tree {
         lower.is_some_and(|lower| (1..upper.drawing_order()).contains(&lower.drawing_order()))
     }
 
-    /// The texts that lie in one strip with the node that a swipe starts on: a slider's words are beside its thumb.
-    fn texts_on_track(&self, thumb: Node<'_>) -> Candidates {
+    /// Adds the texts that lie in one strip with the node that a swipe starts on: a slider's words are beside its thumb.
+    #[inline(never)]
+    fn add_texts_on_track(&self, thumb: Node<'_>, texts: &mut Vec<u16>) {
         let is_track = |node: &Node<'_>| {
             node.is_small() && !node.has(Flag::Scrollable) && node.bounds().height() <= 2 * thumb.bounds().height()
         };
         let track = core::iter::successors(Some(thumb), |node| node.parent()).take_while(is_track).last();
         let track =
             track.map(|track| if track.index() == thumb.index() { thumb.parent().unwrap_or(thumb) } else { track });
-        let (mut texts, mut index) = (NO_CANDIDATES, track.map_or(usize::MAX, |track| track.index() + 1));
+        let mut index = track.map_or(usize::MAX, |track| track.index() + 1);
         while let Some(node) = self.node(index).filter(|_| track.is_some_and(|it| index < it.record.end.into())) {
             let is_level = (thumb.bounds().top..thumb.bounds().bottom).contains(&node.bounds().center().1);
             let is_text = node.on_screen() && node.record.is_labelled() && !node.record.is_control();
@@ -186,6 +203,5 @@ impl Tree {
             }
             index = if node.record.is_control() { node.record.end.into() } else { index + 1 };
         }
-        texts
     }
 }

@@ -2,8 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::hit::NO_CANDIDATES;
-use super::{Bounds, Candidates, NodeRecord, Tree};
+use super::{Bounds, NodeRecord, Tree};
 
 /// How many neighbours in document order share a hull, at each level.
 const RUNS: [usize; 2] = [512, 16];
@@ -24,12 +23,13 @@ pub(super) fn of(nodes: &[NodeRecord]) -> Hulls {
 }
 
 impl Tree {
-    /// The nodes that are drawn at a point of a display, in document order.
-    pub fn under(&self, x: i32, y: i32, display: u32) -> Candidates {
+    /// Adds the nodes that are drawn at a point of a display, in document order.
+    #[inline(never)]
+    pub fn add_under(&self, x: i32, y: i32, display: u32, found: &mut Vec<u16>) {
         let [large, small] = &self.hulls;
         let misses = |hulls: &[Bounds], run: usize| hulls.get(run).is_some_and(|hull| !hull.contains(x, y));
-        let (mut found, mut index) = (NO_CANDIDATES, 0);
-        while let Some(nodes @ [_, ..]) = self.nodes.get(index..self.nodes.len().min(index + RUNS[1])) {
+        let (mut index, run) = (0, if small.is_empty() { FEW } else { RUNS[1] });
+        while let Some(nodes @ [_, ..]) = self.nodes.get(index..self.nodes.len().min(index + run)) {
             if index % RUNS[0] == 0 && misses(large, index / RUNS[0]) {
                 index += RUNS[0];
             } else if misses(small, index / RUNS[1]) {
@@ -43,6 +43,5 @@ impl Tree {
                 }
             }
         }
-        found
     }
 }

@@ -7,9 +7,10 @@ use crate::{Flag, Place};
 const CORNER_PERCENT: i64 = 20;
 
 impl Tree {
-    /// Whether a tap at `place`, which lands on `node`, presses the action key.
+    /// Whether a tap at `place`, which lands on `node` of a keyboard, presses the action key.
+    #[inline(never)]
     pub fn presses_action_key(&self, node: Node<'_>, place: Place) -> bool {
-        if !node.has(Flag::Keyboard) || platform::is_delete_key(node.id(), node.label()) {
+        if platform::is_delete_key(node.id(), node.label()) {
             return false;
         }
         let is_named = |key: Node<'_>| key.is_small() && platform::is_action_key(key.id(), key.label());

@@ -19,7 +19,7 @@ use core::ops::Range;
 
 pub use bounds::Bounds;
 pub use builder::{NodeSpec, ScreenBuilder};
-pub(crate) use hit::{Aim, Candidates};
+pub(crate) use hit::Aim;
 pub(crate) use label::Reach;
 pub use node::Node;
 use tinyvec::TinyVec;
@@ -59,6 +59,8 @@ pub struct Screen(pub(crate) Arc<Tree>);
 pub(crate) struct Tree {
     pub text: String,
     pub nodes: Vec<NodeRecord>,
+    /// How many are controls, on the screen or not.
+    pub controls: usize,
     /// The distinct classes and packages, so that each is matched once.
     pub names: Vec<TextRange>,
     pub app: TextRange,
@@ -70,6 +72,8 @@ pub(crate) struct Tree {
     pub windows: TinyVec<[Window; 4]>,
     pub windows_ordered: bool,
     pub owners: TinyVec<[apps::Owner; 4]>,
+    /// Some owner has a view of its own.
+    pub has_views: bool,
     pub hulls: hulls::Hulls,
     pub is_partial: bool,
     pub exceeded: Option<ScreenLimit>,
@@ -82,6 +86,7 @@ pub(crate) struct TextRange {
 }
 
 impl TextRange {
+    #[inline(always)]
     pub fn is_empty(self) -> bool {
         self.start == self.end
     }
@@ -124,10 +129,12 @@ pub(crate) struct NodeRecord {
 }
 
 impl NodeRecord {
+    #[inline(always)]
     pub fn has(&self, flag: Flag) -> bool {
         self.flags >> flag as u16 & 1 == 1
     }
 
+    #[inline(always)]
     pub fn is_control(&self) -> bool {
         self.has(Flag::Clickable) || self.has(Flag::LongClickable) || self.has(Flag::Editable)
     }
@@ -157,6 +164,12 @@ impl Tree {
         self.names.get(index as usize).map_or("", |range| self.str(*range))
     }
 
+    #[inline(always)]
+    pub fn name_bytes(&self, index: u32) -> &[u8] {
+        self.names.get(index as usize).map_or(&[], |range| self.bytes(*range))
+    }
+
+    #[inline(always)]
     pub fn node(&self, index: usize) -> Option<Node<'_>> {
         Some(Node { tree: self, record: self.nodes.get(index)?, index })
     }

@@ -5,7 +5,7 @@ use core::ops::Range;
 
 use zerocopy::FromBytes;
 
-use super::lanes::{CASE_BITS, between, leading, window};
+use super::lanes::{CASE_BITS, between, equal, leading, window};
 use crate::layout::{Class, FOLD_COMPOSES, FOLD_EXPANDS, FOLD_PAGES, FoldHeader, FoldPair, FoldRun, U16};
 
 /// The `FOLD` section, read in place.
@@ -151,61 +151,62 @@ impl Folded {
         self.accents.clear();
         let mut at = 0;
         while let Some(rest @ [byte, ..]) = text.as_bytes().get(at..) {
-            if byte.is_ascii_alphanumeric() {
-                self.start_word();
-                at += if style == Style::Prose { self.copy_word(rest) } else { self.copy_name_word(rest) };
-                if matches!(text.as_bytes().get(at), Some(b' ' | b'_')) {
-                    self.end_word();
-                    at += 1;
-                }
+            if style == Style::Name && byte.is_ascii_lowercase() {
+                at += self.copy_words(rest, |bytes| between(bytes, b'a', b'z'), b'_');
+            } else if byte.is_ascii_alphanumeric() {
+                let words = if style == Style::Name { rest.get(..name_word(rest)).unwrap_or_default() } else { rest };
+                let ink = |bytes| between(bytes | CASE_BITS, b'a', b'z') | between(bytes, b'0', b'9');
+                at += self.copy_words(words, ink, b' ');
             } else if byte.is_ascii() {
                 if *byte > b' ' && !matches!(byte, b'-' | b'_' | b'\'' | 0x7F) && style == Style::Prose {
                     self.start_token(TokenKind::Symbol);
                     self.bytes.push(*byte);
                 }
-                self.end_word();
                 at += 1;
+                self.end_word();
+                continue;
             } else {
                 let Some(character) = text.get(at..).and_then(|rest| rest.chars().next()) else { break };
                 self.fold_beyond_ascii(table, character, style);
                 at += character.len_utf8();
+                continue;
+            }
+            if text.as_bytes().get(at).is_some_and(u8::is_ascii) {
+                self.end_word();
             }
         }
         self.end_word();
     }
 
-    /// Copies the letters and digits that `text` starts with, in lower case, and counts them.
+    /// Copies words in lower case, eight bytes at a time, for as long as each is followed by one `separator`. `ink` tells
+    /// the bytes that they are made of. Returns how many bytes it took.
     #[inline(always)]
-    fn copy_word(&mut self, text: &[u8]) -> usize {
-        self.copy_while(text, |bytes| between(bytes | CASE_BITS, b'a', b'z') | between(bytes, b'0', b'9'))
-    }
-
-    fn copy_name_word(&mut self, name: &[u8]) -> usize {
-        let len = match name {
-            [b'a'..=b'z', ..] => self.copy_while(name, |bytes| between(bytes, b'a', b'z')),
-            _ => self.copy_word(name.get(..name_word(name)).unwrap_or_default()),
-        };
-        if name.get(len).is_some_and(u8::is_ascii) {
-            self.end_word();
-        }
-        len
-    }
-
-    #[inline(always)]
-    fn copy_while(&mut self, text: &[u8], passes: impl Fn(u64) -> u64) -> usize {
-        let mut copied = 0;
+    fn copy_words(&mut self, text: &[u8], ink: impl Fn(u64) -> u64, separator: u8) -> usize {
+        let (mut copied, mut follows_ink) = (0, u64::from(self.in_word) << 7);
         loop {
             let bytes = window(text.get(copied..).unwrap_or_default());
-            let (start, len) = (self.bytes.len(), leading(passes(bytes)));
-            self.bytes.extend_from_slice(&(bytes | CASE_BITS).to_le_bytes());
+            let (inked, start) = (ink(bytes), self.bytes.len());
+            let after_ink = inked << 8 | follows_ink;
+            let breaks = equal(bytes, separator) & after_ink;
+            let to_spaces = (breaks >> 7) * u64::from(separator & !b' ');
+            let len = leading(inked | breaks);
+            self.bytes.extend_from_slice(&((bytes | CASE_BITS) ^ to_spaces).to_le_bytes());
             self.bytes.truncate(start + len);
+            let mut firsts = inked & !after_ink;
+            while (firsts.trailing_zeros() as usize) < 8 * len {
+                self.tokens.push(Token { start: start as u32 + firsts.trailing_zeros() / 8, kind: TokenKind::Word });
+                firsts &= firsts - 1;
+            }
             copied += len;
             if len < 8 {
+                self.in_word = after_ink >> (8 * len) & 0x80 != 0;
                 return copied;
             }
+            follows_ink = inked >> 56;
         }
     }
 
+    #[inline(never)]
     fn fold_beyond_ascii(&mut self, table: &FoldTable<'_>, character: char, style: Style) {
         let run = table.run(character);
         let start = match run.class() {
@@ -253,7 +254,7 @@ impl Folded {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn end_word(&mut self) {
         if core::mem::take(&mut self.in_word) {
             self.bytes.push(b' ');

@@ -2,7 +2,8 @@
 
 use alloc::vec::Vec;
 
-use super::index::{Entry, Index};
+use super::index::{Candidate, Entry, Index};
+use super::lanes::last_position;
 use super::matcher::Hit;
 use super::words::Parts;
 use crate::layout::ENTRY_FULL_ID;
@@ -24,17 +25,21 @@ pub fn fits(glob: &[u8], text: &[u8]) -> bool {
 pub fn find(
     index: &Index<'_>,
     text: &[u8],
-    candidates: &mut Vec<u32>,
-    confirm: impl Fn(&Entry<'_>) -> bool,
+    (candidates, numbers): &mut (Vec<Candidate>, Vec<u32>),
+    confirm: &dyn Fn(&Entry<'_>) -> bool,
     hits: &mut Vec<Hit>,
 ) {
     candidates.clear();
-    index.at_start(text, &mut |entry| candidates.push(entry.number));
-    index.inside(text, text.len(), &mut |_, entry| candidates.push(entry.number));
+    index.at_start(text, 0, candidates);
+    if index.has_open_starts {
+        index.inside(text, 1..text.len(), candidates);
+    }
     if !candidates.is_empty() {
-        candidates.sort_unstable();
-        candidates.dedup();
-        let entries = candidates.iter().filter_map(|number| index.entry(*number as usize));
+        numbers.clear();
+        numbers.extend(candidates.iter().map(|candidate| candidate.entry));
+        numbers.sort_unstable();
+        numbers.dedup();
+        let entries = numbers.iter().filter_map(|number| index.entry(*number as usize));
         hits.extend(entries.filter(confirm).map(|entry| Hit::new(&entry, 0, Parts::new(), true)));
     }
 }
@@ -42,9 +47,9 @@ pub fn find(
 /// The part of a resource id after `:id/`, or all of it.
 #[inline]
 pub fn id_name(id: &str) -> &str {
-    let slash = id.bytes().rposition(|byte| byte == b'/');
-    let split = slash.and_then(|slash| id.split_at_checked(slash + 1));
-    split.filter(|(prefix, _)| prefix.ends_with(":id/")).map_or(id, |(_, name)| name)
+    let name = last_position(id.as_bytes(), b'/').map_or(0, |slash| slash + 1);
+    let has_prefix = id.as_bytes().get(..name).and_then(<[u8]>::last_chunk) == Some(b":id/");
+    id.get(name..).filter(|_| has_prefix).unwrap_or(id)
 }
 
 /// Whether a resource id fits an entry of an `ids` set.

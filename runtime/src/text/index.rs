@@ -4,6 +4,8 @@
 //! The rest search one hash bucket of sorted keys.
 
 use alloc::string::String;
+use alloc::vec::Vec;
+use core::ops::Range;
 
 use zerocopy::FromBytes;
 
@@ -17,54 +19,51 @@ use crate::layout::{
 struct Filter<'a> {
     bits: u8,
     bytes: &'a [u8],
-    /// Empty if there are none.
-    short_keys: &'a [u8],
+    /// The first bytes of the keys that are too short to hash, if there are any.
+    short_keys: Option<&'a [u8; 32]>,
 }
 
 impl<'a> Filter<'a> {
     fn read(bits: u8, short_keys: &'a [u8; 32], bytes: &'a [u8]) -> Option<(Self, &'a [u8])> {
-        let short_keys = if *short_keys == [0; 32] { &[] } else { short_keys.as_slice() };
+        let short_keys = Some(short_keys).filter(|firsts| **firsts != [0; 32]);
         let (bytes, rest) = bytes.split_at_checked(1 << Some(bits).filter(|bits| *bits <= 24)?)?;
         Some((Self { bits, bytes, short_keys }, rest))
     }
 
     #[inline(always)]
-    fn admits_short(self, first: u8) -> bool {
-        self.short_keys.get(usize::from(first >> 3)).is_some_and(|bits| bits >> (first & 7) & 1 == 1)
+    fn admits_short(&self, first: u8) -> bool {
+        let bits = self.short_keys.and_then(|firsts| firsts.get(usize::from(first >> 3)));
+        bits.is_some_and(|bits| bits >> (first & 7) & 1 == 1)
     }
 
     #[inline(always)]
-    fn admits(self, window: u64) -> bool {
+    fn admits(&self, window: u64) -> bool {
         let bit = window >> (8 * filter_byte(window as u8)) & 7;
         self.bytes.get(key_hash(window, self.bits)).is_some_and(|bits| u32::from(*bits) >> bit & 1 == 1)
-    }
-
-    /// The last of the offsets `1..end` in `text` at which a key may start.
-    #[inline]
-    fn last_admitted(&self, text: &[u8], end: usize) -> Option<usize> {
-        let (mut bytes, after) = text.split_at_checked(end)?;
-        let mut window = window(after);
-        while let [before @ .., byte] = bytes {
-            window = window << 8 | u64::from(*byte);
-            if self.admits(window) || self.admits_short(*byte) {
-                return Some(before.len()).filter(|at| *at > 0);
-            }
-            bytes = before;
-        }
-        None
     }
 }
 
 #[derive(Clone, Copy, Default)]
 pub struct Index<'a> {
     bucket_bits: u8,
-    has_open_starts: bool,
+    /// Some key may begin inside a word.
+    pub has_open_starts: bool,
     start_filter: Filter<'a>,
     inner_filter: Filter<'a>,
     buckets: &'a [U32],
     blocks: &'a [U32],
     offsets: &'a [U16],
     entries: &'a [u8],
+}
+
+/// An entry whose key stands in a text.
+#[derive(Clone, Copy)]
+pub struct Candidate {
+    pub entry: u32,
+    /// Where the key begins.
+    pub at: u32,
+    pub flags: u8,
+    pub pack: u8,
 }
 
 #[derive(Clone, Copy)]
@@ -91,18 +90,16 @@ impl Entry<'_> {
     }
 }
 
-/// How many bytes two texts start with alike.
-#[inline]
-fn shared_len(a: &[u8], b: &[u8]) -> usize {
-    match ((window(a) ^ window(b)).trailing_zeros() / 8) as usize {
-        8 => a.iter().zip(b).take_while(|(a, b)| a == b).count(),
-        shared => shared.min(a.len()).min(b.len()),
-    }
-}
-
 #[inline(always)]
 fn within(block: U32, offset: U16) -> usize {
-    block.get().saturating_add(offset.get().into()) as usize
+    (block.get() as usize).wrapping_add(offset.get().into())
+}
+
+/// The first eight bytes of a key of `len` bytes, as a number that sorts as they do.
+#[inline(always)]
+fn head(bytes: &[u8], len: u8) -> u64 {
+    let beyond_key = if len < 8 { u64::MAX >> (8 * len) } else { 0 };
+    window(bytes).swap_bytes() & !beyond_key
 }
 
 impl<'a> Index<'a> {
@@ -116,7 +113,7 @@ impl<'a> Index<'a> {
         let count = (header.entries.get() as usize).checked_add(1)?;
         let (blocks, rest) = <[U32]>::ref_from_prefix_with_elems(rest, count.div_ceil(INDEX_BLOCK)).ok()?;
         let (offsets, entries) = <[U16]>::ref_from_prefix_with_elems(rest, count).ok()?;
-        let has_open_starts = inner_bits > 0 || !inner_filter.short_keys.is_empty();
+        let has_open_starts = inner_bits > 0 || inner_filter.short_keys.is_some();
         Some(Self { bucket_bits, has_open_starts, start_filter, inner_filter, buckets, blocks, offsets, entries })
     }
 
@@ -140,6 +137,7 @@ impl<'a> Index<'a> {
         self.offsets.len().saturating_sub(1)
     }
 
+    #[inline]
     pub fn entry(&self, number: usize) -> Option<Entry<'a>> {
         let bytes = self.entries.get(self.offset(number)?..self.offset(number + 1)?)?;
         let (header, rest) = EntryHeader::ref_from_prefix(bytes).ok()?;
@@ -163,78 +161,75 @@ impl<'a> Index<'a> {
         EntryHeader::ref_from_prefix(self.entries.get(self.offset(number)?..)?).ok()
     }
 
-    /// Reports each entry whose key `text` starts with.
-    #[inline]
-    pub fn at_start(&self, text: &[u8], found: &mut impl FnMut(Entry<'a>)) {
-        self.probe(self.start_filter, window(text), text, found);
-    }
-
-    /// Reports each entry with an open start whose key begins in `text` at one of the offsets `1..len`.
-    #[inline]
-    pub fn inside(&self, text: &[u8], len: usize, found: &mut impl FnMut(usize, Entry<'a>)) {
-        if !self.has_open_starts {
-            return;
-        }
-        let mut end = len;
-        while let Some(at) = self.inner_filter.last_admitted(text, end) {
-            let rest = text.get(at..).unwrap_or_default();
-            self.probe(self.inner_filter, window(rest), rest, &mut |entry| {
-                if entry.flags & ENTRY_OPEN_START != 0 {
-                    found(at, entry);
-                }
-            });
-            end = at;
-        }
-    }
-
+    /// Adds each entry whose key begins in `text` at `at`.
     #[inline(always)]
-    fn probe(&self, filter: Filter<'_>, window: u64, text: &[u8], found: &mut impl FnMut(Entry<'a>)) {
-        if filter.admits(window) {
-            self.search(key_hash(window, self.bucket_bits), text, found);
+    pub fn at_start(&self, text: &[u8], at: usize, found: &mut Vec<Candidate>) {
+        let window = window(text.get(at..).unwrap_or_default());
+        if self.start_filter.admits(window) {
+            self.search(key_hash(window, self.bucket_bits), text, at, 0, found);
         }
-        if filter.admits_short(window as u8) {
-            self.search(1 << self.bucket_bits, text, found);
+        if self.start_filter.admits_short(window as u8) {
+            self.search(1 << self.bucket_bits, text, at, 0, found);
         }
     }
 
-    /// Every key that is a prefix of `text` sorts at or before it. So take the last such key: whether it fits or
+    /// Adds each entry with an open start whose key begins in `text` at one of `places`, the last first.
+    #[inline(always)]
+    pub fn inside(&self, text: &[u8], places: Range<usize>, found: &mut Vec<Candidate>) {
+        let (filter, first) = (self.inner_filter, places.start);
+        let mut window = window(text.get(places.end..).unwrap_or_default());
+        let mut bytes = text.get(places).unwrap_or_default();
+        while let [before @ .., byte] = bytes {
+            (window, bytes) = (window << 8 | u64::from(*byte), before);
+            if filter.admits(window) {
+                self.search(key_hash(window, self.bucket_bits), text, first + before.len(), ENTRY_OPEN_START, found);
+            }
+            if filter.admits_short(*byte) {
+                self.search(1 << self.bucket_bits, text, first + before.len(), ENTRY_OPEN_START, found);
+            }
+        }
+    }
+
+    /// Every key that is a prefix of the text sorts at or before it. So take the last such key: whether it fits or
     /// not, the others can only be prefixes of what it shares with the text, and the search goes on with that.
     #[inline(never)]
-    fn search(&self, bucket: usize, mut text: &[u8], found: &mut dyn FnMut(Entry<'a>)) -> Option<()> {
-        let first = self.buckets.get(bucket)?.get() as usize;
-        let mut end = self.buckets.get(bucket + 1)?.get() as usize;
+    fn search(&self, bucket: usize, text: &[u8], at: usize, flags: u8, found: &mut Vec<Candidate>) -> Option<()> {
+        let &[first, end] = self.buckets.get(bucket..)?.first_chunk()?;
+        let (first, mut end, mut text) = (first.get() as usize, end.get() as usize, text.get(at..)?);
         let (shortest, mut is_placed) = (if bucket >> self.bucket_bits == 0 { 3 } else { 0 }, false);
+        let mut start = head(text, 8);
         while text.len() >= shortest {
             // What lies before a key that fits sorts at or before that key, and needs no search.
             if !is_placed {
-                end = self.first_after(first, end, text)?;
+                end = self.first_after(first, end, start, text)?;
             }
             end = end.checked_sub(1).filter(|last| *last >= first)?;
             let (header, rest) = self.key(end)?;
-            let key = rest.get(..header.key_len.into())?;
-            let shared = shared_len(key, text);
-            is_placed = shared == key.len();
-            if is_placed {
-                found(self.entry(end)?);
+            let most = text.len().min(header.key_len.into());
+            let mut shared = most.min((head(rest, 8) ^ start).leading_zeros() as usize / 8);
+            while shared >= 8 && shared < most && rest.get(shared) == text.get(shared) {
+                shared += 1;
+            }
+            is_placed = shared == header.key_len.into();
+            if is_placed && header.flags & flags == flags {
+                found.push(Candidate { entry: end as u32, at: at as u32, flags: header.flags, pack: header.pack });
             }
             if header.flags & ENTRY_SHORTEST != 0 {
                 break;
             }
-            text = text.get(..shared)?;
+            (text, start) = (text.get(..shared)?, head(&start.to_be_bytes(), shared as u8));
         }
         None
     }
 
-    /// The first of the entries `low..high` whose key sorts after `text`. Eight bytes mostly decide.
+    /// The first of the entries `low..high` whose key sorts after `text`. Its head, `start`, mostly decides.
     #[inline(always)]
-    fn first_after(&self, mut low: usize, mut high: usize, text: &[u8]) -> Option<usize> {
-        let start = window(text).swap_bytes();
+    fn first_after(&self, mut low: usize, mut high: usize, start: u64, text: &[u8]) -> Option<usize> {
         while low < high {
-            let middle = low + (high - low) / 2;
+            let middle = (low + high) / 2;
             let (header, rest) = self.key(middle)?;
-            let beyond_key = u64::MAX.checked_shr(8 * u32::from(header.key_len)).unwrap_or(0);
-            let key = window(rest).swap_bytes() & !beyond_key;
-            if key < start || key == start && rest.get(..header.key_len.into())? <= text {
+            let key = head(rest, header.key_len);
+            if key < start || key == start && (header.key_len < 8 || rest.get(..header.key_len.into())? <= text) {
                 low = middle + 1;
             } else {
                 high = middle;

@@ -14,7 +14,7 @@ pub fn window(text: &[u8]) -> u64 {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn short_window(text: &[u8]) -> u64 {
     let half = |bytes: &[u8; 4]| u64::from(u32::from_le_bytes(*bytes));
     match (text.first_chunk(), text.last_chunk(), text) {
@@ -31,6 +31,25 @@ fn short_window(text: &[u8]) -> u64 {
 pub fn between(window: u64, low: u8, high: u8) -> u64 {
     let seven_bits = window & !TOP_BITS;
     (seven_bits + ONES * (0x80 - low) as u64) & !(seven_bits + ONES * (0x7F - high) as u64) & !window & TOP_BITS
+}
+
+/// The bytes that are `byte`.
+#[inline(always)]
+pub fn equal(window: u64, byte: u8) -> u64 {
+    let differences = window ^ (ONES * byte as u64);
+    !(((differences & !TOP_BITS) + !TOP_BITS) | differences) & TOP_BITS
+}
+
+/// The last place of a byte in a text.
+#[inline(always)]
+pub fn last_position(mut text: &[u8], byte: u8) -> Option<usize> {
+    while let Some((before, last)) = text.split_last_chunk() {
+        match equal(u64::from_le_bytes(*last), byte) {
+            0 => text = before,
+            found => return Some(text.len() - 1 - found.leading_zeros() as usize / 8),
+        }
+    }
+    text.iter().rposition(|other| *other == byte)
 }
 
 /// How many bytes pass before the first that fails.

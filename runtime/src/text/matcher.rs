@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::fold::{Folded, Style};
-use super::index::Entry;
+use super::index::{Candidate, Entry};
 use super::recall::{self, Recall};
 use super::words::{self, Parts};
 use super::{glob, site};
@@ -70,7 +70,8 @@ pub struct Matcher {
     pub folded: Folded,
     pub plain: Vec<u8>,
     recall: Recall,
-    candidates: Vec<u32>,
+    /// With room for their numbers, which globs sort.
+    candidates: (Vec<Candidate>, Vec<u32>),
     hits: Vec<Hit>,
     members: Vec<Membership>,
     /// For each set, the last hit that was found to be in it.
@@ -78,32 +79,62 @@ pub struct Matcher {
     stamp: u64,
 }
 
-/// Whether the policy matches a subject against keywords, globs and sites.
-#[inline]
-fn kinds_asked(tables: &Tables<'_>, subject: Subject) -> [bool; 3] {
-    let bits = 1 << subject as u16 | if subject <= Subject::Hint { 1 << Subject::Label as u16 } else { 0 };
-    let [words, globs, sites] = tables.meta.subjects;
-    [words.get() & bits != 0, globs.get() & bits != 0, sites.get() & bits != 0]
-}
+/// How a policy matches the texts of one subject.
+#[derive(Clone, Copy, Default)]
+pub struct Manner(u8);
 
-fn is_id(subject: Subject) -> bool {
-    matches!(subject, Subject::Id | Subject::HiddenId)
+impl Manner {
+    const WORDS: u8 = 1;
+    const GLOBS: u8 = 2;
+    const SITES: u8 = 4;
+    const ID: u8 = 8;
+    const NAME: u8 = 16;
+    /// Matching takes longer than looking a text up among those that were matched before.
+    const RECALLED: u8 = 32;
+
+    pub fn of(tables: &Tables<'_>, subject: Subject) -> Self {
+        let bits = 1 << subject as u16 | if subject <= Subject::Hint { 1 << Subject::Label as u16 } else { 0 };
+        let [words, globs, sites] = tables.meta.subjects.map(|subjects| subjects.get() & bits != 0);
+        let traits = [
+            (words, Self::WORDS),
+            (globs, Self::GLOBS),
+            (sites, Self::SITES),
+            (matches!(subject, Subject::Id | Subject::HiddenId), Self::ID),
+            (style_of(subject) == Style::Name, Self::NAME),
+            (words && tables.words.has_open_starts || globs || sites, Self::RECALLED),
+        ];
+        Self(traits.iter().filter(|(holds, _)| *holds).map(|(_, bit)| bit).sum())
+    }
+
+    #[inline(always)]
+    fn has(self, traits: u8) -> bool {
+        self.0 & traits != 0
+    }
+
+    /// Whether the subject is matched against any set.
+    #[inline(always)]
+    pub fn is_asked(self) -> bool {
+        self.has(Self::WORDS | Self::GLOBS | Self::SITES)
+    }
 }
 
 impl Matcher {
     /// As [`Matcher::sets`], for a text that may be kept, so that the next capture need not match it again.
-    pub fn sets_on_screen(&mut self, tables: &Tables<'_>, subject: Subject, text: &str) -> &[Membership] {
-        let [words, globs, sites] = kinds_asked(tables, subject);
-        let kinds = u8::from(words) | u8::from(globs) << 1 | u8::from(sites) << 2;
-        if kinds == 0 || text.len() > recall::LONGEST_TEXT {
-            return self.sets(tables, subject, text);
+    #[inline(always)]
+    pub fn sets_on_screen(&mut self, tables: &Tables<'_>, manner: Manner, text: &str) -> &[Membership] {
+        if manner.has(Manner::RECALLED) && text.len() <= recall::LONGEST_TEXT {
+            self.recalled_sets(tables, manner, text)
+        } else {
+            self.sets(tables, manner, text)
         }
-        let manner = kinds | u8::from(is_id(subject)) << 3 | (style_of(subject) as u8) << 4;
-        match self.recall.find(manner, text.as_bytes()) {
+    }
+
+    fn recalled_sets(&mut self, tables: &Tables<'_>, manner: Manner, text: &str) -> &[Membership] {
+        match self.recall.find(manner.0, text.as_bytes()) {
             Ok(slot) => self.recall.members(slot),
             Err(slot) => {
-                self.sets(tables, subject, text);
-                self.recall.insert(slot, manner, text.as_bytes(), &self.members);
+                self.sets(tables, manner, text);
+                self.recall.insert(slot, manner.0, text.as_bytes(), &self.members);
                 &self.members
             }
         }
@@ -114,20 +145,19 @@ impl Matcher {
         self.recall.clear();
     }
 
-    /// The sets that `text` is in, among the kinds that the policy asks of `subject`.
-    pub fn sets(&mut self, tables: &Tables<'_>, subject: Subject, text: &str) -> &[Membership] {
+    /// The sets that `text` is in, among the kinds that the policy asks for.
+    #[inline(never)]
+    pub fn sets(&mut self, tables: &Tables<'_>, manner: Manner, text: &str) -> &[Membership] {
         self.members.clear();
-        let [words, globs, sites] = kinds_asked(tables, subject);
-        let name = if globs || words && is_id(subject) { glob::id_name(text) } else { text };
-        if words {
-            self.keywords(tables, style_of(subject), if is_id(subject) { name } else { text });
+        let name = if manner.has(Manner::GLOBS | Manner::ID) { glob::id_name(text) } else { text };
+        if manner.has(Manner::WORDS) {
+            let style = if manner.has(Manner::NAME) { Style::Name } else { Style::Prose };
+            self.keywords(tables, style, if manner.has(Manner::ID) { name } else { text });
         }
-        if globs {
-            let confirm = |entry: &Entry<'_>| glob::id_fits(entry, text);
-            glob::find(&tables.globs, name.as_bytes(), &mut self.candidates, confirm, &mut self.hits);
-            self.resolve(tables, true);
+        if manner.has(Manner::GLOBS) {
+            self.globs(tables, name, text);
         }
-        if sites {
+        if manner.has(Manner::SITES) {
             self.sites(tables, text);
         }
         if self.members.len() > 1 {
@@ -137,35 +167,45 @@ impl Matcher {
         &self.members
     }
 
+    #[inline(always)]
     fn keywords(&mut self, tables: &Tables<'_>, style: Style, text: &str) {
         self.folded.fold(&tables.fold, text, style);
         // Programmers name things in English, whatever the app speaks.
-        let in_force = |entry: &Entry<'_>| {
+        let in_force = |entry: &Candidate| {
             entry.pack == 0
                 || style == Style::Prose && (entry.flags & ENTRY_LOCAL == 0 || self.packs.contains(entry.pack))
         };
-        words::find(&tables.words, &self.folded, in_force, &mut self.hits);
-        self.resolve(tables, true);
+        words::find(&tables.words, &self.folded, &mut self.candidates.0, in_force, &mut self.hits);
+        if !self.hits.is_empty() {
+            self.resolve(tables, true);
+        }
     }
 
+    #[inline(never)]
+    fn globs(&mut self, tables: &Tables<'_>, name: &str, whole: &str) {
+        let confirm = |entry: &Entry<'_>| glob::id_fits(entry, whole);
+        glob::find(&tables.globs, name.as_bytes(), &mut self.candidates, &confirm, &mut self.hits);
+        if !self.hits.is_empty() {
+            self.resolve(tables, true);
+        }
+    }
+
+    #[inline(never)]
     fn sites(&mut self, tables: &Tables<'_>, text: &str) {
         let whole = text.split_whitespace().nth(1).is_none();
         for address in site::candidates(text) {
             let parsed = site::parse(address, &mut self.plain);
             if let Some((host, path)) = parsed.and_then(|len| self.plain.split_at_checked(len)) {
                 let confirm = |entry: &Entry<'_>| site::fits(entry.tail, host, path);
-                glob::find(&tables.sites, host, &mut self.candidates, confirm, &mut self.hits);
+                glob::find(&tables.sites, host, &mut self.candidates, &confirm, &mut self.hits);
                 self.resolve(tables, whole);
             }
         }
     }
 
     /// Turns the hits that no exception cancels into memberships, of their set and of those that include it.
-    #[inline]
+    #[inline(never)]
     fn resolve(&mut self, tables: &Tables<'_>, may_be_whole: bool) {
-        if self.hits.is_empty() {
-            return;
-        }
         self.reached.resize(tables.sets.len(), 0);
         let has_exceptions = self.hits.iter().any(|hit| hit.flags & ENTRY_EXCEPT != 0);
         let hits = if has_exceptions { self.hits.as_slice() } else { &[] };

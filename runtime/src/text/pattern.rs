@@ -330,7 +330,7 @@ impl Bundle {
     /// The words of `text` that match a `wanted` pattern, of those tried on `typed` or `argument`, as byte ranges.
     pub fn matching_words(&self, text: &str, wanted: impl Fn(&str) -> bool) -> Vec<Range<usize>> {
         let tables = self.tables();
-        words_matching(&tables, text, patterns_for_secrets(&tables).filter(|pattern| wanted(tables.str(pattern.name))))
+        words_matching(tables, text, patterns_for_secrets(tables).filter(|pattern| wanted(tables.str(pattern.name))))
     }
 
     /// Every keyword and exception as its author wrote it, in all languages, with its set's tier.

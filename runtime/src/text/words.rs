@@ -6,7 +6,7 @@ use core::ops::Range;
 use tinyvec::ArrayVec;
 
 use super::fold::{Folded, TokenKind};
-use super::index::{Entry, Index};
+use super::index::{Candidate, Index};
 use super::matcher::Hit;
 use crate::layout::{ENTRY_EXCEPT, ENTRY_WHOLE, TAIL_GAP, TAIL_WORD_END, TAIL_WORD_START};
 
@@ -21,20 +21,28 @@ const STEPS: u32 = 50_000;
 pub type Parts = ArrayVec<[(u32, u32); 4]>;
 
 /// Adds a hit for each keyword and exception in the text that `in_force` accepts, ordered by token.
-pub fn find(index: &Index<'_>, folded: &Folded, in_force: impl Fn(&Entry<'_>) -> bool, hits: &mut Vec<Hit>) {
+#[inline(always)]
+pub fn find(
+    index: &Index<'_>,
+    folded: &Folded,
+    candidates: &mut Vec<Candidate>,
+    in_force: impl Fn(&Candidate) -> bool,
+    hits: &mut Vec<Hit>,
+) {
     let mut core = None;
+    candidates.clear();
     for (number, token) in folded.tokens.iter().enumerate() {
         let start = token.start as usize;
-        let rest = folded.bytes.get(start..).unwrap_or_default();
-        let mut attempt = |offset: usize, entry: Entry<'_>| {
-            if in_force(&entry) {
-                let core = core.get_or_insert_with(|| folded.core()).clone();
-                hits.extend(Attempt::run(folded, entry, number, start + offset, core));
+        index.at_start(&folded.bytes, start, candidates);
+        if index.has_open_starts && token.kind == TokenKind::Word {
+            index.inside(&folded.bytes, start + 1..folded.token_start(number + 1).saturating_sub(1), candidates);
+        }
+        if !candidates.is_empty() {
+            let core = core.get_or_insert_with(|| folded.core());
+            for candidate in candidates.iter().filter(|candidate| in_force(candidate)) {
+                Attempt::run(index, folded, candidate, number, core, hits);
             }
-        };
-        index.at_start(rest, &mut |entry| attempt(0, entry));
-        if token.kind == TokenKind::Word {
-            index.inside(rest, (folded.token_start(number + 1) - start).saturating_sub(1), &mut attempt);
+            candidates.clear();
         }
     }
 }
@@ -52,8 +60,21 @@ struct Attempt<'a> {
 }
 
 impl<'a> Attempt<'a> {
-    fn run(folded: &'a Folded, entry: Entry<'_>, token: usize, at: usize, core: Range<usize>) -> Option<Hit> {
-        let is_exception = entry.flags & ENTRY_EXCEPT != 0;
+    #[inline(never)]
+    fn run(
+        index: &Index<'_>,
+        folded: &'a Folded,
+        candidate: &Candidate,
+        token: usize,
+        core: &Range<usize>,
+        hits: &mut Vec<Hit>,
+    ) -> Option<()> {
+        let (word_start, at) = (folded.token_start(token), candidate.at as usize);
+        let needs_whole = candidate.flags & ENTRY_WHOLE != 0;
+        if needs_whole && word_start > core.start {
+            return None;
+        }
+        let (entry, is_exception) = (index.entry(candidate.entry as usize)?, candidate.flags & ENTRY_EXCEPT != 0);
         let mut attempt = Self {
             folded,
             accents: entry.accents,
@@ -63,17 +84,15 @@ impl<'a> Attempt<'a> {
             nearest: None,
             reaches_end: false,
         };
-        let (word_start, end) = (folded.token_start(token), at + entry.key.len());
-        let mut parts = Parts::from_array_empty([(0, 0); 4]);
+        let (end, mut parts) = (at + entry.key.len(), Parts::from_array_empty([(0, 0); 4]));
         parts.push((if is_exception { word_start } else { at } as u32, end as u32));
         attempt.follow(entry.tail, end, parts, attempt.signature(0, at..end));
         let whole = word_start <= core.start && attempt.reaches_end;
-        if !whole && entry.flags & ENTRY_WHOLE != 0 {
-            return None;
-        }
-        Some(Hit::new(&entry, token, attempt.nearest?, whole))
+        hits.push(Hit::new(&entry, token, attempt.nearest.filter(|_| whole || !needs_whole)?, whole));
+        None
     }
 
+    #[inline(always)]
     fn signature(&self, so_far: u8, range: Range<usize>) -> u8 {
         if self.accents.is_some() { self.folded.accent_signature(so_far, range) } else { 0 }
     }

@@ -1,0 +1,169 @@
+//! The hashes by which a node is known again in another capture.
+
+use alloc::vec::Vec;
+
+use super::{foreign_roots, is_list, kind, text_hash};
+use crate::hash::{hash, mix};
+use crate::screen::{Bounds, NodeRecord, Tree};
+use crate::{Direction, Flag};
+
+#[derive(Clone, Copy, Default)]
+struct NodeKeys {
+    /// The classes and ids from the window down to the node.
+    path: u64,
+    /// The path, with each node's place among its siblings.
+    identity: u64,
+    /// Its text, unless typed, and its description.
+    wording: u64,
+    /// Its wording, bounds and state.
+    look: u64,
+    children: u32,
+    in_list: bool,
+    /// In a window of another package.
+    foreign: bool,
+    shown: bool,
+    dynamic: bool,
+}
+
+#[derive(Default)]
+pub struct Keys {
+    nodes: Vec<NodeKeys>,
+    names: Vec<u64>,
+    sorted: Vec<(u64, u64, bool)>,
+    app: u64,
+    windows: usize,
+    pub(super) has_dynamic: bool,
+    /// Every node's place, state and text.
+    pub(super) content: u64,
+}
+
+impl NodeKeys {
+    /// Fills in what the node shows. `text` is the hash of its text.
+    #[inline(always)]
+    fn describe(&mut self, tree: &Tree, node: &NodeRecord, text: u64) {
+        let pair = |a: i32, b: i32| u64::from(a as u32) << 32 | u64::from(b as u32);
+        let Bounds { left, top, right, bottom } = node.bounds;
+        let untyped = if node.has(Flag::Editable) { 0 } else { text };
+        self.wording = untyped ^ text_hash(tree, node.description).rotate_left(1);
+        let state = self.wording ^ u64::from(node.has(Flag::Checked));
+        self.look = mix(mix(state, pair(left, top)), pair(right, bottom));
+    }
+}
+
+impl Keys {
+    /// Replaces the contents.
+    pub(super) fn trace(&mut self, tree: &Tree, app: u64) {
+        self.names.clear();
+        self.names.extend(tree.names.iter().map(|name| hash(tree.bytes(*name))));
+        self.nodes.clear();
+        self.nodes.reserve(tree.nodes.len());
+        let is_foreign = foreign_roots(tree);
+        let (mut content, mut end_of_list) = (0, 0);
+        for (index, node) in tree.nodes.iter().enumerate() {
+            let kind = kind(tree, node, self.names.get(node.class as usize).copied().unwrap_or(0));
+            let mut keys = NodeKeys { shown: node.on_screen, in_list: index < end_of_list, ..NodeKeys::default() };
+            (keys.path, keys.identity, keys.foreign) = match self.nodes.get_mut(usize::from(node.parent)) {
+                Some(parent) => {
+                    parent.children += 1;
+                    (mix(parent.path, kind), mix(parent.identity ^ u64::from(parent.children), kind), parent.foreign)
+                }
+                None => (kind, kind, is_foreign(node)),
+            };
+            if !keys.in_list && is_list(tree, index, node) {
+                end_of_list = node.end.into();
+            }
+            if keys.shown && !keys.foreign {
+                let text = text_hash(tree, node.text);
+                keys.describe(tree, node, text);
+                content = mix(content ^ keys.identity ^ u64::from(node.flags), keys.look ^ text.rotate_left(2));
+            }
+            self.nodes.push(keys);
+        }
+        (self.app, self.windows, self.has_dynamic, self.content) = (app, tree.windows.len(), false, content);
+    }
+
+    /// Takes over the marks of `before`, and with `compares` also marks what differs from it.
+    pub(super) fn mark_dynamic(&mut self, before: &Self, compares: bool) {
+        self.sorted.clear();
+        // In one window no two nodes have the same identity, and most are still at their old number.
+        let is_one_window = before.windows == 1;
+        for (index, keys) in self.nodes.iter_mut().enumerate().filter(|(_, keys)| keys.shown && !keys.foreign) {
+            let entry = |keys: &NodeKeys| (keys.identity, keys.look, keys.dynamic);
+            let in_place =
+                before.nodes.get(index).filter(|it| is_one_window && it.shown && it.identity == keys.identity);
+            let earlier = in_place.map(entry).or_else(|| {
+                if self.sorted.is_empty() {
+                    self.sorted.extend(before.nodes.iter().filter(|keys| keys.shown).map(entry));
+                    self.sorted.sort_unstable();
+                }
+                let at = self.sorted.binary_search_by_key(&keys.identity, |(identity, ..)| *identity);
+                self.sorted.get(at.ok()?).copied()
+            });
+            keys.dynamic = match earlier {
+                Some((_, look, was_dynamic)) => was_dynamic || compares && look != keys.look,
+                None => compares,
+            };
+            self.has_dynamic |= keys.dynamic;
+        }
+    }
+
+    pub(super) fn steady_state(&self, tree: &Tree, fingerprint: u64) -> u64 {
+        let own_nodes = self.nodes.iter().zip(&tree.nodes).filter(|(keys, _)| keys.shown && !keys.foreign);
+        own_nodes.fold(fingerprint, |state, (keys, node)| {
+            let look = if keys.dynamic { 0 } else { keys.look };
+            let typed = if node.has(Flag::Editable) { text_hash(tree, node.text) } else { 0 };
+            mix(mix(state ^ keys.identity, u64::from(node.flags)), look ^ typed.rotate_left(2))
+        })
+    }
+
+    pub fn is_dynamic(&self, node: usize) -> bool {
+        self.nodes.get(node).is_some_and(|keys| keys.dynamic)
+    }
+
+    pub(super) fn count_new(&mut self, tree: &Tree, before: &Self, path: u64) -> u32 {
+        let content = |keys: &NodeKeys| (keys.path, keys.wording, false);
+        self.sorted.clear();
+        self.sorted.extend(before.nodes.iter().filter(|keys| keys.shown).map(content));
+        self.sorted.sort_unstable();
+        let (mut end, mut count) = (0, 0);
+        for (index, (keys, node)) in self.nodes.iter().zip(&tree.nodes).enumerate() {
+            if index < end {
+                count += u32::from(keys.shown && !keys.dynamic && self.sorted.binary_search(&content(keys)).is_err());
+            } else if keys.path == path {
+                end = node.end.into();
+            }
+        }
+        // A list that is gone has been replaced by something new.
+        if end == 0 { 1 } else { count }
+    }
+
+    pub fn path(&self, node: usize) -> Option<u64> {
+        self.nodes.get(node).map(|keys| keys.path)
+    }
+
+    pub(super) fn identity(&self, node: usize) -> Option<u64> {
+        self.nodes.get(node).map(|keys| keys.identity)
+    }
+
+    /// Knows a field again, whatever has been typed into it.
+    pub fn field_key(&self, node: usize) -> Option<u64> {
+        Some(mix(self.app, self.identity(node)?))
+    }
+
+    pub fn scroll_key(&self, node: usize, direction: Direction) -> Option<u32> {
+        Some(mix(self.path(node)?, direction as u64) as u32)
+    }
+
+    /// Knows a control again on its screen: by its place, or in a list, where places shift, by its label and its row's.
+    pub fn control_key(&self, tree: &Tree, index: usize) -> u32 {
+        let (Some(keys), Some(node)) = (self.nodes.get(index), tree.node(index)) else { return 0 };
+        let label = if keys.in_list && node.has(Flag::Clickable) { node.label() } else { "" };
+        if label.is_empty() {
+            return mix(keys.identity, if keys.in_list { keys.wording } else { 0 }) as u32;
+        }
+        // A row's title lies just before the buttons in it.
+        let row = node.parent().filter(|row| !row.has(Flag::Scrollable)).map_or(index, |row| row.index());
+        let title = self.nodes.get(row..index).unwrap_or_default().iter().take(8).find(|keys| keys.wording != 0);
+        mix(mix(keys.path, hash(label.as_bytes())), title.map_or(0, |keys| keys.wording)) as u32
+    }
+}
