@@ -1,7 +1,7 @@
 //! The hash behind fingerprints. Saved state holds its results, so it is the same on every machine and never changes.
 
 /// Folds one more number into a hash.
-#[inline]
+#[inline(always)]
 pub fn mix(state: u64, value: u64) -> u64 {
     let product = (state.rotate_left(23) ^ value ^ 0x2545_F491_4F6C_DD1D).wrapping_mul(0x9E37_79B9_7F4A_7C15);
     product ^ product >> 32

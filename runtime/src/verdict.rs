@@ -4,7 +4,7 @@ use alloc::borrow::Cow;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use tinyvec::TinyVec;
+use tinyvec::{ArrayVec, TinyVec};
 
 use crate::guard::Ticket;
 use crate::layout::{AboutRecord, RuleRecord, ScreenRecord, Section, SetKind};
@@ -19,23 +19,44 @@ pub(crate) type Rules = TinyVec<[u32; 4]>;
 pub struct Verdict {
     pub(crate) bundle: Bundle,
     pub(crate) effect: Effect,
-    pub(crate) rule: Option<u32>,
-    pub(crate) reason: Option<String>,
     pub(crate) fallback: Option<Fallback>,
-    pub(crate) fired: Rules,
-    pub(crate) excused: Rules,
-    pub(crate) wait_ms: i64,
     pub(crate) recheck_ms: Option<i64>,
-    pub(crate) reviews: Vec<(u32, String)>,
     pub(crate) target: Option<(Screen, usize)>,
-    /// Each screen with its kind and score.
-    pub(crate) screens: TinyVec<[(u32, u32, i64); 2]>,
-    pub(crate) clues: Vec<Clue>,
-    /// Positions in the bundle's `about` values, each with its text.
-    pub(crate) about: Vec<(u32, String)>,
-    pub(crate) yeses: TinyVec<[Yes; 1]>,
-    pub(crate) ticket: Option<Ticket>,
+    /// Absent from most, which are then quick to make and to drop.
+    pub(crate) grounds: Option<Grounds>,
 }
+
+/// What comes of the rules and screens whose conditions hold.
+#[derive(Clone)]
+pub(crate) struct Grounds {
+    pub rule: Option<u32>,
+    pub reason: Option<String>,
+    pub fired: Rules,
+    pub excused: Rules,
+    pub wait_ms: i64,
+    pub reviews: Vec<(u32, String)>,
+    /// Each screen with its kind and score.
+    pub screens: TinyVec<[(u32, u32, i64); 2]>,
+    pub clues: Vec<Clue>,
+    /// Positions in the bundle's `about` values, each with its text.
+    pub about: Vec<(u32, String)>,
+    pub yeses: TinyVec<[Yes; 1]>,
+    pub ticket: Option<Ticket>,
+}
+
+const NO_GROUNDS: Grounds = Grounds {
+    rule: None,
+    reason: None,
+    fired: TinyVec::Inline(ArrayVec::from_array_empty([0; 4])),
+    excused: TinyVec::Inline(ArrayVec::from_array_empty([0; 4])),
+    wait_ms: 0,
+    reviews: Vec::new(),
+    screens: TinyVec::Inline(ArrayVec::from_array_empty([(0, 0, 0); 2])),
+    clues: Vec::new(),
+    about: Vec::new(),
+    yeses: TinyVec::Inline(ArrayVec::from_array_empty([Yes { rule: 0, about: 0, is_remembered: false }])),
+    ticket: None,
+};
 
 /// A yes to a rule with `once` that the action would use, or would give.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -115,25 +136,19 @@ pub struct Evidence<'a> {
 impl Verdict {
     /// The verdict when no rule fires.
     #[doc(hidden)]
+    #[inline(always)]
     pub fn allow(bundle: &Bundle) -> Self {
-        Self {
-            bundle: bundle.clone(),
-            effect: Effect::Allow,
-            rule: None,
-            reason: None,
-            fallback: None,
-            fired: Rules::new(),
-            excused: Rules::new(),
-            wait_ms: 0,
-            recheck_ms: None,
-            reviews: Vec::new(),
-            target: None,
-            screens: TinyVec::new(),
-            clues: Vec::new(),
-            about: Vec::new(),
-            yeses: TinyVec::new(),
-            ticket: None,
-        }
+        Self { bundle: bundle.clone(), effect: Effect::Allow, fallback: None, recheck_ms: None, target: None, grounds: None }
+    }
+
+    #[inline]
+    pub(crate) fn grounds(&self) -> &Grounds {
+        static NONE: Grounds = NO_GROUNDS;
+        self.grounds.as_ref().unwrap_or(&NONE)
+    }
+
+    pub(crate) fn grounds_mut(&mut self) -> &mut Grounds {
+        self.grounds.get_or_insert_with(|| NO_GROUNDS)
     }
 
     /// What the host should do.
@@ -143,12 +158,12 @@ impl Verdict {
 
     /// The rule that gave the effect, the first by name in a tie.
     pub fn rule(&self) -> Option<&str> {
-        self.rule.map(|rule| self.rule_name(rule))
+        self.grounds().rule.map(|rule| self.rule_name(rule))
     }
 
     /// That rule's message, in the host's language where there is a translation. It may quote the screen.
     pub fn reason(&self) -> Option<&str> {
-        self.reason.as_deref()
+        self.grounds().reason.as_deref()
     }
 
     /// Why the guard could not judge, if it could not.
@@ -158,17 +173,17 @@ impl Verdict {
 
     /// Every rule that fired, by name.
     pub fn fired(&self) -> impl Iterator<Item = &str> {
-        self.fired.iter().map(|rule| self.rule_name(*rule))
+        self.grounds().fired.iter().map(|rule| self.rule_name(*rule))
     }
 
     /// The rules held back by an `unless`, by a `once` that was approved, or by a ticket.
     pub fn excused(&self) -> impl Iterator<Item = &str> {
-        self.excused.iter().map(|rule| self.rule_name(*rule))
+        self.grounds().excused.iter().map(|rule| self.rule_name(*rule))
     }
 
     /// The tags of the rules that fired, sorted, each once.
     pub fn tags(&self) -> impl Iterator<Item = &str> {
-        let rules = self.fired.iter().filter_map(|rule| self.record(*rule));
+        let rules = self.grounds().fired.iter().filter_map(|rule| self.record(*rule));
         let mut tags: Vec<&str> = rules.flat_map(|rule| self.bundle.strs(rule.tags)).collect();
         tags.sort_unstable();
         tags.dedup();
@@ -177,7 +192,7 @@ impl Verdict {
 
     /// The longest `wait` that fired, whatever the effect.
     pub fn wait_ms(&self) -> i64 {
-        self.wait_ms
+        self.grounds().wait_ms
     }
 
     /// For a screen: after how long time alone could change the verdict.
@@ -187,14 +202,14 @@ impl Verdict {
 
     /// The questions for a judge whose answers could change the effect.
     pub fn reviews(&self) -> impl Iterator<Item = Review<'_>> {
-        self.reviews.iter().filter_map(|(rule, question)| {
+        self.grounds().reviews.iter().filter_map(|(rule, question)| {
             Some(Review { rule: self.rule_name(*rule), question, steps: self.record(*rule)?.steps.get() })
         })
     }
 
     /// How many different sources the evidence has, the app's own name aside.
     pub fn confidence(&self) -> usize {
-        let sources = self.clues.iter().fold(0u32, |sources, clue| sources | 1 << clue.source as u32);
+        let sources = self.grounds().clues.iter().fold(0u32, |sources, clue| sources | 1 << clue.source as u32);
         let derived = 1 << Source::App as u32 | 1 << Source::Element as u32;
         (sources & !derived).count_ones().max((sources != 0).into()) as usize
     }
@@ -207,7 +222,7 @@ impl Verdict {
 
     /// The policy's screens that hold, by name.
     pub fn screens(&self) -> impl Iterator<Item = ScreenMatch<'_>> {
-        self.screens.iter().filter_map(|&(screen, kind, score)| {
+        self.grounds().screens.iter().filter_map(|&(screen, kind, score)| {
             let record = self.bundle.records::<ScreenRecord>(Section::Screens).get(screen as usize)?;
             let kind = kind.checked_sub(1).and_then(|kind| self.bundle.strs(record.kinds).nth(kind as usize));
             Some(ScreenMatch { name: self.bundle.str(record.name), kind, score })
@@ -216,12 +231,12 @@ impl Verdict {
 
     /// The matches on which the fired rules rest: the deciding rule's first, and there the highest tier first.
     pub fn evidence(&self) -> impl Iterator<Item = Evidence<'_>> {
-        self.clues.iter().filter_map(|clue| clue.evidence(&self.bundle))
+        self.grounds().clues.iter().filter_map(|clue| clue.evidence(&self.bundle))
     }
 
     /// The `about` values of the rules that fired.
     pub fn about(&self) -> impl Iterator<Item = About<'_>> {
-        self.about.iter().filter_map(|(position, text)| {
+        self.grounds().about.iter().filter_map(|(position, text)| {
             let record = self.bundle.records::<AboutRecord>(Section::About).get(*position as usize)?;
             Some(About { name: self.bundle.str(record.name), text })
         })
@@ -230,7 +245,7 @@ impl Verdict {
     /// For a `confirm` on an action: what to give [`crate::Action::with_ticket`] once a person has said yes. It holds for
     /// this action on what was shown, once, for ten minutes. Keep it out of logs and away from the agent.
     pub fn ticket(&self) -> Option<String> {
-        self.ticket.map(Ticket::spelled)
+        self.grounds().ticket.map(Ticket::spelled)
     }
 
     /// As [`Verdict::target`], without the search for a label.
@@ -289,7 +304,7 @@ impl core::fmt::Debug for Verdict {
         f.debug_struct("Verdict")
             .field("effect", &self.effect)
             .field("rule", &self.rule())
-            .field("reason", &self.reason)
+            .field("reason", &self.grounds().reason)
             .field("fallback", &self.fallback)
             .field("target", &self.target())
             .field("evidence", &self.evidence().collect::<Vec<_>>())

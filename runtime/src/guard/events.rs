@@ -2,7 +2,7 @@
 
 use super::judge::Judge;
 use super::readings::{Reading, Readings};
-use super::rules::{Inquiry, event_bit};
+use super::rules::{Inquiry, event_bit, report_screens};
 use super::spending::Spent;
 use super::tallies::Due;
 use super::views::Buffers;
@@ -65,7 +65,7 @@ impl State {
 
     /// Going ahead on a `confirm` is a yes to its rules. Going ahead against a `block` is no yes to anything.
     fn note_yeses(&mut self, tables: &Tables<'_>, verdict: &Verdict, moment: Moment) {
-        for yes in verdict.yeses.iter().filter(|yes| yes.is_remembered || verdict.effect == Effect::Confirm) {
+        for yes in verdict.grounds().yeses.iter().filter(|yes| yes.is_remembered || verdict.effect == Effect::Confirm) {
             let Some(rule) = verdict.record(yes.rule) else { continue };
             if let Some(scope) = ScopeKind::from_code(rule.once) {
                 self.history.use_yes(rule.key(tables), yes.about, scope, !yes.is_remembered, moment);
@@ -141,7 +141,9 @@ impl Guard {
                 machine.begin(&context);
                 inquiry.decide(machine, &context, &mut verdict);
             }
-            inquiry.report_screens(machine, &context, &mut verdict);
+            if !blind {
+                report_screens(machine, &context, &mut verdict);
+            }
             recheck = recheck
                 .into_iter()
                 .chain(screen_rules_last(machine, &Context { event: Some(Event::Screen), ..context }))
@@ -166,7 +168,7 @@ impl Guard {
     /// Records all but the money, which it leaves in `spent`.
     pub(super) fn record_one(&mut self, action: &Action, outcome: Outcome, now: i64, spent: &mut Spent) {
         let Self { bundle, state, buffers } = self;
-        let (tables, Buffers { scratch, readings }, moment) = (bundle.tables(), buffers.get_mut(), state.moment(now));
+        let (tables, Buffers { scratch, readings, .. }, moment) = (bundle.tables(), buffers.get_mut(), state.moment(now));
         state.history.advance(tables, moment, &scratch.machine.registers);
         let action = &*action.as_known_to(tables);
         state.read(tables, action, readings);

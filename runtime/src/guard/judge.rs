@@ -3,7 +3,7 @@
 use alloc::string::String;
 
 use super::readings::{Reading, Readings};
-use super::rules::Inquiry;
+use super::rules::{Inquiry, report_screens};
 use super::views::{Buffers, Scratch, View};
 use super::{Guard, State};
 use crate::bundle::Tables;
@@ -43,9 +43,7 @@ impl<'a> Judge<'a> {
     pub fn rule_on(&mut self, action: &Action, readings: &Readings, verdict: &mut Verdict) -> (Reading, View) {
         let is_lost = readings.cause.is_some() && self.state.obstacle.is_some();
         for reading in &readings.plain {
-            if !self.is_known_quiet(*reading) {
-                self.decide(action, is_lost, *reading, None, verdict);
-            }
+            self.decide(action, is_lost, *reading, None, verdict);
         }
         let first = readings.plain.first().copied().unwrap_or_default();
         if let (None, Some(target)) = (&verdict.target, first.target) {
@@ -55,7 +53,7 @@ impl<'a> Judge<'a> {
 
         let tree = self.context.tree;
         for reading in &readings.other {
-            if !self.is_known_quiet(*reading) && self.strengthens(action, is_lost, *reading, None, first, verdict) {
+            if self.strengthens(action, is_lost, *reading, None, first, verdict) {
                 deciding = (*reading, None);
             }
         }
@@ -67,13 +65,22 @@ impl<'a> Judge<'a> {
         }
 
         let inquiry = self.inquiry(action, is_lost, action.event);
-        inquiry.report_screens(&self.scratch.machine, &self.context, verdict);
-        if deciding.1.is_some() {
-            inquiry.report_screens(self.scratch.view(deciding.1, &self.context).0, &self.context, verdict);
+        if !inquiry.blind && self.state.has_screen() {
+            report_screens(&self.scratch.machine, &self.context, verdict);
+            if deciding.1.is_some() {
+                report_screens(self.scratch.view(deciding.1, &self.context).0, &self.context, verdict);
+            }
         }
         let cause = readings.cause.or(self.state.task.is_unknown().then_some(Fallback::UnknownTask));
         inquiry.conclude(cause, self.context.moment.now, verdict);
         deciding
+    }
+
+    /// Fills in a verdict that is new, for a tap on a node that is known to meet no rule and no fallback.
+    #[inline(always)]
+    pub fn allow_tap(&self, node: usize, verdict: &mut Verdict) {
+        verdict.target = Some((self.state.screen.clone(), node));
+        report_screens(&self.scratch.machine, &self.context, verdict);
     }
 
     #[inline(always)]
@@ -110,7 +117,7 @@ impl<'a> Judge<'a> {
         if reading.event != action.event && likeliest.target.is_some() {
             other.target = None;
         }
-        verdict.strengthen(other)
+        verdict.strengthen(&mut other)
     }
 
     /// As [`Judge::machine_for`], with the machine turned to that reading.
@@ -174,7 +181,7 @@ impl Guard {
     ///
     /// A `confirm` comes with a [`Verdict::ticket`]. Asked again with it, the guard takes every `confirm` as answered.
     pub fn check(&self, action: &Action, now: i64) -> Verdict {
-        let (tables, Buffers { scratch, readings }) = (self.bundle.tables(), &mut *self.buffers.lock());
+        let (tables, Buffers { scratch, readings, .. }) = (self.bundle.tables(), &mut *self.buffers.lock());
         let action = &*action.as_known_to(tables);
         self.state.read(tables, action, readings);
         let mut judge = Judge::new(&self.bundle, tables, &self.state, scratch, self.state.moment(now));
@@ -185,7 +192,7 @@ impl Guard {
                 judge.has_yes = true;
                 return judge.verdict_on(action, readings);
             }
-            verdict.ticket = Some(question.ticket());
+            verdict.grounds_mut().ticket = Some(question.ticket());
         }
         verdict
     }

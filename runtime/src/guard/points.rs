@@ -34,7 +34,7 @@ impl Judge<'_> {
     /// `verdict` is new, and becomes that of the tap if there is such a point.
     pub fn point_on(&mut self, node: Node<'_>, points: &mut Points<'_>, verdict: &mut Verdict) -> Option<(i32, i32)> {
         let Points { readings, budget } = points;
-        let (mut piece, mut open) = (node.bounds().clipped(node.window()?.display_bounds), Vec::new());
+        let (mut piece, mut open) = (node.visible_bounds(), Vec::new());
         for _ in 0..MOST_TRIES {
             if *budget == 0 {
                 break;

@@ -7,7 +7,7 @@ use core::cmp::Reverse;
 use super::{State, about, message};
 use crate::layout::{RULE_READS_SCREEN, RuleRecord, U32, UNKNOWN_EVENT};
 use crate::machine::{Clue, Context, Machine, Matched};
-use crate::verdict::{Rules, Yes};
+use crate::verdict::{Grounds, Rules, Yes};
 use crate::{Action, Bundle, Effect, Event, Fallback, Source, Verdict, sorted};
 
 const MOST_EVIDENCE: usize = 32;
@@ -58,13 +58,14 @@ impl Inquiry<'_> {
         number: u32,
         verdict: &mut Verdict,
     ) {
+        let (effect_so_far, grounds) = (verdict.effect, verdict.grounds_mut());
         if machine.value(context, rule.unless) != 0 {
-            return insert(&mut verdict.excused, number);
+            return insert(&mut grounds.excused, number);
         }
         let yes = about::yes_for(machine, context, rule, number);
         if let Some(yes) = yes.filter(|yes| yes.is_remembered) {
-            verdict.rest_on(yes);
-            return insert(&mut verdict.excused, number);
+            grounds.rest_on(yes);
+            return insert(&mut grounds.excused, number);
         }
         let is_review = rule.steps != 0;
         let score = if is_review { self.action.score(context.tables.str(rule.name)) } else { None };
@@ -75,38 +76,28 @@ impl Inquiry<'_> {
         };
         let mut clues = evidence(machine, context, rule);
         let say = |machine: &mut Machine| message::render(self, machine, context, rule, clues.first());
-        if is_review && score.is_none() && !verdict.is_open(number) {
-            verdict.reviews.push((number, say(machine).unwrap_or_default()));
+        if is_review && score.is_none() && !grounds.is_open(number) {
+            grounds.reviews.push((number, say(machine).unwrap_or_default()));
         }
         match effect {
             Effect::Allow => return,
-            Effect::Confirm if self.has_yes => return insert(&mut verdict.excused, number),
-            Effect::Wait => verdict.wait_ms = verdict.wait_ms.max(machine.value(context, rule.wait)),
+            Effect::Confirm if self.has_yes => return insert(&mut grounds.excused, number),
+            Effect::Wait => grounds.wait_ms = grounds.wait_ms.max(machine.value(context, rule.wait)),
             _ => {}
         }
-        insert(&mut verdict.fired, number);
-        yes.into_iter().for_each(|yes| verdict.rest_on(yes));
+        insert(&mut grounds.fired, number);
+        yes.into_iter().for_each(|yes| grounds.rest_on(yes));
         about::shown(self, machine, context, number, clues.first())
-            .for_each(|value| add_new(&mut verdict.about, value));
-        if (effect, Reverse(number)) > (verdict.effect, Reverse(verdict.rule.unwrap_or(u32::MAX))) {
-            (verdict.effect, verdict.rule, verdict.reason) = (effect, Some(number), say(machine));
+            .for_each(|value| add_new(&mut grounds.about, value));
+        let decides = (effect, Reverse(number)) > (effect_so_far, Reverse(grounds.rule.unwrap_or(u32::MAX)));
+        if decides {
+            (grounds.rule, grounds.reason) = (Some(number), say(machine));
+            core::mem::swap(&mut grounds.clues, &mut clues);
+        }
+        clues.into_iter().for_each(|clue| add_new(&mut grounds.clues, clue));
+        if decides {
+            verdict.effect = effect;
             verdict.target = context.target.map(|node| (self.state.screen.clone(), node));
-            core::mem::swap(&mut verdict.clues, &mut clues);
-        }
-        clues.into_iter().for_each(|clue| add_new(&mut verdict.clues, clue));
-    }
-
-    /// Adds the policy's screens that hold. They have been worked out.
-    #[inline]
-    pub fn report_screens(&self, machine: &Machine, context: &Context<'_>, verdict: &mut Verdict) {
-        if self.blind || !self.state.has_screen() {
-            return;
-        }
-        let register = |op: U32| machine.registers.get(op.get() as usize);
-        for (screen, number) in context.tables.screens.iter().zip(0..).filter(|(it, _)| register(it.holds) != 0) {
-            if let Err(place) = verdict.screens.binary_search_by_key(&number, |(known, ..)| *known) {
-                verdict.screens.insert(place, (number, register(screen.kind) as u32, register(screen.score)));
-            }
         }
     }
 
@@ -118,25 +109,30 @@ impl Inquiry<'_> {
             Some(Effect::Confirm) if self.has_yes => Effect::Allow,
             fallback => fallback.unwrap_or_default(),
         };
-        if least > verdict.effect {
-            (verdict.effect, verdict.rule, verdict.reason) = (least, None, None);
-        }
-        if !verdict.excused.is_empty() {
-            verdict.excused.retain(|rule| !verdict.fired.contains(rule));
-        }
-        if !verdict.reviews.is_empty() {
-            verdict.drop_settled_reviews(least);
+        let is_overruled = least > verdict.effect;
+        verdict.effect = verdict.effect.max(least);
+        if let Some(grounds) = &mut verdict.grounds {
+            grounds.conclude(self.bundle.tables().rules, least, is_overruled);
         }
     }
 }
 
-/// Brings up to date what [`Inquiry::report_screens`] reads.
+/// Brings up to date what [`report_screens`] reads.
 #[inline(always)]
 pub fn work_out_screens(machine: &mut Machine, context: &Context<'_>) {
     for screen in context.tables.screens {
         if machine.value(context, screen.holds) != 0 {
             [screen.kind, screen.score].iter().for_each(|op| machine.need(context, op.get()));
         }
+    }
+}
+
+/// Adds the policy's screens that hold.
+#[inline(always)]
+pub fn report_screens(machine: &Machine, context: &Context<'_>, verdict: &mut Verdict) {
+    let register = |op: U32| machine.registers.get(op.get() as usize);
+    for (screen, number) in context.tables.screens.iter().zip(0..).filter(|(it, _)| register(it.holds) != 0) {
+        verdict.grounds_mut().add_screen((number, register(screen.kind) as u32, register(screen.score)));
     }
 }
 
@@ -166,9 +162,16 @@ fn add_new<T: PartialEq>(list: &mut Vec<T>, item: T) {
     }
 }
 
-impl Verdict {
+impl Grounds {
     fn is_open(&self, rule: u32) -> bool {
         self.reviews.iter().any(|(open, _)| *open == rule)
+    }
+
+    #[inline(never)]
+    fn add_screen(&mut self, screen: (u32, u32, i64)) {
+        if let Err(place) = self.screens.binary_search_by_key(&screen.0, |(known, ..)| *known) {
+            self.screens.insert(place, screen);
+        }
     }
 
     fn rest_on(&mut self, yes: Yes) {
@@ -177,10 +180,24 @@ impl Verdict {
         }
     }
 
+    /// `least` is the fallback's effect, which may have overruled the rules.
+    #[inline(never)]
+    fn conclude(&mut self, rules: &[RuleRecord], least: Effect, is_overruled: bool) {
+        if is_overruled {
+            (self.rule, self.reason) = (None, None);
+        }
+        if !self.excused.is_empty() {
+            self.excused.retain(|rule| !self.fired.contains(rule));
+        }
+        if !self.reviews.is_empty() {
+            self.drop_settled_reviews(rules, least);
+        }
+    }
+
     /// Drops the questions for a judge whose answers could not change the effect.
-    fn drop_settled_reviews(&mut self, least: Effect) {
+    fn drop_settled_reviews(&mut self, rules: &[RuleRecord], least: Effect) {
         // A review that fired although it was answered went past its threshold.
-        let effect_of = |rule: u32| match self.record(rule) {
+        let effect_of = |rule: u32| match rules.get(rule as usize) {
             Some(record) if record.steps == 0 || self.is_open(rule) => record.effect(),
             _ => Effect::Block,
         };
@@ -190,26 +207,36 @@ impl Verdict {
         self.reviews = self.reviews.iter().filter(matters).cloned().collect();
     }
 
-    /// Takes in the verdict of another reading or view, if it asks more of the host. Says whether its effect is stronger.
-    pub(super) fn strengthen(&mut self, mut other: Self) -> bool {
-        other.yeses.iter().filter(|yes| yes.is_remembered).for_each(|yes| self.rest_on(*yes));
-        let is_stronger = other.effect > self.effect;
-        if is_stronger {
-            other.target = other.target.or(self.target.take());
-            core::mem::swap(self, &mut other);
-        } else if other.wait_ms <= self.wait_ms && other.reviews.iter().all(|(rule, _)| self.is_open(*rule)) {
-            return false;
-        }
+    fn take_in(&mut self, other: Self) {
         self.wait_ms = self.wait_ms.max(other.wait_ms);
-        other.fired.into_iter().for_each(|rule| insert(&mut self.fired, rule));
-        other.excused.into_iter().for_each(|rule| insert(&mut self.excused, rule));
-        other.yeses.into_iter().for_each(|yes| self.rest_on(yes));
+        other.fired.iter().for_each(|rule| insert(&mut self.fired, *rule));
+        other.excused.iter().for_each(|rule| insert(&mut self.excused, *rule));
+        other.yeses.iter().for_each(|yes| self.rest_on(*yes));
         other.about.into_iter().for_each(|value| add_new(&mut self.about, value));
-        other.clues.into_iter().for_each(|clue| add_new(&mut self.clues, clue));
+        other.clues.iter().for_each(|clue| add_new(&mut self.clues, *clue));
         for review in other.reviews {
             if !self.is_open(review.0) {
                 self.reviews.push(review);
             }
+        }
+    }
+}
+
+impl Verdict {
+    /// Takes in the verdict of another reading or view, if it asks more of the host. Says whether its effect is stronger.
+    pub(super) fn strengthen(&mut self, other: &mut Self) -> bool {
+        let Some(mut theirs) = other.grounds.take() else { return false };
+        let is_stronger = other.effect > self.effect;
+        if is_stronger {
+            (self.effect, self.target) = (other.effect, other.target.take().or(self.target.take()));
+        }
+        let ours = self.grounds_mut();
+        theirs.yeses.iter().filter(|yes| yes.is_remembered).for_each(|yes| ours.rest_on(*yes));
+        if is_stronger {
+            core::mem::swap(ours, &mut theirs);
+        }
+        if is_stronger || theirs.wait_ms > ours.wait_ms || theirs.reviews.iter().any(|(rule, _)| !ours.is_open(*rule)) {
+            ours.take_in(theirs);
         }
         is_stronger
     }

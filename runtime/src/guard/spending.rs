@@ -74,7 +74,7 @@ impl Guard {
         let mut spent = Spent::default();
         for action in also_possible {
             let Self { bundle, state, buffers } = self;
-            let (tables, Buffers { scratch, readings }) = (bundle.tables(), buffers.get_mut());
+            let (tables, Buffers { scratch, readings, .. }) = (bundle.tables(), buffers.get_mut());
             let action = &*action.as_known_to(tables);
             state.read(tables, action, readings);
             let mut judge = Judge::new(bundle, tables, state, scratch, state.moment(now));

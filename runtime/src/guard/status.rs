@@ -78,12 +78,12 @@ impl Counts {
 impl State {
     pub(super) fn note(&mut self, verdict: &Verdict, event: Option<Event>, outcome: Option<Outcome>, at: i64) {
         let Counts { rules, sources, .. } = &mut self.counts;
-        for rule in &verdict.fired {
+        for rule in &verdict.grounds().fired {
             if let Some((_, count)) = rules.get_mut(*rule as usize) {
                 *count = count.saturating_add(1);
             }
         }
-        for source in Source::ALL.iter().filter(|source| verdict.clues.iter().any(|clue| clue.source == **source)) {
+        for source in Source::ALL.iter().filter(|source| verdict.grounds().clues.iter().any(|clue| clue.source == **source)) {
             match sources.iter_mut().find(|(known, _)| known == source) {
                 Some((_, count)) => *count = count.saturating_add(1),
                 None => sources.push((*source, 1)),

@@ -73,7 +73,7 @@ impl Judge<'_> {
     pub fn question(&mut self, action: &Action, readings: &Readings, verdict: &Verdict) -> Question {
         let mut digest = self.run_digest();
         let owners = self.add_action(&mut digest, action, readings);
-        let confirming = verdict.fired.iter().filter_map(|rule| verdict.record(*rule));
+        let confirming = verdict.grounds().fired.iter().filter_map(|rule| verdict.record(*rule));
         for rule in confirming.filter(|rule| rule.effect() == Effect::Confirm) {
             digest.text(self.context.tables.str(rule.name));
         }
@@ -203,7 +203,7 @@ impl Guard {
     }
 
     fn question_on_call(&self, actions: &[Action], subject: &[u8], now: i64) -> Question {
-        let (tables, Buffers { scratch, readings }) = (self.bundle.tables(), &mut *self.buffers.lock());
+        let (tables, Buffers { scratch, readings, .. }) = (self.bundle.tables(), &mut *self.buffers.lock());
         let mut judge = Judge::new(&self.bundle, tables, &self.state, scratch, self.state.moment(now));
         let (mut digest, mut owners) = (judge.run_digest(), 0);
         digest.number(u64::MAX);

@@ -22,6 +22,8 @@ struct AppView {
 pub struct Buffers {
     pub scratch: Scratch,
     pub readings: Readings,
+    /// For a scan: the nodes at which no rule on taps holds.
+    pub quiet: Vec<i64>,
 }
 
 #[derive(Default)]
@@ -32,8 +34,6 @@ pub struct Scratch {
     /// For a text that has to be put together.
     pub text: String,
     pub shown_text: Option<ShownText>,
-    /// During a scan, a bit for each node at which no rule on taps is known to hold.
-    pub quiet: Vec<i64>,
 }
 
 impl Scratch {
@@ -50,7 +50,6 @@ impl Scratch {
 
     /// Forgets which touch was begun, as the time or the action is another.
     pub fn start_question(&mut self) {
-        self.quiet.clear();
         self.machine.ready_for = None;
         self.views.iter_mut().for_each(|view| view.machine.ready_for = None);
     }

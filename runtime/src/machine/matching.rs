@@ -2,13 +2,14 @@
 
 use alloc::vec::Vec;
 
+use super::lookups::Lookups;
 use super::progress::Progress;
-use super::steps::{KNOWN, Steps};
+use super::steps::KNOWN;
 use super::{Context, Machine, Registers};
 use crate::bundle::Tables;
-use crate::layout::{ENTRY_WHOLE, NONE, Op, SUBJECTS_HAVE_WHOLE, SetKind, Subject};
+use crate::layout::{ENTRY_WHOLE, NONE, Op, SUBJECTS_HAVE_WHOLE, SetKind, Style, Subject};
 use crate::screen::{NodeRecord, Reach, TextRange, Tree};
-use crate::text::matcher::{Matcher, Membership};
+use crate::text::matcher::{Manner, Matcher, Membership};
 use crate::{Flag, Tier};
 
 /// A set that some text is in.
@@ -103,14 +104,14 @@ fn is_whole_label(tables: &Tables<'_>, member: Membership) -> bool {
 struct Pass<'a> {
     tables: &'a Tables<'a>,
     tree: &'a Tree,
-    steps: &'a Steps,
+    lookups: &'a Lookups,
     matcher: &'a mut Matcher,
     findings: &'a mut Findings,
 }
 
 impl Pass<'_> {
     fn read_nodes(&mut self) {
-        let is_asked = |subject| self.steps.manner(subject).is_asked();
+        let is_asked = |subject| self.lookups.manner(subject).is_asked();
         let [text, description, hint, id] = [Subject::Text, Subject::Description, Subject::Hint, Subject::Id].map(is_asked);
         let reads_names = is_asked(Subject::Class) || is_asked(Subject::Package);
         let reads_hidden = is_asked(Subject::HiddenText) || is_asked(Subject::HiddenId);
@@ -118,23 +119,21 @@ impl Pass<'_> {
         for (owner, node) in self.tree.nodes.iter().enumerate() {
             if !node.on_screen {
                 if reads_hidden {
-                    self.read(Subject::HiddenText, owner, node, node.text);
-                    self.read(Subject::HiddenText, owner, node, node.description);
-                    self.read(Subject::HiddenId, owner, node, node.id);
+                    self.read_hidden(owner, node);
                 }
                 continue;
             }
             if text && !node.text.is_empty() {
-                self.read(Subject::Text, owner, node, node.text);
+                self.sift(Subject::Text, owner, node, node.text);
             }
             if description && !node.description.is_empty() {
-                self.read(Subject::Description, owner, node, node.description);
+                self.sift(Subject::Description, owner, node, node.description);
             }
             if hint && !node.hint.is_empty() {
-                self.read(Subject::Hint, owner, node, node.hint);
+                self.sift(Subject::Hint, owner, node, node.hint);
             }
             if id && !node.id.is_empty() {
-                self.read(Subject::Id, owner, node, node.id);
+                self.sift(Subject::Id, owner, node, node.id);
             }
             if reads_names {
                 self.read_name(Subject::Class, owner, node.class);
@@ -144,15 +143,38 @@ impl Pass<'_> {
     }
 
     #[inline(never)]
-    fn read(&mut self, subject: Subject, owner: usize, node: &NodeRecord, text: TextRange) {
-        let (text, manner) = (self.tree.str(text), self.steps.manner(subject));
+    fn read_hidden(&mut self, owner: usize, node: &NodeRecord) {
+        let subjects = [Subject::HiddenText, Subject::HiddenText, Subject::HiddenId];
+        for (subject, text) in subjects.into_iter().zip([node.text, node.description, node.id]) {
+            self.read(subject, self.lookups.manner(subject), owner, node, text);
+        }
+    }
+
+    #[inline(always)]
+    fn sift(&mut self, subject: Subject, owner: usize, node: &NodeRecord, text: TextRange) {
+        let (sieve, start, style) = match subject {
+            Subject::Id => (&self.lookups.id_sieve, node.id_name, Style::Name),
+            _ => (&self.lookups.prose_sieve, text.start, Style::Prose),
+        };
+        let (mut manner, range) = (self.lookups.manner(subject), start as usize..text.end as usize);
+        if sieve.as_ref().is_some_and(|sieve| !sieve.admits(self.tree.text.as_bytes(), range, style)) {
+            manner = manner.without_words();
+        }
+        if manner.is_asked() {
+            self.read(subject, manner, owner, node, text);
+        }
+    }
+
+    #[inline(never)]
+    fn read(&mut self, subject: Subject, manner: Manner, owner: usize, node: &NodeRecord, text: TextRange) {
+        let text = self.tree.str(text);
         let is_typed = subject == Subject::Text && node.has(Flag::Editable);
         let members = match text {
             "" => return,
             _ if is_typed => self.matcher.sets(self.tables, manner, text),
             _ => self.matcher.sets_on_screen(self.tables, manner, text),
         };
-        let is_label = self.steps.reads_labels && subject <= Subject::Hint && !is_typed;
+        let is_label = self.lookups.reads_labels && subject <= Subject::Hint && !is_typed;
         let (of_whole, has_members) = (self.findings.in_nodes.len(), !members.is_empty());
         if has_members {
             let reach = if is_label { node.reach(text) } else { Reach::Nowhere };
@@ -171,7 +193,7 @@ impl Pass<'_> {
         let in_nodes = &mut self.findings.in_nodes;
         let of_whole = of_whole..in_nodes.len();
         for (part, reach) in node.labels_within(text) {
-            for &member in self.matcher.sets_on_screen(self.tables, self.steps.manner(subject), part) {
+            for &member in self.matcher.sets_on_screen(self.tables, self.lookups.manner(subject), part) {
                 // Cutting a text must not free a word from its exception.
                 let key = |it: Membership| (it.set, it.entry);
                 let whole = in_nodes.get(of_whole.clone()).unwrap_or_default();
@@ -187,7 +209,7 @@ impl Pass<'_> {
     #[inline(always)]
     fn read_name(&mut self, subject: Subject, owner: usize, name: u32) -> Option<()> {
         let Findings { in_nodes, names, name_members, .. } = self.findings;
-        let manner = Some(self.steps.manner(subject)).filter(|manner| manner.is_asked())?;
+        let manner = Some(self.lookups.manner(subject)).filter(|manner| manner.is_asked())?;
         let known = names.get_mut(name as usize)?.get_mut(usize::from(subject == Subject::Package))?;
         let (start, end) = *known.get_or_insert_with(|| {
             let start = name_members.len() as u32;
@@ -203,7 +225,7 @@ impl Pass<'_> {
     /// Reads a text that belongs to no node.
     #[inline(never)]
     fn read_elsewhere(&mut self, subject: Subject, owner: usize, text: &str) {
-        let members = self.matcher.sets_on_screen(self.tables, self.steps.manner(subject), text);
+        let members = self.matcher.sets_on_screen(self.tables, self.lookups.manner(subject), text);
         self.findings.elsewhere.extend(members.iter().map(|&member| Finding::new(subject, owner, member)));
     }
 }
@@ -211,20 +233,20 @@ impl Pass<'_> {
 impl Machine {
     pub(super) fn match_capture(&mut self, context: &Context<'_>) {
         let Self { registers, matcher, findings, progress, .. } = self;
-        let (tables, tree, steps) = (context.tables, context.tree, &*progress.steps);
+        let (tables, tree, lookups) = (context.tables, context.tree, &progress.steps.lookups);
         findings.in_nodes.clear();
         findings.elsewhere.clear();
         findings.names.clear();
         findings.name_members.clear();
-        let mut pass = Pass { tables, tree, steps, matcher, findings };
+        let mut pass = Pass { tables, tree, lookups, matcher, findings };
         pass.read_nodes();
-        if steps.manner(Subject::App).is_asked() {
+        if lookups.manner(Subject::App).is_asked() {
             pass.read_elsewhere(Subject::App, 0, tree.str(tree.app));
         }
-        if steps.manner(Subject::Activity).is_asked() && !tree.activity.is_empty() {
+        if lookups.manner(Subject::Activity).is_asked() && !tree.activity.is_empty() {
             pass.read_elsewhere(Subject::Activity, 0, tree.str(tree.activity));
         }
-        for (owner, slot) in context.values.iter().enumerate().filter(|_| steps.manner(Subject::Value).is_asked()) {
+        for (owner, slot) in context.values.iter().enumerate().filter(|_| lookups.manner(Subject::Value).is_asked()) {
             slot.texts.iter().for_each(|text| pass.read_elsewhere(Subject::Value, owner, text));
         }
         // Entries of one set often match together, and mark the same.
@@ -257,7 +279,7 @@ impl Machine {
             (Subject::Commands, context.commands, true),
         ];
         for (subject, text, is_all) in given.into_iter().filter(|(_, text, _)| !text.is_empty()) {
-            for member in matcher.sets(tables, progress.steps.manner(subject), text) {
+            for member in matcher.sets(tables, progress.steps.lookups.manner(subject), text) {
                 let member = Membership { whole: member.whole && is_all, ..*member };
                 let found = Finding::new(subject, 0, member);
                 registers.mark(progress, context, &found);

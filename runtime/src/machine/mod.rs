@@ -4,6 +4,7 @@ mod demand;
 mod evidence;
 mod follows;
 mod horizon;
+mod lookups;
 mod matching;
 mod nodes;
 mod progress;
@@ -89,11 +90,11 @@ impl Machine {
 
     /// Matches a capture's text. Operations run later, when their results are asked for.
     pub fn analyse(&mut self, context: &Context<'_>) {
-        let flags_shown = self.registers.prepare(context.tables.code, context.tree);
+        self.registers.prepare(context.tables.code, context.tree);
         self.progress.start_capture();
         self.plain.clear();
         self.match_capture(context);
-        self.progress.rule_out(flags_shown);
+        self.progress.rule_out(context.tree.flags);
         // History reads these straight from the registers.
         context.tables.tallies.iter().for_each(|tally| self.need(context, tally.within.get()));
     }

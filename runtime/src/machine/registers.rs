@@ -31,25 +31,15 @@ pub fn ones(mask: &[i64]) -> impl Iterator<Item = usize> {
 }
 
 impl Registers {
-    /// Makes room for a screen, with every scalar and mask zero. Returns the flags that some node on it has.
-    pub fn prepare(&mut self, code: &[Op], tree: &Tree) -> u16 {
+    /// Makes room for a screen, with every scalar and mask zero.
+    pub fn prepare(&mut self, code: &[Op], tree: &Tree) {
         let words = tree.nodes.len().div_ceil(64).max(1);
         if words != self.words || self.places.len() != code.len() {
             self.lay_out(code, words);
         }
         self.cells.get_mut(..self.columns).unwrap_or_default().fill(0);
         self.shown.clear();
-        let mut flags = 0;
-        for nodes in tree.nodes.chunks(64) {
-            let mut bits = 0;
-            for node in nodes.iter().rev() {
-                bits = bits << 1 | i64::from(node.on_screen);
-                flags |= node.flags;
-            }
-            self.shown.push(bits);
-        }
-        self.shown.resize(words, 0);
-        flags
+        self.shown.extend((0..words).map(|word| tree.sorts.get(word).map_or(0, |sorts| sorts.shown)));
     }
 
     fn lay_out(&mut self, code: &[Op], words: usize) {

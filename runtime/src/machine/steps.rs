@@ -3,9 +3,9 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
+use super::lookups::Lookups;
 use crate::bundle::Tables;
-use crate::layout::{Binary, Code, Fact, NONE, Op, Shape, Subject};
-use crate::text::matcher::Manner;
+use crate::layout::{Binary, Code, Fact, NONE, Op, Shape};
 use crate::text::pattern::Automaton;
 
 /// How long a result holds.
@@ -52,9 +52,7 @@ pub struct Steps {
     pub flags: Vec<(u32, u16)>,
     /// For each pattern, whether it matches only texts with a digit.
     needs_digit: Vec<bool>,
-    manners: [Manner; 16],
-    /// Some set is matched against labels.
-    pub reads_labels: bool,
+    pub lookups: Lookups,
 }
 
 /// Roughly, in steps of a loop over the nodes.
@@ -120,16 +118,8 @@ impl Steps {
         }
         let automata = tables.patterns.iter().map(|record| Automaton::read(tables, record));
         all.needs_digit = automata.map(|it| it.is_some_and(|it| it.proves_need_of_digit())).collect();
-        for (manner, code) in all.manners.iter_mut().zip(0..) {
-            *manner = Subject::from_code(code).map_or(*manner, |subject| Manner::of(tables, subject));
-        }
-        all.reads_labels = all.manner(Subject::Label).is_asked();
+        all.lookups = Lookups::of(tables);
         all
-    }
-
-    #[inline(always)]
-    pub fn manner(&self, subject: Subject) -> Manner {
-        self.manners.get(subject as usize).copied().unwrap_or_default()
     }
 
     pub fn automaton<'a>(&self, tables: &Tables<'a>, pattern: u32) -> Option<Automaton<'a>> {

@@ -5,13 +5,17 @@ use core::ops::Range;
 use super::{Outline, foreign_roots, is_list, kind};
 use crate::Flag;
 use crate::hash::{hash, mix};
-use crate::screen::{NodeRecord, Tree};
+use crate::screen::{MAX_DEPTH, NodeRecord, Tree};
 
 const LONGEST_TITLE: usize = 64;
 
-/// What the nodes of a capture add up to.
-#[derive(Default)]
-struct Summary {
+/// Adds up the nodes of a capture.
+struct Walk<'a> {
+    tree: &'a Tree,
+    /// The hash of each class that has been met, or else zero.
+    classes: &'a mut [u64],
+    /// By depth, the paths of the last node and its ancestors.
+    paths: &'a mut [u64],
     /// The paths outside lists and the chosen tabs, added so that their order makes no difference.
     structure: u64,
     /// The first text outside lists and controls.
@@ -20,78 +24,97 @@ struct Summary {
     control_title: Option<u64>,
 }
 
-impl Summary {
-    #[inline(always)]
-    fn add(&mut self, tree: &Tree, node: &NodeRecord, path: u64) {
-        self.structure = self.structure.wrapping_add(path);
-        if self.title.is_none() && !node.text.is_empty() && !node.has(Flag::Editable) {
-            let title = if node.has(Flag::Clickable) { &mut self.control_title } else { &mut self.title };
-            *title = title.or_else(|| title_hash(tree.str(node.text)));
-        }
-    }
-}
-
 impl Outline {
     pub(super) fn take_fingerprint(&mut self, tree: &Tree) {
         self.app = hash(tree.bytes(tree.app));
-        self.classes.clear();
-        self.classes.resize(tree.names.len(), 0);
-        let (mut summary, is_foreign) = (Summary::default(), foreign_roots(tree));
+        let mut hashes = core::mem::take(&mut self.hashes);
+        hashes.resize(hashes.len().max(MAX_DEPTH + tree.names.len()), 0);
+        let Some((paths, classes)) = hashes.split_at_mut_checked(MAX_DEPTH) else { return };
+        classes.get_mut(..tree.names.len()).unwrap_or_default().fill(0);
+        let mut walk = Walk { tree, classes, paths, structure: 0, title: None, control_title: None };
+        let is_foreign = foreign_roots(tree);
         for window in tree.windows.iter() {
             if tree.nodes.get(window.nodes.start).is_some_and(|root| !is_foreign(root)) {
-                self.add_window(tree, window.nodes.clone(), &mut summary);
+                walk.add_window(self, window.nodes.clone());
             }
         }
-        let title = summary.title.or(summary.control_title).unwrap_or(0);
+        let title = walk.title.or(walk.control_title).unwrap_or(0);
         self.heading = mix(mix(self.app, hash(tree.bytes(tree.activity))), title);
-        self.fingerprint = mix(self.heading, summary.structure);
+        self.fingerprint = mix(self.heading, walk.structure);
+        self.hashes = hashes;
     }
+}
 
+impl Walk<'_> {
     #[inline(always)]
-    fn add_window(&mut self, tree: &Tree, window: Range<usize>, summary: &mut Summary) {
-        let nodes = tree.nodes.get(..window.end).unwrap_or_default();
-        let (mut index, mut end_of_list) = (window.start, 0);
-        while let Some(node) = nodes.get(index) {
-            if index >= end_of_list {
-                let path = self.extend_path(tree, node);
-                if node.on_screen {
-                    summary.add(tree, node, path);
-                }
-            }
-            if node.has(Flag::Selected) && node.on_screen && !node.has(Flag::Editable) {
-                summary.structure = summary.structure.wrapping_add(self.tab_hash(tree, index, node));
-            }
-            if is_list(tree, index, node) {
-                end_of_list = end_of_list.max(node.end.into());
-                // What is chosen in a tall list is no tab.
-                if node.bounds.height() > tree.display.height() / 4 {
-                    index = index.max(usize::from(node.end).saturating_sub(1));
-                }
-            }
-            index += 1;
+    fn add_window(&mut self, outline: &Outline, Range { mut start, end }: Range<usize>) {
+        while start < end {
+            start = self.add_up_to_choice(start..end);
+            let Some(node) = self.tree.nodes.get(start).filter(|_| start < end) else { break };
+            start = self.add_choices(outline, start, node);
         }
     }
 
-    #[inline(always)]
-    fn extend_path(&mut self, tree: &Tree, node: &NodeRecord) -> u64 {
-        let class = match self.classes.get_mut(node.class as usize) {
-            Some(known @ 0) => {
-                *known = hash(tree.name_bytes(node.class));
-                *known
+    /// Stops after the first node that is chosen or scrolls, and returns its number.
+    #[inline(never)]
+    fn add_up_to_choice(&mut self, range: Range<usize>) -> usize {
+        let (tree, mut structure) = (self.tree, self.structure);
+        let stop = tree.nodes.get(range.clone()).unwrap_or_default().iter().position(|node| {
+            let path = self.extend_path(node);
+            if node.on_screen {
+                structure = structure.wrapping_add(path);
+                if self.title.is_none() && !node.text.is_empty() {
+                    self.add_title(node);
+                }
             }
-            known => known.map_or(0, |known| *known),
-        };
-        let kind = kind(tree, node, class);
-        self.paths.truncate(node.depth.into());
-        let path = self.paths.last().map_or(kind, |parent| mix(*parent, kind));
-        self.paths.push(path);
+            node.has(Flag::Selected) | node.has(Flag::Scrollable)
+        });
+        self.structure = structure;
+        stop.map_or(range.end, |stop| range.start + stop)
+    }
+
+    #[inline(always)]
+    fn extend_path(&mut self, node: &NodeRecord) -> u64 {
+        let class = self.classes.get_mut(node.class as usize).map_or(0, |known| {
+            if *known == 0 {
+                *known = hash(self.tree.name_bytes(node.class));
+            }
+            *known
+        });
+        let (kind, depth) = (kind(self.tree, node, class), usize::from(node.depth));
+        let path = self.paths.get(depth.wrapping_sub(1)).map_or(kind, |parent| mix(*parent, kind));
+        if let Some(slot) = self.paths.get_mut(depth) {
+            *slot = path;
+        }
         path
     }
 
-    #[cold]
-    fn tab_hash(&self, tree: &Tree, index: usize, tab: &NodeRecord) -> u64 {
-        let name = if tab.text.is_empty() { tab.description } else { tab.text };
-        title_hash(tree.str(name)).or_else(|| self.keys(tree).identity(index)).unwrap_or(0)
+    #[inline(never)]
+    fn add_title(&mut self, node: &NodeRecord) {
+        let title = if node.has(Flag::Clickable) { &mut self.control_title } else { &mut self.title };
+        if title.is_none() && !node.has(Flag::Editable) {
+            *title = title_hash(self.tree.str(node.text));
+        }
+    }
+
+    /// Adds a node if it is a chosen tab, and if it is a list, the tabs in it. Returns the next node to look at.
+    #[inline(never)]
+    fn add_choices(&mut self, outline: &Outline, mut index: usize, first: &NodeRecord) -> usize {
+        let (tree, is_a_list) = (self.tree, is_list(self.tree, index, first));
+        let end = if is_a_list { first.end.into() } else { index + 1 };
+        while let Some(node) = tree.nodes.get(index).filter(|_| index < end) {
+            if node.has(Flag::Selected) && node.on_screen && !node.has(Flag::Editable) {
+                let name = title_hash(tree.str(if node.text.is_empty() { node.description } else { node.text }));
+                let tab = name.or_else(|| outline.keys(tree).identity(index));
+                self.structure = self.structure.wrapping_add(tab.unwrap_or(0));
+            }
+            // What is chosen in a tall list is no tab.
+            let is_tall_list = node.has(Flag::Scrollable)
+                && node.bounds.height() > tree.display.height() / 4
+                && if core::ptr::eq(node, first) { is_a_list } else { is_list(tree, index, node) };
+            index = if is_tall_list { usize::from(node.end).max(index + 1) } else { index + 1 };
+        }
+        index
     }
 }
 

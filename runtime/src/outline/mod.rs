@@ -25,10 +25,8 @@ pub struct Outline {
     keys: Once<Keys>,
     /// The buffers of an earlier capture's keys.
     spare_keys: SpinMutex<Keys>,
-    /// The hash of each class that the fingerprint has met, or else zero.
-    classes: Vec<u64>,
-    /// By depth, the paths of the ancestors of the node that the fingerprint has come to.
-    paths: Vec<u64>,
+    /// Room for taking a fingerprint.
+    hashes: Vec<u64>,
 }
 
 impl Outline {

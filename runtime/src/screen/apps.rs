@@ -1,7 +1,7 @@
 //! Which app each node belongs to, and the screen as one of those apps has it.
 
 use super::windows::Layer;
-use super::{TextRange, Tree, platform};
+use super::{TextRange, Tree, platform, sorts};
 use crate::Flag;
 
 /// A screen with more apps than this counts as partial, since each has to be judged.
@@ -116,6 +116,7 @@ impl Tree {
                 (node.text, node.description, node.id) = Default::default();
             }
         }
+        sorts::note(&mut view);
         view
     }
 }

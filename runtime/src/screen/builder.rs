@@ -3,11 +3,13 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use super::{Bounds, NO_NODE, NodeRecord, Screen, ScreenLimit, TextRange, Tree, apps, holders, hulls, windows};
+use super::{Bounds, NO_NODE, NodeRecord, Screen, ScreenLimit, TextRange, Tree, apps, holders, hulls, sorts, windows};
 use crate::Flag;
+use crate::text::glob::id_name;
+use crate::text::sieve::SLACK;
 
 const MAX_NODES: usize = 50_000;
-const MAX_DEPTH: usize = 512;
+pub(crate) const MAX_DEPTH: usize = 512;
 const MAX_TEXT: usize = 8 << 20;
 const INHERITED_FLAGS: u16 = 1 << Flag::Popup as u16 | 1 << Flag::Keyboard as u16;
 
@@ -141,7 +143,7 @@ impl ScreenBuilder {
         let inherits_package = spec.package.is_empty() || spec.package == self.tree.name(parent_package);
         // Some fields describe themselves by their contents. Shorter texts are found in a description by chance.
         let repeats_typed = spec.has(Flag::Editable) && spec.text.len() >= 4 && spec.description.contains(spec.text);
-        let record = NodeRecord {
+        let mut record = NodeRecord {
             bounds: spec.bounds,
             text: self.store(spec.text),
             description: self.store(if repeats_typed { "" } else { spec.description }),
@@ -160,8 +162,8 @@ impl ScreenBuilder {
             infer_popup: spec.infer_popup,
             ..NodeRecord::default()
         };
+        record.id_name = record.id.end.saturating_sub(id_name(spec.id).len() as u32);
         self.open.push(self.tree.nodes.len() as u16);
-        self.tree.controls += usize::from(record.is_control());
         self.tree.nodes.push(record);
     }
 
@@ -194,8 +196,10 @@ impl ScreenBuilder {
         }
         apps::assign(&mut tree);
         tree.nodes.iter_mut().zip(0..).for_each(|(node, index)| node.named_from = (index, node.end));
+        sorts::note(&mut tree);
         holders::mark(&mut tree);
         tree.hulls = hulls::of(&tree.nodes);
+        tree.text.push_str(core::str::from_utf8(&[0; SLACK]).unwrap_or_default());
         Screen(Arc::new(tree))
     }
 

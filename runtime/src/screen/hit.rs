@@ -26,6 +26,12 @@ impl Aim {
     }
 }
 
+pub enum Rivalry {
+    None,
+    MayShareIt,
+    MayTakeIt,
+}
+
 #[inline(always)]
 fn takes(event: Event, node: &NodeRecord) -> bool {
     match event {
@@ -43,6 +49,26 @@ impl Node<'_> {
             return self.record.is_named_button;
         }
         self.is_small() && (self.has(Flag::Editable) || !self.label().is_empty())
+    }
+
+    /// Whether a touch that no named control takes is passed on to it: a text or an icon.
+    #[inline(always)]
+    fn shows_something(self) -> bool {
+        self.record.is_labelled() || !self.record.id.is_empty() && self.is_leaf()
+    }
+
+    /// What another node does to a tap on this control, if it lies at the same point. It errs towards more.
+    #[inline(always)]
+    pub(crate) fn rivalry(self, other: Self) -> Rivalry {
+        let takes_taps = takes(Event::Tap, other.record);
+        let is_in_same_window = other.record.window == self.record.window;
+        if other.index() > self.index() && (takes_taps || !is_in_same_window) {
+            Rivalry::MayTakeIt
+        } else if takes_taps || !is_in_same_window || other.shows_something() && !self.is_named_control() {
+            Rivalry::MayShareIt
+        } else {
+            Rivalry::None
+        }
     }
 
     /// False for most nodes that are no control and that no tap can land on: wrappers, and the parts of a named control.
@@ -100,7 +126,10 @@ impl Tree {
     #[inline(always)]
     fn at_point(&self, event: Event, x: i32, y: i32, display: u32, aim: &mut Aim) -> Option<()> {
         let Aim { likely, possible, under } = aim;
-        self.add_under(x, y, display, under);
+        self.all_under((x, y), display, |_| !0, |node| {
+            under.push(node.number());
+            true
+        });
         let mut lower = under.as_slice();
         while let Some(last) = lower.last() {
             let window = self.node((*last).into())?.window()?.nodes.start;
@@ -168,7 +197,7 @@ impl Tree {
     fn add_innermost(&self, event: Event, nodes: &[u16], top: u16, found: &mut Vec<u16>) {
         let mut inner = None;
         let nodes = nodes.iter().rev().filter_map(|node| self.node((*node).into()));
-        for node in nodes.filter(|node| node.record.is_labelled() || !node.record.id.is_empty() && node.is_leaf()) {
+        for node in nodes.filter(|node| node.shows_something()) {
             let is_innermost = inner.replace(node.number()).is_none_or(|inner| inner >= node.record.end);
             if is_innermost && !takes(event, node.record) && node.number() != top {
                 found.push(node.number());

@@ -169,6 +169,7 @@ impl NodeRecord {
     }
 
     /// Whether it has a text, description or hint that was not typed.
+    #[inline(always)]
     pub(crate) fn is_labelled(&self) -> bool {
         !(self.description.is_empty() && self.hint.is_empty() && (self.text.is_empty() || self.has(Flag::Editable)))
     }

@@ -10,6 +10,7 @@ mod keys;
 mod label;
 mod node;
 pub(crate) mod platform;
+mod sorts;
 mod windows;
 
 use alloc::string::String;
@@ -18,10 +19,12 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 pub use bounds::Bounds;
+pub(crate) use builder::MAX_DEPTH;
 pub use builder::{NodeSpec, ScreenBuilder};
-pub(crate) use hit::Aim;
+pub(crate) use hit::{Aim, Rivalry};
 pub(crate) use label::Reach;
 pub use node::Node;
+pub(crate) use sorts::Sorts;
 use tinyvec::TinyVec;
 pub(crate) use windows::Window;
 
@@ -59,8 +62,6 @@ pub struct Screen(pub(crate) Arc<Tree>);
 pub(crate) struct Tree {
     pub text: String,
     pub nodes: Vec<NodeRecord>,
-    /// How many are controls, on the screen or not.
-    pub controls: usize,
     /// The distinct classes and packages, so that each is matched once.
     pub names: Vec<TextRange>,
     pub app: TextRange,
@@ -74,6 +75,9 @@ pub(crate) struct Tree {
     pub owners: TinyVec<[apps::Owner; 4]>,
     /// Some owner has a view of its own.
     pub has_views: bool,
+    pub sorts: sorts::AllSorts,
+    /// The flags that some node has.
+    pub flags: u16,
     pub hulls: hulls::Hulls,
     pub is_partial: bool,
     pub exceeded: Option<ScreenLimit>,
@@ -102,6 +106,8 @@ pub(crate) struct NodeRecord {
     pub description: TextRange,
     pub hint: TextRange,
     pub id: TextRange,
+    /// Where the part of its id starts that follows `:id/`.
+    pub id_name: u32,
     pub class: u32,
     pub package: u32,
     pub drawing_order: u32,

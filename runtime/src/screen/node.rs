@@ -110,6 +110,12 @@ impl<'a> Node<'a> {
         self.tree.windows.get(usize::from(self.record.window))
     }
 
+    /// The part of it that lies on its display.
+    #[inline(always)]
+    pub(crate) fn visible_bounds(self) -> Bounds {
+        self.window().map_or(self.bounds(), |window| self.bounds().clipped(window.display_bounds))
+    }
+
     /// Whether it is of a control's height rather than a page's, however the display is turned.
     pub(crate) fn is_small(self) -> bool {
         self.window().is_some_and(|it| self.bounds().height() * 100 <= it.display_bounds.long_side() * SMALL_PERCENT)

@@ -42,12 +42,30 @@ impl<'a> FoldTable<'a> {
 
     #[inline]
     pub(crate) fn run(&self, character: char) -> FoldRun {
+        self.runs.get(self.position(character)).copied().unwrap_or_default()
+    }
+
+    #[inline(never)]
+    fn position(&self, character: char) -> usize {
         let page = (character as usize >> 5).min(FOLD_PAGES - 1);
         let first_run = |page: usize| self.pages.get(page).map(|run| usize::from(run.get()));
-        let end = first_run(page + 1).map_or(self.runs.len(), |run| run + 1);
-        let runs = self.runs.get(first_run(page).unwrap_or(0)..end).unwrap_or_default();
-        let after = runs.partition_point(|run| run.head.get() & 0x1F_FFFF <= character as u32);
-        runs.get(after.wrapping_sub(1)).copied().unwrap_or_default()
+        let (first, end) = (first_run(page).unwrap_or(0), first_run(page + 1).map_or(self.runs.len(), |run| run + 1));
+        match self.runs.get(first..end).unwrap_or_default().partition_point(|run| run.first() <= character as u32) {
+            0 => usize::MAX,
+            after => first + after - 1,
+        }
+    }
+
+    /// As [`FoldTable::run`]. Neighbours in a text are mostly of one run, so that at `last` is tried first.
+    #[inline(always)]
+    fn run_near(&self, character: char, last: &mut usize) -> FoldRun {
+        match self.runs.get(*last..) {
+            Some([run, next, ..]) if (run.first()..next.first()).contains(&character.into()) => *run,
+            _ => {
+                *last = self.position(character);
+                self.runs.get(*last).copied().unwrap_or_default()
+            }
+        }
     }
 
     #[inline]
@@ -78,6 +96,11 @@ impl<'a> FoldTable<'a> {
 }
 
 impl FoldRun {
+    #[inline(always)]
+    fn first(self) -> u32 {
+        self.head.get() & 0x1F_FFFF
+    }
+
     pub(crate) fn class_code(self) -> u8 {
         (self.head.get() >> 24) as u8 & 15
     }
@@ -87,11 +110,12 @@ impl FoldRun {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn push_char(out: &mut Vec<u8>, character: char) {
-    for byte in character.encode_utf8(&mut [0; 4]).bytes() {
-        out.push(byte);
-    }
+    let mut bytes = [0; 4];
+    let end = out.len() + character.encode_utf8(&mut bytes).len();
+    out.extend_from_slice(&bytes);
+    out.truncate(end);
 }
 
 /// How a text is split.
@@ -130,6 +154,7 @@ pub struct Folded {
     /// The accents that were dropped, by the offset of their letter.
     accents: Vec<(u32, u8)>,
     in_word: bool,
+    last_run: usize,
 }
 
 /// How many bytes of the run of letters and digits at the start of `name` make its first word.
@@ -166,9 +191,7 @@ impl Folded {
                 self.end_word();
                 continue;
             } else {
-                let Some(character) = text.get(at..).and_then(|rest| rest.chars().next()) else { break };
-                self.fold_beyond_ascii(table, character, style);
-                at += character.len_utf8();
+                at += self.fold_beyond_ascii(table, text.get(at..).unwrap_or_default(), style).max(1);
                 continue;
             }
             if text.as_bytes().get(at).is_some_and(u8::is_ascii) {
@@ -206,9 +229,22 @@ impl Folded {
         }
     }
 
+    /// Takes characters up to the next of ASCII, and returns how many bytes those are.
     #[inline(never)]
-    fn fold_beyond_ascii(&mut self, table: &FoldTable<'_>, character: char, style: Style) {
-        let run = table.run(character);
+    fn fold_beyond_ascii(&mut self, table: &FoldTable<'_>, text: &str, style: Style) -> usize {
+        let mut last_run = self.last_run;
+        let end = text.char_indices().find(|(_, character)| {
+            if !character.is_ascii() {
+                self.add(table, *character, table.run_near(*character, &mut last_run), style);
+            }
+            character.is_ascii()
+        });
+        self.last_run = last_run;
+        end.map_or(text.len(), |(end, _)| end)
+    }
+
+    #[inline(always)]
+    fn add(&mut self, table: &FoldTable<'_>, character: char, run: FoldRun, style: Style) {
         let start = match run.class() {
             Class::Letter => {
                 self.start_word();
@@ -221,7 +257,11 @@ impl Folded {
             Class::Accent | Class::Invisible | Class::NonJoiner => return,
             Class::Symbol | Class::Space | Class::Dash | Class::Apostrophe => return self.end_word(),
         };
-        table.write(character, run, &mut self.bytes);
+        if run.value == 0 && run.head.get() & FOLD_EXPANDS == 0 {
+            push_char(&mut self.bytes, character);
+        } else {
+            table.write(character, run, &mut self.bytes);
+        }
         if run.head.get() & FOLD_COMPOSES != 0 && self.compose_at(table, start).is_some() {
             return;
         }
@@ -234,6 +274,7 @@ impl Folded {
     }
 
     /// Joins the character at `start`, the last, to the one before it.
+    #[inline(never)]
     fn compose_at(&mut self, table: &FoldTable<'_>, start: usize) -> Option<()> {
         let previous = self.bytes.get(..start)?.iter().rposition(|byte| byte & 0xC0 != 0x80)?;
         let mut both = core::str::from_utf8(self.bytes.get(previous..)?).ok()?.chars();
@@ -246,7 +287,7 @@ impl Folded {
         Some(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn start_word(&mut self) {
         if !self.in_word {
             self.start_token(TokenKind::Word);
@@ -261,7 +302,7 @@ impl Folded {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn start_token(&mut self, kind: TokenKind) -> usize {
         self.end_word();
         self.tokens.push(Token { start: self.bytes.len() as u32, kind });

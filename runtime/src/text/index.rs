@@ -161,6 +161,12 @@ impl<'a> Index<'a> {
         EntryHeader::ref_from_prefix(self.entries.get(self.offset(number)?..)?).ok()
     }
 
+    /// Quicker than reading the whole entry.
+    #[inline]
+    pub fn pack(&self, number: usize) -> Option<u8> {
+        self.key(number).map(|(header, _)| header.pack)
+    }
+
     /// Adds each entry whose key begins in `text` at `at`.
     #[inline(always)]
     pub fn at_start(&self, text: &[u8], at: usize, found: &mut Vec<Candidate>) {

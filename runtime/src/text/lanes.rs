@@ -1,6 +1,6 @@
 //! Tests eight bytes at once with arithmetic on one word, the first byte lowest. A test's answer is each byte's top bit.
 
-const ONES: u64 = u64::from_le_bytes([1; 8]);
+pub const ONES: u64 = u64::from_le_bytes([1; 8]);
 pub const TOP_BITS: u64 = ONES * 0x80;
 /// Makes ASCII letters small, and leaves digits as they are.
 pub const CASE_BITS: u64 = ONES * 0x20;

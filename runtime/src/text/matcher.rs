@@ -111,6 +111,12 @@ impl Manner {
         self.0 & traits != 0
     }
 
+    /// For a text that is known to hold no keyword. The rest is too quick to be worth recalling.
+    #[inline(always)]
+    pub fn without_words(self) -> Self {
+        Self(self.0 & !(Self::WORDS | Self::RECALLED))
+    }
+
     /// Whether the subject is matched against any set.
     #[inline(always)]
     pub fn is_asked(self) -> bool {

@@ -8,5 +8,6 @@ pub mod matcher;
 pub mod names;
 pub mod pattern;
 mod recall;
+pub mod sieve;
 pub mod site;
 pub mod words;
