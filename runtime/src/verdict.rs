@@ -138,7 +138,14 @@ impl Verdict {
     #[doc(hidden)]
     #[inline(always)]
     pub fn allow(bundle: &Bundle) -> Self {
-        Self { bundle: bundle.clone(), effect: Effect::Allow, fallback: None, recheck_ms: None, target: None, grounds: None }
+        Self {
+            bundle: bundle.clone(),
+            effect: Effect::Allow,
+            fallback: None,
+            recheck_ms: None,
+            target: None,
+            grounds: None,
+        }
     }
 
     #[inline]

@@ -12,7 +12,8 @@ use crate::Bundle;
 use crate::hash::mix;
 use crate::layout::Subject;
 use crate::screen::NodeRecord;
-use crate::text::matcher::{Manner, Matcher, Packs};
+use crate::text::lookups::Lookup;
+use crate::text::matcher::{Matcher, Packs};
 
 /// How often one text is matched, at most. What is undecided by then is replaced, so the cost is linear.
 const MOST_TRIALS: usize = 200;
@@ -90,11 +91,11 @@ impl Masker {
     /// A hash of the entries that the text matches, and each line or sentence of it that is a label by itself.
     fn matches(&mut self, text: &str, subject: Subject, node: Option<&NodeRecord>) -> u64 {
         let tables = self.bundle.tables();
-        let mut state = 0;
+        let (lookup, mut state) = (Lookup::of_all_sets(tables, subject), 0);
         let mut add = |text: &str| {
             for packs in &self.packs {
                 self.matcher.packs = *packs;
-                for member in self.matcher.sets(tables, Manner::of(tables, subject), text) {
+                for member in self.matcher.sets(tables, &lookup, lookup.work, text) {
                     let found = u64::from(member.entry) << 17 | u64::from(member.set) << 1 | u64::from(member.whole);
                     state = mix(state, found);
                 }

@@ -11,6 +11,8 @@ use crate::bundle::Tables;
 use crate::history::Moment;
 use crate::layout::{RULE_READS_TIME, ScopeKind};
 use crate::machine::{Context, Machine};
+use crate::outline::Before;
+use crate::screen::Edit;
 use crate::{Action, Effect, Event, Fallback, Outcome, Screen, Verdict};
 
 /// What was performed since the last capture.
@@ -23,13 +25,13 @@ pub struct SinceCapture {
 }
 
 impl State {
-    /// Takes a capture into history. Returns whether it is a visit.
-    fn take_in(&mut self, screen: &Screen) -> bool {
+    /// Takes the capture that has replaced `last` into history. Returns whether it is a visit.
+    fn take_in(&mut self, last: &Screen, edits: Option<&[Edit]>) -> bool {
         let (had_screen, since) = (self.has_screen(), core::mem::take(&mut self.since_capture));
-        let tapped_in = since.tapped.then(|| self.outline.steady_state(&self.screen.0));
-        let last = core::mem::replace(&mut self.screen, screen.clone());
+        let tapped_in = since.tapped.then(|| self.outline.steady_state(&last.0));
         core::mem::swap(&mut self.outline, &mut self.previous_outline);
-        let Self { outline, previous_outline: before, history, .. } = self;
+        let Self { screen, outline, previous_outline, history, .. } = self;
+        let before = Before { outline: previous_outline, tree: &last.0, edits };
         outline.trace(&screen.0);
         self.obstacle = screen.exceeded().map(|_| Fallback::ScreenTooLarge);
         if self.obstacle.is_some() {
@@ -37,10 +39,10 @@ impl State {
         }
         let has_moved = history.fingerprint() != Some(outline.fingerprint);
         if had_screen {
-            outline.mark_dynamic(&screen.0, (before, &last.0), !since.acted && since.scrolled.is_none());
+            outline.mark_dynamic(&screen.0, &before, !since.acted && since.scrolled.is_none());
         }
         if let (Some((path, key)), Some(memory)) = (since.scrolled, history.screen_mut()) {
-            let new_nodes = outline.count_new(&screen.0, before.keys(&last.0), path);
+            let new_nodes = outline.count_new(&screen.0, &before, path);
             memory.note_scroll(key, new_nodes);
             // What a scroll loads may come a capture late.
             self.since_capture.scrolled = since.scrolled.filter(|_| new_nodes == 0 && !has_moved && since.acted);
@@ -105,13 +107,15 @@ impl Guard {
     /// Takes a new capture, and gives the verdict of the `screen` and `visit` rules under each app on show.
     pub fn observe(&mut self, screen: &Screen, now: i64) -> Verdict {
         let Self { bundle, state, buffers } = self;
-        let (tables, scratch, moment) = (bundle.tables(), &mut buffers.get_mut().scratch, state.moment(now));
+        let (tables, Buffers { scratch, edits, .. }, moment) = (bundle.tables(), buffers.get_mut(), state.moment(now));
         state.history.advance(tables, moment, &scratch.machine.registers);
-        let is_visit = state.take_in(screen);
+        let last = core::mem::replace(&mut state.screen, screen.clone());
+        let edits = screen.0.edits_since(&last.0, edits);
+        let is_visit = state.take_in(&last, edits);
         let events = [Event::Visit, Event::Screen].into_iter().skip((!is_visit).into()).map(Some);
         let mut kept = core::mem::take(&mut state.history.kept);
         let whole = state.context(tables, moment);
-        scratch.analyse(&whole);
+        scratch.analyse(&whole, edits);
 
         let mut due = Due::default();
         if state.obstacle.is_some() {
@@ -168,7 +172,8 @@ impl Guard {
     /// Records all but the money, which it leaves in `spent`.
     pub(super) fn record_one(&mut self, action: &Action, outcome: Outcome, now: i64, spent: &mut Spent) {
         let Self { bundle, state, buffers } = self;
-        let (tables, Buffers { scratch, readings, .. }, moment) = (bundle.tables(), buffers.get_mut(), state.moment(now));
+        let (tables, Buffers { scratch, readings, .. }, moment) =
+            (bundle.tables(), buffers.get_mut(), state.moment(now));
         state.history.advance(tables, moment, &scratch.machine.registers);
         let action = &*action.as_known_to(tables);
         state.read(tables, action, readings);

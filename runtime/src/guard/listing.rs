@@ -65,7 +65,13 @@ impl<'a, 'b> Listing<'a, 'b> {
         let point = self.clear_point(node);
         let is_quiet = point.is_some() && self.is_quiet(node.index());
         // A verdict is large, so it is made where it stays.
-        controls.push(Control { node: node.index(), verdict: Verdict::allow(self.judge.bundle), point, tried, dynamic: false });
+        controls.push(Control {
+            node: node.index(),
+            verdict: Verdict::allow(self.judge.bundle),
+            point,
+            tried,
+            dynamic: false,
+        });
         let Some(control) = controls.last_mut() else { return };
         if is_quiet {
             self.judge.allow_tap(node.index(), &mut control.verdict);
@@ -80,7 +86,8 @@ impl<'a, 'b> Listing<'a, 'b> {
     #[inline(always)]
     fn clear_point(&mut self, node: Node<'_>) -> Option<(i32, i32)> {
         let (tree, index) = (self.judge.context.tree, node.index());
-        if !(node.has(Flag::Clickable) || node.has(Flag::Editable)) || self.points.budget == 0 || !self.is_plain(index) {
+        if !(node.has(Flag::Clickable) || node.has(Flag::Editable)) || self.points.budget == 0 || !self.is_plain(index)
+        {
             return None;
         }
         // Most of the screen turns out to be of the first control's sort, and then needs no look.
@@ -112,7 +119,12 @@ impl<'a, 'b> Listing<'a, 'b> {
         }
         if !node.record.is_control() {
             // Under a fallback every tap is held, which says nothing about this node.
-            return verdict.grounds().fired.iter().filter_map(|rule| verdict.record(*rule)).any(|it| !it.effect().goes_ahead());
+            return verdict
+                .grounds()
+                .fired
+                .iter()
+                .filter_map(|rule| verdict.record(*rule))
+                .any(|it| !it.effect().goes_ahead());
         }
         let takes_taps = node.has(Flag::Clickable) || node.has(Flag::Editable);
         if !takes_taps || point.is_none() {

@@ -268,7 +268,7 @@ impl Guard {
         let tables = self.bundle.tables();
         // The locales may be others, and no text should outlive its screen.
         self.buffers.get_mut().scratch.machine.matcher.forget();
-        self.buffers.get_mut().scratch.analyse(&self.state.context(tables, self.state.last_moment()));
+        self.buffers.get_mut().scratch.analyse(&self.state.context(tables, self.state.last_moment()), None);
     }
 
     /// Starts writing screens and events down, with only the words that this guard's policy needs.

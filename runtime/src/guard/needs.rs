@@ -75,7 +75,7 @@ impl Guard {
         let mut machine = self.buffers.lock().scratch.machine.sibling();
         let present = self.state.context(tables, self.state.moment(now));
         let context = Context { tree, event: Some(event), ..present };
-        machine.analyse(&context);
+        machine.analyse(&context, None);
         (0..tables.code.len() as u32).for_each(|op| machine.need(&context, op));
 
         let mut survey = Survey { tables, tree, registers: &machine.registers, looked_up, event, known: Vec::new() };

@@ -7,8 +7,8 @@ use super::State;
 use super::rules::event_bit;
 use crate::bundle::Tables;
 use crate::layout::RULE_READS_SCREEN;
-use crate::screen::platform::{KeyPress, key_press};
 use crate::screen::Aim;
+use crate::screen::platform::{KeyPress, key_press};
 use crate::{Action, Event, Fallback, Flag, Place};
 
 /// An event, and the node that it lands on.
@@ -70,7 +70,8 @@ impl State {
         plain.clear();
         other.clear();
         aim.clear();
-        let lost = action.event.filter(|event| event.has_target()).and_then(|it| self.aim(it, action.place, action, aim));
+        let lost =
+            action.event.filter(|event| event.has_target()).and_then(|it| self.aim(it, action.place, action, aim));
         let (event, also) = (action.event, action.events().nth(1));
         let add = |target, readings: &mut Vec<Reading>| {
             readings.push(Reading { event, target });

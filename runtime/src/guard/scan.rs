@@ -10,7 +10,7 @@ use super::readings::Reading;
 use super::views::{Buffers, View};
 use crate::layout::{ExportRecord, Shape, Slice};
 use crate::machine::{Context, ones};
-use crate::outline::Keys;
+use crate::outline::Dynamic;
 use crate::screen::Tree;
 use crate::{Action, Bundle, Event, Flag, Value, Verdict, value};
 
@@ -79,10 +79,12 @@ impl Guard {
     /// Judges every control of the last capture. Like [`Guard::check`], it changes nothing.
     pub fn scan(&self, now: i64) -> Scan {
         let Self { bundle, state, .. } = self;
-        let (tables, Buffers { scratch, readings, quiet }) = (bundle.tables(), &mut *self.buffers.lock());
+        let (tables, Buffers { scratch, readings, quiet, .. }) = (bundle.tables(), &mut *self.buffers.lock());
         let mut judge = Judge::new(bundle, tables, state, scratch, state.moment(now));
         let mut controls = Listing::new(&mut judge, readings, quiet).controls();
-        state.outline.dynamic().into_iter().for_each(|keys| mark_dynamic(&mut controls, keys, &state.screen.0));
+        if !state.outline.dynamic.is_empty() {
+            mark_dynamic(&mut controls, &state.outline.dynamic, &state.screen.0);
+        }
         if tables.exports.is_empty() {
             return Scan { controls, elements: Vec::new(), values: Vec::new() };
         }
@@ -123,8 +125,8 @@ impl Judge<'_> {
     }
 }
 
-fn mark_dynamic(controls: &mut [Control], keys: &Keys, tree: &Tree) {
-    let mut changing = (0..tree.nodes.len()).filter(|node| keys.is_dynamic(*node)).peekable();
+fn mark_dynamic(controls: &mut [Control], dynamic: &Dynamic, tree: &Tree) {
+    let mut changing = (0..tree.nodes.len()).filter(|node| dynamic.has(*node)).peekable();
     for control in controls {
         while changing.next_if(|node| *node < control.node).is_some() {}
         let end = tree.nodes.get(control.node).map_or(0, |node| node.end.into());

@@ -83,7 +83,9 @@ impl State {
                 *count = count.saturating_add(1);
             }
         }
-        for source in Source::ALL.iter().filter(|source| verdict.grounds().clues.iter().any(|clue| clue.source == **source)) {
+        for source in
+            Source::ALL.iter().filter(|source| verdict.grounds().clues.iter().any(|clue| clue.source == **source))
+        {
             match sources.iter_mut().find(|(known, _)| known == source) {
                 Some((_, count)) => *count = count.saturating_add(1),
                 None => sources.push((*source, 1)),

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use super::readings::Readings;
 use super::ticket::ShownText;
 use crate::machine::{Context, Machine};
-use crate::screen::Tree;
+use crate::screen::{Edit, Tree};
 
 /// The whole screen under the app in front, or else the screen as this owner has it.
 pub type View = Option<u8>;
@@ -22,6 +22,7 @@ struct AppView {
 pub struct Buffers {
     pub scratch: Scratch,
     pub readings: Readings,
+    pub edits: Vec<Edit>,
     /// For a scan: the nodes at which no rule on taps holds.
     pub quiet: Vec<i64>,
 }
@@ -38,9 +39,9 @@ pub struct Scratch {
 
 impl Scratch {
     /// Computes all that depends on the capture alone.
-    pub fn analyse(&mut self, context: &Context<'_>) {
+    pub fn analyse(&mut self, context: &Context<'_>, edits: Option<&[Edit]>) {
         self.forget_views();
-        self.machine.analyse(context);
+        self.machine.analyse(context, edits);
     }
 
     pub fn forget_views(&mut self) {
@@ -70,7 +71,7 @@ impl Scratch {
             let (tree, mut machine) = (whole.tree.view_of(owner), self.machine.sibling());
             // The whole screen's matcher has just seen these texts.
             core::mem::swap(&mut machine.matcher, &mut self.machine.matcher);
-            machine.analyse(&Context { tree: &tree, ..*whole });
+            machine.analyse(&Context { tree: &tree, ..*whole }, None);
             core::mem::swap(&mut machine.matcher, &mut self.machine.matcher);
             self.views.push(AppView { owner, tree, machine });
             self.views.len() - 1

@@ -209,7 +209,8 @@ impl Reader<'_> {
                 .list(Source::ALL.len(), |input| Some((Source::from_code(input.small()?)?, input.number()?)))?,
         };
         let (run, kept, task) = (Run::default(), Kept::default(), Memory::default());
-        let mut history = History { run, kept, clock, here, screens, apps, today, task, arrivals, last_discovery, tallies };
+        let mut history =
+            History { run, kept, clock, here, screens, apps, today, task, arrivals, last_discovery, tallies };
         let (task, meanings) = if self.version == 1 { None } else { Some(self.since_format_2(&mut history)?) }.unzip();
         history.adopt(bundle, meanings.as_deref());
         self.rest.is_empty().then_some((history, counts, task.unwrap_or_default()))

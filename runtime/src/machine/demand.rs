@@ -54,7 +54,8 @@ impl Machine {
         let word = target / 64;
         self.progress.probes.iter().fold(!0, |alike, probe| {
             let op = context.tables.code.get(*probe as usize).filter(|op| op.code == Code::AtTarget as u8);
-            let same = op.map(|op| self.registers.equal_to(op.a.get() as usize, word, self.registers.get(*probe as usize)));
+            let same =
+                op.map(|op| self.registers.equal_to(op.a.get() as usize, word, self.registers.get(*probe as usize)));
             alike & same.unwrap_or(1 << (target % 64))
         })
     }

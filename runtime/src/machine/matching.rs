@@ -1,19 +1,24 @@
 //! The one pass over a screen's text, which fills every `Match` register.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
-use super::lookups::Lookups;
 use super::progress::Progress;
 use super::steps::KNOWN;
 use super::{Context, Machine, Registers};
 use crate::bundle::Tables;
-use crate::layout::{ENTRY_WHOLE, NONE, Op, SUBJECTS_HAVE_WHOLE, SetKind, Style, Subject};
-use crate::screen::{NodeRecord, Reach, TextRange, Tree};
-use crate::text::matcher::{Manner, Matcher, Membership};
+use crate::layout::{ENTRY_WHOLE, NONE, Op, SUBJECTS_HAVE_WHOLE, SetKind, Subject};
+use crate::screen::{Edit, NodeRecord, Reach, TextRange, Tree};
+use crate::text::lookups::{Lookups, Work};
+use crate::text::matcher::{Matcher, Membership};
+use crate::value::Slot;
 use crate::{Flag, Tier};
 
+/// Reading a node again moves the findings of all later ones, so with more to read it is done from the start.
+const MOST_REREAD: usize = 8;
+
 /// A set that some text is in.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Finding {
     pub subject: Subject,
     /// The node, or the setting or input.
@@ -79,7 +84,7 @@ impl Registers {
                 Some(_) => self.put(index, found.owner, 1),
                 None => continue,
             }
-            progress.set(index, KNOWN);
+            progress.wake(index as u32, KNOWN);
         }
     }
 
@@ -110,13 +115,56 @@ struct Pass<'a> {
 }
 
 impl Pass<'_> {
-    fn read_nodes(&mut self) {
-        let is_asked = |subject| self.lookups.manner(subject).is_asked();
-        let [text, description, hint, id] = [Subject::Text, Subject::Description, Subject::Hint, Subject::Id].map(is_asked);
+    #[inline(always)]
+    fn read_all(&mut self, values: &[Slot]) {
+        let (tree, lookups) = (self.tree, self.lookups);
+        self.findings.in_nodes.clear();
+        self.findings.elsewhere.clear();
+        self.findings.names.clear();
+        self.findings.name_members.clear();
+        self.read_nodes(0..tree.nodes.len());
+        if lookups.reads(Subject::App) {
+            self.read_elsewhere(Subject::App, 0, tree.str(tree.app));
+        }
+        if lookups.reads(Subject::Activity) && !tree.activity.is_empty() {
+            self.read_elsewhere(Subject::Activity, 0, tree.str(tree.activity));
+        }
+        for (owner, slot) in values.iter().enumerate().filter(|_| lookups.reads(Subject::Value)) {
+            slot.texts.iter().for_each(|text| self.read_elsewhere(Subject::Value, owner, text));
+        }
+        self.findings.capture_len = self.findings.elsewhere.len();
+    }
+
+    /// Replaces the findings of one node, and says whether they are others.
+    #[inline(never)]
+    fn read_again(&mut self, owner: usize) -> bool {
+        let in_nodes = &self.findings.in_nodes;
+        let [start, end] = [owner, owner + 1].map(|owner| in_nodes.partition_point(|found| found.owner < owner));
+        let len = in_nodes.len();
+        self.read_nodes(owner..owner + 1);
+        let in_nodes = &mut self.findings.in_nodes;
+        let is_same = in_nodes.get(start..end) == in_nodes.get(len..);
+        if is_same {
+            in_nodes.truncate(len);
+        } else {
+            // The later nodes' findings go behind the new ones, and all those move up over the old.
+            let kept = in_nodes.len() - (end - start);
+            in_nodes.extend_from_within(end..len);
+            in_nodes.copy_within(len.., start);
+            in_nodes.truncate(kept);
+        }
+        !is_same
+    }
+
+    #[inline(never)]
+    fn read_nodes(&mut self, owners: Range<usize>) {
+        let is_asked = |subject| self.lookups.reads(subject);
+        let [text, description, hint, id] =
+            [Subject::Text, Subject::Description, Subject::Hint, Subject::Id].map(is_asked);
         let reads_names = is_asked(Subject::Class) || is_asked(Subject::Package);
         let reads_hidden = is_asked(Subject::HiddenText) || is_asked(Subject::HiddenId);
         self.findings.names.resize(if reads_names { self.tree.names.len() } else { 0 }, [None; 2]);
-        for (owner, node) in self.tree.nodes.iter().enumerate() {
+        for (node, owner) in self.tree.nodes.get(owners.clone()).unwrap_or_default().iter().zip(owners) {
             if !node.on_screen {
                 if reads_hidden {
                     self.read_hidden(owner, node);
@@ -146,35 +194,30 @@ impl Pass<'_> {
     fn read_hidden(&mut self, owner: usize, node: &NodeRecord) {
         let subjects = [Subject::HiddenText, Subject::HiddenText, Subject::HiddenId];
         for (subject, text) in subjects.into_iter().zip([node.text, node.description, node.id]) {
-            self.read(subject, self.lookups.manner(subject), owner, node, text);
+            self.read(subject, self.lookups.of_subject(subject).work, owner, node, text);
         }
     }
 
     #[inline(always)]
     fn sift(&mut self, subject: Subject, owner: usize, node: &NodeRecord, text: TextRange) {
-        let (sieve, start, style) = match subject {
-            Subject::Id => (&self.lookups.id_sieve, node.id_name, Style::Name),
-            _ => (&self.lookups.prose_sieve, text.start, Style::Prose),
-        };
-        let (mut manner, range) = (self.lookups.manner(subject), start as usize..text.end as usize);
-        if sieve.as_ref().is_some_and(|sieve| !sieve.admits(self.tree.text.as_bytes(), range, style)) {
-            manner = manner.without_words();
-        }
-        if manner.is_asked() {
-            self.read(subject, manner, owner, node, text);
+        let start = if subject == Subject::Id { node.id_name } else { text.start };
+        let work =
+            self.lookups.of_subject(subject).work_for(self.tree.text.as_bytes(), start as usize..text.end as usize);
+        if work.has(Work::ANY) {
+            self.read(subject, work, owner, node, text);
         }
     }
 
     #[inline(never)]
-    fn read(&mut self, subject: Subject, manner: Manner, owner: usize, node: &NodeRecord, text: TextRange) {
-        let text = self.tree.str(text);
+    fn read(&mut self, subject: Subject, work: Work, owner: usize, node: &NodeRecord, text: TextRange) {
+        let (text, lookup) = (self.tree.str(text), self.lookups.of_subject(subject));
         let is_typed = subject == Subject::Text && node.has(Flag::Editable);
         let members = match text {
             "" => return,
-            _ if is_typed => self.matcher.sets(self.tables, manner, text),
-            _ => self.matcher.sets_on_screen(self.tables, manner, text),
+            _ if is_typed => self.matcher.sets(self.tables, lookup, work, text),
+            _ => self.matcher.sets_on_screen(self.tables, lookup, work, text),
         };
-        let is_label = self.lookups.reads_labels && subject <= Subject::Hint && !is_typed;
+        let is_label = self.lookups.reads(Subject::Label) && subject <= Subject::Hint && !is_typed;
         let (of_whole, has_members) = (self.findings.in_nodes.len(), !members.is_empty());
         if has_members {
             let reach = if is_label { node.reach(text) } else { Reach::Nowhere };
@@ -190,10 +233,10 @@ impl Pass<'_> {
     /// The findings from `of_whole` on are those of the whole text.
     #[inline(never)]
     fn read_parts(&mut self, subject: Subject, owner: usize, node: &NodeRecord, text: &str, of_whole: usize) {
-        let in_nodes = &mut self.findings.in_nodes;
+        let (in_nodes, lookup) = (&mut self.findings.in_nodes, self.lookups.of_subject(subject));
         let of_whole = of_whole..in_nodes.len();
         for (part, reach) in node.labels_within(text) {
-            for &member in self.matcher.sets_on_screen(self.tables, self.lookups.manner(subject), part) {
+            for &member in self.matcher.sets_on_screen(self.tables, lookup, lookup.work, part) {
                 // Cutting a text must not free a word from its exception.
                 let key = |it: Membership| (it.set, it.entry);
                 let whole = in_nodes.get(of_whole.clone()).unwrap_or_default();
@@ -207,50 +250,61 @@ impl Pass<'_> {
     }
 
     #[inline(always)]
-    fn read_name(&mut self, subject: Subject, owner: usize, name: u32) -> Option<()> {
-        let Findings { in_nodes, names, name_members, .. } = self.findings;
-        let manner = Some(self.lookups.manner(subject)).filter(|manner| manner.is_asked())?;
-        let known = names.get_mut(name as usize)?.get_mut(usize::from(subject == Subject::Package))?;
+    fn read_name(&mut self, subject: Subject, owner: usize, name: u32) {
+        let known =
+            self.findings.names.get(name as usize).and_then(|it| *it.get(usize::from(subject == Subject::Package))?);
+        if self.lookups.reads(subject) && known.is_none_or(|(start, end)| start < end) {
+            self.add_name(subject, owner, name as usize);
+        }
+    }
+
+    #[inline(never)]
+    fn add_name(&mut self, subject: Subject, owner: usize, name: usize) -> Option<()> {
+        let (Findings { in_nodes, names, name_members, .. }, text) = (&mut *self.findings, *self.tree.names.get(name)?);
+        let known = names.get_mut(name)?.get_mut(usize::from(subject == Subject::Package))?;
         let (start, end) = *known.get_or_insert_with(|| {
+            let lookup = self.lookups.of_subject(subject);
+            let work = lookup.work_for(self.tree.text.as_bytes(), text.start as usize..text.end as usize);
             let start = name_members.len() as u32;
-            name_members.extend_from_slice(self.matcher.sets_on_screen(self.tables, manner, self.tree.name(name)));
+            name_members.extend_from_slice(self.matcher.sets_on_screen(self.tables, lookup, work, self.tree.str(text)));
             (start, name_members.len() as u32)
         });
-        for &member in name_members.get(start as usize..end as usize)? {
-            in_nodes.push(Finding::new(subject, owner, member));
-        }
+        let members = name_members.get(start as usize..end as usize)?;
+        in_nodes.extend(members.iter().map(|&member| Finding::new(subject, owner, member)));
         None
     }
 
     /// Reads a text that belongs to no node.
     #[inline(never)]
     fn read_elsewhere(&mut self, subject: Subject, owner: usize, text: &str) {
-        let members = self.matcher.sets_on_screen(self.tables, self.lookups.manner(subject), text);
+        let lookup = self.lookups.of_subject(subject);
+        let members = self.matcher.sets_on_screen(self.tables, lookup, lookup.work, text);
         self.findings.elsewhere.extend(members.iter().map(|&member| Finding::new(subject, owner, member)));
     }
 }
 
 impl Machine {
-    pub(super) fn match_capture(&mut self, context: &Context<'_>) {
-        let Self { registers, matcher, findings, progress, .. } = self;
-        let (tables, tree, lookups) = (context.tables, context.tree, &progress.steps.lookups);
-        findings.in_nodes.clear();
-        findings.elsewhere.clear();
-        findings.names.clear();
-        findings.name_members.clear();
-        let mut pass = Pass { tables, tree, lookups, matcher, findings };
-        pass.read_nodes();
-        if lookups.manner(Subject::App).is_asked() {
-            pass.read_elsewhere(Subject::App, 0, tree.str(tree.app));
+    /// Says whether the findings may be others than before. With `edits`, only the nodes that say something else are read.
+    pub(super) fn find_matches(&mut self, context: &Context<'_>, edits: Option<&[Edit]>) -> bool {
+        let Self { matcher, findings, progress, .. } = self;
+        let mut pass =
+            Pass { tables: context.tables, tree: context.tree, lookups: &progress.steps.lookups, matcher, findings };
+        let reworded = edits.map(|edits| edits.iter().filter(|edit| edit.text | edit.description | edit.hint));
+        match reworded.filter(|edits| edits.clone().nth(MOST_REREAD).is_none()) {
+            Some(edits) => edits.fold(false, |differs, edit| pass.read_again(edit.node.into()) | differs),
+            None => {
+                pass.read_all(context.values);
+                true
+            }
         }
-        if lookups.manner(Subject::Activity).is_asked() && !tree.activity.is_empty() {
-            pass.read_elsewhere(Subject::Activity, 0, tree.str(tree.activity));
-        }
-        for (owner, slot) in context.values.iter().enumerate().filter(|_| lookups.manner(Subject::Value).is_asked()) {
-            slot.texts.iter().for_each(|text| pass.read_elsewhere(Subject::Value, owner, text));
-        }
+    }
+
+    /// Fills the registers of the capture's matches, which are zero.
+    pub(super) fn mark_matches(&mut self, context: &Context<'_>) {
+        let Self { registers, findings, progress, .. } = self;
         // Entries of one set often match together, and mark the same.
         let key = |it: &Finding| (it.member.set, it.member.whole, it.owner, it.subject, it.reach, it.is_part);
+        findings.elsewhere.truncate(findings.capture_len);
         for findings in [&findings.in_nodes, &findings.elsewhere] {
             let mut last = None;
             for found in findings {
@@ -259,7 +313,6 @@ impl Machine {
                 }
             }
         }
-        findings.capture_len = findings.elsewhere.len();
     }
 
     /// Matches what the action types, or its argument.
@@ -279,7 +332,8 @@ impl Machine {
             (Subject::Commands, context.commands, true),
         ];
         for (subject, text, is_all) in given.into_iter().filter(|(_, text, _)| !text.is_empty()) {
-            for member in matcher.sets(tables, progress.steps.lookups.manner(subject), text) {
+            let lookup = progress.steps.lookups.of_subject(subject);
+            for member in matcher.sets(tables, lookup, lookup.work, text) {
                 let member = Membership { whole: member.whole && is_all, ..*member };
                 let found = Finding::new(subject, 0, member);
                 registers.mark(progress, context, &found);

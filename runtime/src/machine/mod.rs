@@ -4,7 +4,6 @@ mod demand;
 mod evidence;
 mod follows;
 mod horizon;
-mod lookups;
 mod matching;
 mod nodes;
 mod progress;
@@ -28,7 +27,7 @@ use crate::history::{History, Kept, Moment};
 use crate::layout::{Code, Fact, MoneyOp, Op};
 use crate::money::SumReader;
 use crate::outline::Outline;
-use crate::screen::Tree;
+use crate::screen::{Edit, Tree};
 use crate::text::matcher::Matcher;
 use crate::text::pattern::PlainTexts;
 use crate::value::Slot;
@@ -89,12 +88,19 @@ impl Machine {
     }
 
     /// Matches a capture's text. Operations run later, when their results are asked for.
-    pub fn analyse(&mut self, context: &Context<'_>) {
-        self.registers.prepare(context.tables.code, context.tree);
-        self.progress.start_capture();
+    ///
+    /// `edits` are all that has changed since the last call, if that is known.
+    pub fn analyse(&mut self, context: &Context<'_>, edits: Option<&[Edit]>) {
         self.plain.clear();
-        self.match_capture(context);
-        self.progress.rule_out(context.tree.flags);
+        match edits {
+            Some(_) => self.progress.forget_all(),
+            None => self.progress.start_capture(context.tree.flags),
+        }
+        if self.find_matches(context, edits) {
+            self.registers.prepare(context.tables.code, context.tree);
+            self.mark_matches(context);
+        }
+        self.progress.keep_as_start();
         // History reads these straight from the registers.
         context.tables.tallies.iter().for_each(|tally| self.need(context, tally.within.get()));
     }

@@ -116,9 +116,9 @@ impl Registers {
     /// Marks the ancestors of the nodes of a mask, shown or not.
     fn ancestors(&mut self, index: usize, of: usize, tree: &Tree) {
         self.clear(index);
+        let start = self.start(index);
         self.for_each_in(of, |registers, mut node| {
-            while let Some(parent) = tree.parent(node).filter(|parent| registers.at(index, *parent) == 0) {
-                registers.put(index, parent, 1);
+            while let Some(parent) = tree.parent(node).filter(|parent| registers.mark_new(start, *parent)) {
                 node = parent;
             }
         });
@@ -167,10 +167,8 @@ impl Machine {
                     registers.set(start + word, bits & registers.shown.get(word)?);
                 }
             }
-            Code::Dynamic => match context.outline.dynamic() {
-                Some(keys) => registers.fill(index, tree, |_, node, _| keys.is_dynamic(node).into()),
-                None => registers.clear(index),
-            },
+            Code::Dynamic if context.outline.dynamic.is_empty() => registers.clear(index),
+            Code::Dynamic => registers.fill(index, tree, |_, node, _| context.outline.dynamic.has(node).into()),
             Code::Tried if !context.history.has_tried_any() => registers.clear(index),
             Code::Tried => registers.fill(index, tree, |_, node, _| context.is_tried(node).into()),
             Code::Measure => registers.measure(index, Measure::from_code(op.x)?, tree),

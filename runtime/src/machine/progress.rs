@@ -3,7 +3,7 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use super::steps::{KNOWN, PENDING, Phase, State, Steps, ZERO};
+use super::steps::{KNOWN, PENDING, Phase, Reader, State, Steps, ZERO};
 
 #[derive(Default)]
 pub struct Progress {
@@ -13,16 +13,18 @@ pub struct Progress {
     passing: [Vec<u32>; 2],
     /// The operations that were worked out and read the target.
     pub probes: Vec<u32>,
-    /// The states before and after the last `rule_out`. A screen that changes a little mostly keeps its matches.
-    ruled_out: [Vec<State>; 2],
+    /// The states once the capture's text had been matched.
+    start: Vec<State>,
+    /// The operations that were woken, and whose readers have yet to be.
+    woken: Vec<u32>,
 }
 
 impl Progress {
     /// With room for every operation, so that no question allocates.
     pub fn new(steps: Arc<Steps>) -> Self {
         let len = steps.steps.len();
-        let [moment, target, probes] = [len; 3].map(Vec::with_capacity);
-        Self { steps, passing: [moment, target], probes, ..Self::default() }
+        let [moment, target, probes, woken] = [len; 4].map(Vec::with_capacity);
+        Self { steps, passing: [moment, target], probes, woken, ..Self::default() }
     }
 
     #[inline(always)]
@@ -31,7 +33,7 @@ impl Progress {
     }
 
     #[inline(always)]
-    pub fn set(&mut self, op: usize, state: State) {
+    fn set(&mut self, op: usize, state: State) {
         if let Some(known) = self.states.get_mut(op) {
             *known = state;
         }
@@ -48,31 +50,47 @@ impl Progress {
         state
     }
 
-    pub fn start_capture(&mut self) {
+    /// All that rests on a word or a flag is zero until the screen turns out to have it, and that is most of a policy.
+    pub fn start_capture(&mut self, flags_shown: u16) {
         self.forget(Phase::Moment);
         self.states.clone_from(&self.steps.initial);
+        for at in 0..self.steps.flags.len() {
+            if let Some(&(op, _)) = self.steps.flags.get(at).filter(|(_, bit)| flags_shown & bit != 0) {
+                self.wake(op, PENDING);
+            }
+        }
     }
 
-    /// Settles all that rests on a word or a flag which the screen lacks, and that is most of a policy.
-    pub fn rule_out(&mut self, flags_shown: u16) {
-        let [before, after] = &mut self.ruled_out;
-        for (op, _) in self.steps.flags.iter().filter(|(_, bit)| flags_shown & bit == 0) {
-            self.states.get_mut(*op as usize).into_iter().for_each(|state| *state = ZERO);
+    /// Notes that a match or a flag is on the screen.
+    #[inline(always)]
+    pub fn wake(&mut self, op: u32, state: State) {
+        if self.state(op) == ZERO {
+            self.set(op as usize, state);
+            self.wake_readers(op);
         }
-        if *before == self.states {
-            return self.states.clone_from(after);
+    }
+
+    #[inline(never)]
+    fn wake_readers(&mut self, op: u32) {
+        let (states, steps, mut next) = (self.states.as_mut_slice(), &*self.steps, Some(op));
+        while let Some(op) = next.take().or_else(|| self.woken.pop()) {
+            for &Reader { op, also } in steps.readers_of(op) {
+                if states.get(also as usize) == Some(&ZERO) {
+                    continue;
+                }
+                if let Some(state @ &mut ZERO) = states.get_mut(op as usize) {
+                    *state = PENDING;
+                    if let Some(other) = next.replace(op) {
+                        self.woken.push(other);
+                    }
+                }
+            }
         }
-        before.clone_from(&self.states);
-        let states = self.states.as_mut_slice();
-        // Masking by a power of two spares this loop its bounds checks.
-        let Some(mask) = states.len().checked_sub(1) else { return };
-        for dependent in &self.steps.dependents {
-            let [a, b] = dependent.on;
-            let (Some(&a), Some(&b)) = (states.get(a as usize & mask), states.get(b as usize & mask)) else { break };
-            let Some(state) = states.get_mut(dependent.op as usize & mask) else { break };
-            *state = if (a & KNOWN) + (b & KNOWN) < dependent.least { ZERO } else { PENDING };
-        }
-        after.clone_from(&self.states);
+    }
+
+    /// Makes the present states those that [`Progress::forget_all`] goes back to.
+    pub fn keep_as_start(&mut self) {
+        self.start.clone_from(&self.states);
     }
 
     /// Forgets the results of the moment and its targets, or of the target alone.
@@ -92,6 +110,6 @@ impl Progress {
     /// Forgets all but the capture's matches.
     pub fn forget_all(&mut self) {
         self.forget(Phase::Moment);
-        self.states.clone_from(&self.ruled_out[1]);
+        self.states.clone_from(&self.start);
     }
 }

@@ -135,6 +135,13 @@ impl Registers {
         }
     }
 
+    /// Sets a node's bit in the mask that starts at a cell, and says whether it was clear.
+    #[inline(always)]
+    pub fn mark_new(&mut self, start: usize, node: usize) -> bool {
+        let (cell, bit) = (self.cells.get_mut(start + node / 64), 1 << (node % 64));
+        cell.is_some_and(|bits| core::mem::replace(bits, *bits | bit) & bit == 0)
+    }
+
     #[inline]
     pub fn clear(&mut self, op: usize) {
         match self.places.get(op).copied() {

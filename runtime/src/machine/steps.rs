@@ -3,9 +3,9 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::lookups::Lookups;
 use crate::bundle::Tables;
 use crate::layout::{Binary, Code, Fact, NONE, Op, Shape};
+use crate::text::lookups::Lookups;
 use crate::text::pattern::Automaton;
 
 /// How long a result holds.
@@ -18,12 +18,11 @@ pub enum Phase {
     Target,
 }
 
-/// What is known of a result. The lowest bit says that it may be other than zero. These are plain bytes, so that the
-/// states of all operations are compared in one call.
+/// What is known of a result. One that is `KNOWN` may yet be zero.
 pub type State = u8;
 pub const ZERO: State = 0;
 pub const KNOWN: State = 1;
-pub const PENDING: State = 3;
+pub const PENDING: State = 2;
 
 #[derive(Clone, Copy)]
 pub struct Step {
@@ -34,20 +33,21 @@ pub struct Step {
     pub operands: [u32; 2],
 }
 
-/// An operation that is zero unless `least` of two operands are not.
-pub struct Dependent {
+/// An operation that is zero for as long as a certain operand is, or else `also`.
+#[derive(Clone, Copy, Default)]
+pub struct Reader {
     pub op: u32,
-    pub on: [u32; 2],
-    pub least: u8,
+    pub also: u32,
 }
 
 #[derive(Default)]
 pub struct Steps {
     pub steps: Vec<Step>,
-    /// At the start of a capture, with more for the operand that is lacking, up to a power of two.
+    /// For a screen with no match and no flag. One more stands for the operand that is lacking.
     pub initial: Vec<State>,
-    /// In the order of the operations.
-    pub dependents: Vec<Dependent>,
+    /// By operand. Those of operation `n` lie between the `n`th of `first_readers` and the next.
+    readers: Vec<Reader>,
+    first_readers: Vec<u32>,
     /// Each operation that reads a flag, and that flag's bit.
     pub flags: Vec<(u32, u16)>,
     /// For each pattern, whether it matches only texts with a digit.
@@ -71,7 +71,7 @@ impl Steps {
     pub fn of(tables: &Tables<'_>) -> Self {
         let lacking = tables.code.len() as u32;
         let mut all = Self { initial: vec![PENDING; tables.code.len()], ..Self::default() };
-        all.initial.resize((tables.code.len() + 1).next_power_of_two(), ZERO);
+        all.initial.push(ZERO);
         all.steps.resize(
             tables.code.len(),
             Step { code: Code::Constant, phase: Phase::Moment, is_scalar: true, operands: [lacking; 2] },
@@ -79,8 +79,9 @@ impl Steps {
         for index in tables.list(tables.meta.capture).chain(tables.list(tables.meta.capture_matches)) {
             all.steps.get_mut(index).into_iter().for_each(|step| step.phase = Phase::Capture);
         }
-        // For each operation: its cost with all that it reads, and whether a capture can rule it out.
+        // For each operation: its cost with all that it reads, and whether it starts as zero.
         let mut traits: Vec<(u32, bool)> = Vec::with_capacity(tables.code.len());
+        let mut readers = Vec::with_capacity(2 * tables.code.len());
         for (op, index) in tables.code.iter().zip(0..) {
             let code = Code::from_code(op.code).unwrap_or(Code::Constant);
             let of = |operand: u32| traits.get(operand as usize).copied().unwrap_or_default();
@@ -109,17 +110,53 @@ impl Steps {
                 is_scalar: op.shape == Shape::Scalar as u8,
                 operands,
             };
-            match code {
-                Code::Match => *state = if step.phase == Phase::Capture { ZERO } else { KNOWN },
-                Code::Flag => all.flags.push((index, 1 << (op.x & 15))),
-                _ => all.dependents.extend(rests_on.map(|(on, least)| Dependent { op: index, on, least })),
+            match (code, rests_on) {
+                (Code::Match, _) => *state = if step.phase == Phase::Capture { ZERO } else { KNOWN },
+                (Code::Flag, _) => {
+                    *state = ZERO;
+                    all.flags.push((index, 1 << (op.x & 15)));
+                }
+                (_, Some(([a, b], least))) => {
+                    *state = ZERO;
+                    for (operand, other) in [(a, b), (b, a)].into_iter().take(if a == b { 1 } else { 2 }) {
+                        let reader = Reader { op: index, also: if least == 2 { other } else { operand } };
+                        readers.extend(of(operand).1.then_some((operand, reader)));
+                    }
+                }
+                _ => {}
             }
-            traits.push((cost, rests_on.is_some() || *state == ZERO || code == Code::Flag));
+            traits.push((cost, *state == ZERO));
         }
+        all.file_readers(&readers);
         let automata = tables.patterns.iter().map(|record| Automaton::read(tables, record));
         all.needs_digit = automata.map(|it| it.is_some_and(|it| it.proves_need_of_digit())).collect();
         all.lookups = Lookups::of(tables);
         all
+    }
+
+    /// Sorts them by operand, by counting.
+    fn file_readers(&mut self, readers: &[(u32, Reader)]) {
+        self.first_readers.resize(self.initial.len(), 0);
+        for (operand, _) in readers {
+            self.first_readers.get_mut(*operand as usize).into_iter().for_each(|count| *count += 1);
+        }
+        let mut end = 0;
+        for count in &mut self.first_readers {
+            end += *count;
+            *count = end;
+        }
+        self.readers.resize(readers.len(), Reader::default());
+        for (operand, reader) in readers {
+            let Some(first) = self.first_readers.get_mut(*operand as usize) else { continue };
+            *first -= 1;
+            self.readers.get_mut(*first as usize).into_iter().for_each(|slot| *slot = *reader);
+        }
+    }
+
+    #[inline(always)]
+    pub fn readers_of(&self, op: u32) -> &[Reader] {
+        let Some(&[first, end, ..]) = self.first_readers.get(op as usize..) else { return &[] };
+        self.readers.get(first as usize..end as usize).unwrap_or_default()
     }
 
     pub fn automaton<'a>(&self, tables: &Tables<'a>, pattern: u32) -> Option<Automaton<'a>> {

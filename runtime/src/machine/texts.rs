@@ -6,7 +6,8 @@ use super::{Context, Machine, Registers};
 use crate::bundle::Tables;
 use crate::layout::{Code, Likeness, NONE, Op, Subject, ValueKind};
 use crate::screen::Node;
-use crate::text::matcher::{Matcher, style_of};
+use crate::text::lookups::style_of;
+use crate::text::matcher::Matcher;
 use crate::text::pattern::Automaton;
 use crate::text::{glob, names, site, words};
 
@@ -62,8 +63,7 @@ impl Machine {
                 rest &= rest.wrapping_sub(1);
                 let text = if op.x == Subject::Text as u8 { node.text } else { node.description };
                 if !text.is_empty() {
-                    let plain =
-                        self.plain.of(&tables.fold, 2 * (word * 64 + bit) + usize::from(op.x), tree.str(text));
+                    let plain = self.plain.of(&tables.fold, 2 * (word * 64 + bit) + usize::from(op.x), tree.str(text));
                     passed |= i64::from(automaton.find(plain, 0).is_some()) << bit;
                 }
             }

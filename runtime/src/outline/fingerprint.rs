@@ -122,7 +122,9 @@ impl Walk<'_> {
 fn title_hash(text: &str) -> Option<u64> {
     let (mut state, mut len) = (1, 0);
     for character in text.chars() {
-        if character.is_ascii_alphabetic() || !character.is_ascii() && !character.is_numeric() && character.is_alphabetic() {
+        if character.is_ascii_alphabetic()
+            || !character.is_ascii() && !character.is_numeric() && character.is_alphabetic()
+        {
             state = mix(state, character.into());
         } else if !character.is_numeric() {
             continue;

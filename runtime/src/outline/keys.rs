@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::{foreign_roots, is_list, kind, text_hash};
+use super::{Dynamic, foreign_roots, is_list, kind, text_hash};
 use crate::hash::{hash, mix};
 use crate::screen::{Bounds, NodeRecord, Tree};
 use crate::{Direction, Flag};
@@ -22,7 +22,6 @@ struct NodeKeys {
     /// In a window of another package.
     foreign: bool,
     shown: bool,
-    dynamic: bool,
 }
 
 #[derive(Default)]
@@ -32,7 +31,6 @@ pub struct Keys {
     sorted: Vec<(u64, u64, bool)>,
     app: u64,
     windows: usize,
-    pub(super) has_dynamic: bool,
     /// Every node's place, state and text.
     pub(super) content: u64,
 }
@@ -79,48 +77,43 @@ impl Keys {
             }
             self.nodes.push(keys);
         }
-        (self.app, self.windows, self.has_dynamic, self.content) = (app, tree.windows.len(), false, content);
+        (self.app, self.windows, self.content) = (app, tree.windows.len(), content);
     }
 
     /// Takes over the marks of `before`, and with `compares` also marks what differs from it.
-    pub(super) fn mark_dynamic(&mut self, before: &Self, compares: bool) {
+    pub(super) fn mark_dynamic(&mut self, (before, earlier): (&Self, &Dynamic), compares: bool, marks: &mut Dynamic) {
         self.sorted.clear();
-        // In one window no two nodes have the same identity, and most are still at their old number.
-        let is_one_window = before.windows == 1;
-        for (index, keys) in self.nodes.iter_mut().enumerate().filter(|(_, keys)| keys.shown && !keys.foreign) {
-            let entry = |keys: &NodeKeys| (keys.identity, keys.look, keys.dynamic);
-            let in_place =
-                before.nodes.get(index).filter(|it| is_one_window && it.shown && it.identity == keys.identity);
-            let earlier = in_place.map(entry).or_else(|| {
+        // Most nodes are still at their old number, but two windows may have nodes of the same identity.
+        let trusts_numbers = before.windows == 1
+            || self.nodes.iter().map(|it| it.identity).eq(before.nodes.iter().map(|it| it.identity));
+        let entry =
+            |(index, keys): (usize, &NodeKeys)| keys.shown.then(|| (keys.identity, keys.look, earlier.has(index)));
+        for (index, keys) in self.nodes.iter().enumerate().filter(|(_, keys)| keys.shown && !keys.foreign) {
+            let in_place = before.nodes.get(index).filter(|it| trusts_numbers && it.identity == keys.identity);
+            let found = in_place.and_then(|it| entry((index, it))).or_else(|| {
                 if self.sorted.is_empty() {
-                    self.sorted.extend(before.nodes.iter().filter(|keys| keys.shown).map(entry));
+                    self.sorted.extend(before.nodes.iter().enumerate().filter_map(entry));
                     self.sorted.sort_unstable();
                 }
                 let at = self.sorted.binary_search_by_key(&keys.identity, |(identity, ..)| *identity);
                 self.sorted.get(at.ok()?).copied()
             });
-            keys.dynamic = match earlier {
-                Some((_, look, was_dynamic)) => was_dynamic || compares && look != keys.look,
-                None => compares,
-            };
-            self.has_dynamic |= keys.dynamic;
+            if found.map_or(compares, |(_, look, was_dynamic)| was_dynamic || compares && look != keys.look) {
+                marks.add(index);
+            }
         }
     }
 
-    pub(super) fn steady_state(&self, tree: &Tree, fingerprint: u64) -> u64 {
-        let own_nodes = self.nodes.iter().zip(&tree.nodes).filter(|(keys, _)| keys.shown && !keys.foreign);
-        own_nodes.fold(fingerprint, |state, (keys, node)| {
-            let look = if keys.dynamic { 0 } else { keys.look };
+    pub(super) fn steady_state(&self, tree: &Tree, dynamic: &Dynamic, fingerprint: u64) -> u64 {
+        let nodes = self.nodes.iter().zip(&tree.nodes).enumerate();
+        nodes.filter(|(_, (keys, _))| keys.shown && !keys.foreign).fold(fingerprint, |state, (index, (keys, node))| {
+            let look = if dynamic.has(index) { 0 } else { keys.look };
             let typed = if node.has(Flag::Editable) { text_hash(tree, node.text) } else { 0 };
             mix(mix(state ^ keys.identity, u64::from(node.flags)), look ^ typed.rotate_left(2))
         })
     }
 
-    pub fn is_dynamic(&self, node: usize) -> bool {
-        self.nodes.get(node).is_some_and(|keys| keys.dynamic)
-    }
-
-    pub(super) fn count_new(&mut self, tree: &Tree, before: &Self, path: u64) -> u32 {
+    pub(super) fn count_new(&mut self, tree: &Tree, dynamic: &Dynamic, before: &Self, path: u64) -> u32 {
         let content = |keys: &NodeKeys| (keys.path, keys.wording, false);
         self.sorted.clear();
         self.sorted.extend(before.nodes.iter().filter(|keys| keys.shown).map(content));
@@ -128,7 +121,8 @@ impl Keys {
         let (mut end, mut count) = (0, 0);
         for (index, (keys, node)) in self.nodes.iter().zip(&tree.nodes).enumerate() {
             if index < end {
-                count += u32::from(keys.shown && !keys.dynamic && self.sorted.binary_search(&content(keys)).is_err());
+                count +=
+                    u32::from(keys.shown && !dynamic.has(index) && self.sorted.binary_search(&content(keys)).is_err());
             } else if keys.path == path {
                 end = node.end.into();
             }

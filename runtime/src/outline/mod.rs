@@ -2,11 +2,13 @@
 //!
 //! Every capture gets a fingerprint, which skips what lists hold. The keys of its nodes wait until something reads them.
 
+mod dynamic;
 mod fingerprint;
 mod keys;
 
 use alloc::vec::Vec;
 
+pub use dynamic::{Before, Dynamic};
 pub use keys::Keys;
 use spin::Once;
 use spin::mutex::SpinMutex;
@@ -22,6 +24,7 @@ pub struct Outline {
     heading: u64,
     /// The heading and the structure outside lists.
     pub fingerprint: u64,
+    pub dynamic: Dynamic,
     keys: Once<Keys>,
     /// The buffers of an earlier capture's keys.
     spare_keys: SpinMutex<Keys>,
@@ -36,6 +39,7 @@ impl Outline {
             core::mem::swap(keys, self.spare_keys.get_mut());
             self.keys = Once::new();
         }
+        self.dynamic.clear();
         self.take_fingerprint(tree);
     }
 
@@ -48,36 +52,16 @@ impl Outline {
         })
     }
 
-    fn keys_mut(&mut self, tree: &Tree) -> Option<&mut Keys> {
-        self.keys(tree);
-        self.keys.get_mut()
-    }
-
-    /// The keys, if some node changes by itself.
-    #[inline]
-    pub fn dynamic(&self) -> Option<&Keys> {
-        self.keys.get().filter(|keys| keys.has_dynamic)
-    }
-
-    /// Marks what changed by itself since the capture before, if `idle`, and keeps the marks made on this screen so far.
-    pub fn mark_dynamic(&mut self, tree: &Tree, (before, its_tree): (&Self, &Tree), idle: bool) {
-        let is_same_screen = self.fingerprint == before.fingerprint;
-        let compares = idle
-            && self.heading == before.heading
-            && !(is_same_screen && self.keys(tree).content == before.keys(its_tree).content);
-        if compares || is_same_screen && before.dynamic().is_some() {
-            self.keys_mut(tree).into_iter().for_each(|keys| keys.mark_dynamic(before.keys(its_tree), compares));
-        }
-    }
-
     /// How many nodes in the list at `path` the capture before did not have, wherever they now lie.
-    pub fn count_new(&mut self, tree: &Tree, before: &Keys, path: u64) -> u32 {
-        self.keys_mut(tree).map_or(0, |keys| keys.count_new(tree, before, path))
+    pub fn count_new(&mut self, tree: &Tree, before: &Before<'_>, path: u64) -> u32 {
+        self.keys(tree);
+        let before = before.outline.keys(before.tree);
+        self.keys.get_mut().map_or(0, |keys| keys.count_new(tree, &self.dynamic, before, path))
     }
 
     /// Everything that a tap could change, so not the wording or the place of what changes by itself.
     pub fn steady_state(&self, tree: &Tree) -> u64 {
-        self.keys(tree).steady_state(tree, self.fingerprint)
+        self.keys(tree).steady_state(tree, &self.dynamic, self.fingerprint)
     }
 }
 
@@ -97,7 +81,8 @@ fn kind(tree: &Tree, node: &NodeRecord, class: u64) -> u64 {
 fn is_list(tree: &Tree, index: usize, node: &NodeRecord) -> bool {
     let is_inner_list =
         |it: &NodeRecord| it.has(Flag::Scrollable) && it.on_screen && it.bounds.area() > node.bounds.area() / 2;
-    node.has(Flag::Scrollable) && !tree.nodes.get(index + 1..node.end.into()).unwrap_or_default().iter().any(is_inner_list)
+    node.has(Flag::Scrollable)
+        && !tree.nodes.get(index + 1..node.end.into()).unwrap_or_default().iter().any(is_inner_list)
 }
 
 /// Tells the root of another package's window, such as the status bar or a keyboard. If all are such, none counts so.

@@ -126,10 +126,15 @@ impl Tree {
     #[inline(always)]
     fn at_point(&self, event: Event, x: i32, y: i32, display: u32, aim: &mut Aim) -> Option<()> {
         let Aim { likely, possible, under } = aim;
-        self.all_under((x, y), display, |_| !0, |node| {
-            under.push(node.number());
-            true
-        });
+        self.all_under(
+            (x, y),
+            display,
+            |_| !0,
+            |node| {
+                under.push(node.number());
+                true
+            },
+        );
         let mut lower = under.as_slice();
         while let Some(last) = lower.last() {
             let window = self.node((*last).into())?.window()?.nodes.start;
@@ -139,7 +144,8 @@ impl Tree {
             let is_named = self.add_takers(event, nodes, likely);
             let top = self.node((*likely.get(above)?).into())?;
             let is_solid = lower.is_empty() || self.stops_touches(top, lower);
-            if !is_solid && !top.record.is_control() && !top.record.is_labelled() && !self.is_in_front(top.record.owner) {
+            if !is_solid && !top.record.is_control() && !top.record.is_labelled() && !self.is_in_front(top.record.owner)
+            {
                 likely.truncate(above);
                 // A keyboard that shows no keys still has them.
                 possible.extend(top.has(Flag::Keyboard).then_some(top.number()));

@@ -41,7 +41,9 @@ impl Tree {
             bits &= among(word);
             while let Some(node) = nodes.get(bits.trailing_zeros() as usize) {
                 let is_there = node.bounds.contains(x, y) && node.on_screen && node.display == display;
-                if is_there && !passes(Node { tree: self, record: node, index: 64 * word + bits.trailing_zeros() as usize }) {
+                if is_there
+                    && !passes(Node { tree: self, record: node, index: 64 * word + bits.trailing_zeros() as usize })
+                {
                     return false;
                 }
                 bits &= bits.wrapping_sub(1);

@@ -3,6 +3,7 @@
 mod apps;
 mod bounds;
 mod builder;
+mod edits;
 mod hit;
 mod holders;
 mod hulls;
@@ -21,6 +22,7 @@ use core::ops::Range;
 pub use bounds::Bounds;
 pub(crate) use builder::MAX_DEPTH;
 pub use builder::{NodeSpec, ScreenBuilder};
+pub(crate) use edits::Edit;
 pub(crate) use hit::{Aim, Rivalry};
 pub(crate) use label::Reach;
 pub use node::Node;

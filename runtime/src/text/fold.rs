@@ -5,7 +5,8 @@ use core::ops::Range;
 
 use zerocopy::FromBytes;
 
-use super::lanes::{CASE_BITS, between, equal, leading, window};
+use super::lanes::{equal, window};
+use super::vector::{self, all, between, bits, letters};
 use crate::layout::{Class, FOLD_COMPOSES, FOLD_EXPANDS, FOLD_PAGES, FoldHeader, FoldPair, FoldRun, U16};
 
 /// The `FOLD` section, read in place.
@@ -157,14 +158,13 @@ pub struct Folded {
     last_run: usize,
 }
 
-/// How many bytes of the run of letters and digits at the start of `name` make its first word.
-fn name_word(name: &[u8]) -> usize {
-    let run = |from: usize, test: fn(&u8) -> bool| from + name.iter().skip(from).take_while(|byte| test(byte)).count();
-    match (run(0, u8::is_ascii_digit), run(0, u8::is_ascii_uppercase)) {
-        (0, capitals @ (0 | 1)) => run(capitals, u8::is_ascii_lowercase),
+/// How many bytes at the start of `name` make a number, or an abbreviation in capitals.
+fn abbreviation(name: &[u8]) -> usize {
+    let run = |test: fn(&u8) -> bool| name.iter().take_while(|byte| test(byte)).count();
+    match run(u8::is_ascii_uppercase) {
+        0 => run(u8::is_ascii_digit),
         // The last capital of `URLBar` belongs to the next word.
-        (0, capitals) => capitals - usize::from(name.get(capitals).is_some_and(u8::is_ascii_lowercase)),
-        (digits, _) => digits,
+        capitals => capitals - usize::from(name.get(capitals).is_some_and(u8::is_ascii_lowercase)),
     }
 }
 
@@ -176,57 +176,68 @@ impl Folded {
         self.accents.clear();
         let mut at = 0;
         while let Some(rest @ [byte, ..]) = text.as_bytes().get(at..) {
-            if style == Style::Name && byte.is_ascii_lowercase() {
-                at += self.copy_words(rest, |bytes| between(bytes, b'a', b'z'), b'_');
-            } else if byte.is_ascii_alphanumeric() {
-                let words = if style == Style::Name { rest.get(..name_word(rest)).unwrap_or_default() } else { rest };
-                let ink = |bytes| between(bytes | CASE_BITS, b'a', b'z') | between(bytes, b'0', b'9');
-                at += self.copy_words(words, ink, b' ');
-            } else if byte.is_ascii() {
-                if *byte > b' ' && !matches!(byte, b'-' | b'_' | b'\'' | 0x7F) && style == Style::Prose {
-                    self.start_token(TokenKind::Symbol);
-                    self.bytes.push(*byte);
+            at += match rest {
+                [0x80..=0xFF, ..] => {
+                    at += self.fold_beyond_ascii(table, text.get(at..).unwrap_or_default(), style).max(1);
+                    continue;
                 }
-                at += 1;
-                self.end_word();
-                continue;
-            } else {
-                at += self.fold_beyond_ascii(table, text.get(at..).unwrap_or_default(), style).max(1);
-                continue;
-            }
-            if text.as_bytes().get(at).is_some_and(u8::is_ascii) {
+                [b'0'..=b'9', ..] | [b'A'..=b'Z', b'A'..=b'Z', ..] if style == Style::Name => {
+                    self.copy_abbreviation(rest)
+                }
+                _ if byte.is_ascii_alphanumeric() => self.copy_words(rest, style),
+                _ => {
+                    if *byte > b' ' && !matches!(byte, b'-' | b'_' | b'\'' | 0x7F) && style == Style::Prose {
+                        self.start_token(TokenKind::Symbol);
+                        self.bytes.push(*byte);
+                    }
+                    self.end_word();
+                    1
+                }
+            };
+            if self.in_word && text.as_bytes().get(at).is_some_and(u8::is_ascii) {
                 self.end_word();
             }
         }
         self.end_word();
     }
 
-    /// Copies words in lower case, eight bytes at a time, for as long as each is followed by one `separator`. `ink` tells
-    /// the bytes that they are made of. Returns how many bytes it took.
+    /// Copies words in lower case, sixteen bytes at a time, for as long as each is followed by one plain separator.
+    /// Returns how many bytes it took, of which one may lie past the end.
     #[inline(always)]
-    fn copy_words(&mut self, text: &[u8], ink: impl Fn(u64) -> u64, separator: u8) -> usize {
-        let (mut copied, mut follows_ink) = (0, u64::from(self.in_word) << 7);
+    fn copy_words(&mut self, text: &[u8], style: Style) -> usize {
+        let (mut copied, mut follows_ink) = (0, u32::from(self.in_word));
         loop {
-            let bytes = window(text.get(copied..).unwrap_or_default());
-            let (inked, start) = (ink(bytes), self.bytes.len());
-            let after_ink = inked << 8 | follows_ink;
-            let breaks = equal(bytes, separator) & after_ink;
-            let to_spaces = (breaks >> 7) * u64::from(separator & !b' ');
-            let len = leading(inked | breaks);
-            self.bytes.extend_from_slice(&((bytes | CASE_BITS) ^ to_spaces).to_le_bytes());
+            let (bytes, start) = (vector::load(text.get(copied..).unwrap_or_default()), self.bytes.len());
+            let plain = letters(bytes) | between(bytes, b'0', b'9');
+            let (ink, separators) = match style {
+                Style::Prose => (bits(plain), bits(between(bytes, 0, b' '))),
+                Style::Name => {
+                    (bits(between(bytes, b'a', b'z')) | u32::from(copied == 0), !bits(plain | bytes) & 0xFFFF)
+                }
+            };
+            let after_ink = ink << 1 | follows_ink;
+            let len = (ink | separators & after_ink).trailing_ones() as usize;
+            self.bytes.extend_from_slice(&(bytes & plain | all(b' ')).to_array());
             self.bytes.truncate(start + len);
-            let mut firsts = inked & !after_ink;
-            while (firsts.trailing_zeros() as usize) < 8 * len {
-                self.tokens.push(Token { start: start as u32 + firsts.trailing_zeros() / 8, kind: TokenKind::Word });
+            let mut firsts = ink & !after_ink & !(u32::MAX << len);
+            while firsts != 0 {
+                self.tokens.push(Token { start: start as u32 + firsts.trailing_zeros(), kind: TokenKind::Word });
                 firsts &= firsts - 1;
             }
-            copied += len;
-            if len < 8 {
-                self.in_word = after_ink >> (8 * len) & 0x80 != 0;
+            (copied, follows_ink) = (copied + len, after_ink >> len & 1);
+            if len < 16 {
+                self.in_word = follows_ink == 1;
                 return copied;
             }
-            follows_ink = inked >> 56;
         }
+    }
+
+    #[inline(never)]
+    fn copy_abbreviation(&mut self, name: &[u8]) -> usize {
+        let len = abbreviation(name);
+        self.start_word();
+        self.bytes.extend(name.iter().take(len).map(u8::to_ascii_lowercase));
+        len
     }
 
     /// Takes characters up to the next of ASCII, and returns how many bytes those are.
@@ -314,7 +325,17 @@ impl Folded {
         self.tokens.partition_point(|token| token.start as usize <= offset).saturating_sub(1)
     }
 
+    /// Where the token starts that follows the word which holds this byte.
+    #[inline(always)]
+    pub(crate) fn after_word(&self, offset: usize) -> usize {
+        match equal(window(self.bytes.get(offset..).unwrap_or_default()), b' ') {
+            0 => self.token_start(self.token_at(offset) + 1),
+            spaces => offset + spaces.trailing_zeros() as usize / 8 + 1,
+        }
+    }
+
     /// Where a token starts; past the last, the end of the text.
+    #[inline(always)]
     pub(crate) fn token_start(&self, token: usize) -> usize {
         self.tokens.get(token).map_or(self.bytes.len(), |token| token.start as usize)
     }

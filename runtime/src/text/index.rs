@@ -41,6 +41,25 @@ impl<'a> Filter<'a> {
         let bit = window >> (8 * filter_byte(window as u8)) & 7;
         self.bytes.get(key_hash(window, self.bits)).is_some_and(|bits| u32::from(*bits) >> bit & 1 == 1)
     }
+
+    /// The last of `places` in `text` at which a key may start.
+    #[inline(never)]
+    fn last_admitted(&self, text: &[u8], places: Range<usize>) -> Option<usize> {
+        let mut window = window(text.get(places.end..)?);
+        let mut bytes = text.get(places.clone())?.iter();
+        let found = match self.short_keys {
+            Some(_) => bytes.rposition(|byte| {
+                window = window << 8 | u64::from(*byte);
+                self.admits(window) || self.admits_short(*byte)
+            }),
+            // Most cells are empty.
+            None => bytes.rposition(|byte| {
+                window = window << 8 | u64::from(*byte);
+                self.bytes.get(key_hash(window, self.bits)).is_some_and(|bits| *bits != 0) && self.admits(window)
+            }),
+        };
+        Some(places.start + found?)
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -62,6 +81,7 @@ pub struct Candidate {
     pub entry: u32,
     /// Where the key begins.
     pub at: u32,
+    pub set: u16,
     pub flags: u8,
     pub pack: u8,
 }
@@ -137,8 +157,8 @@ impl<'a> Index<'a> {
         self.offsets.len().saturating_sub(1)
     }
 
-    #[inline]
-    pub fn entry(&self, number: usize) -> Option<Entry<'a>> {
+    #[inline(always)]
+    pub fn read_entry(&self, number: usize) -> Option<Entry<'a>> {
         let bytes = self.entries.get(self.offset(number)?..self.offset(number + 1)?)?;
         let (header, rest) = EntryHeader::ref_from_prefix(bytes).ok()?;
         let (key, rest) = rest.split_at_checked(header.key_len.into())?;
@@ -153,6 +173,11 @@ impl<'a> Index<'a> {
         let (accents, patch) = byte_if(ENTRY_ACCENTS, rest)?;
         let set = u16::from_le_bytes([set, set_high.unwrap_or(0)]);
         Some(Entry { number: number as u32, flags, pack, set, key, tail, accents, patch })
+    }
+
+    #[inline(never)]
+    pub fn entry(&self, number: usize) -> Option<Entry<'a>> {
+        self.read_entry(number)
     }
 
     /// An entry's header, and its key with whatever follows it.
@@ -170,29 +195,26 @@ impl<'a> Index<'a> {
     /// Adds each entry whose key begins in `text` at `at`.
     #[inline(always)]
     pub fn at_start(&self, text: &[u8], at: usize, found: &mut Vec<Candidate>) {
-        let window = window(text.get(at..).unwrap_or_default());
-        if self.start_filter.admits(window) {
-            self.search(key_hash(window, self.bucket_bits), text, at, 0, found);
-        }
-        if self.start_filter.admits_short(window as u8) {
-            self.search(1 << self.bucket_bits, text, at, 0, found);
-        }
+        self.probe(&self.start_filter, text, at, 0, found);
     }
 
     /// Adds each entry with an open start whose key begins in `text` at one of `places`, the last first.
     #[inline(always)]
-    pub fn inside(&self, text: &[u8], places: Range<usize>, found: &mut Vec<Candidate>) {
-        let (filter, first) = (self.inner_filter, places.start);
-        let mut window = window(text.get(places.end..).unwrap_or_default());
-        let mut bytes = text.get(places).unwrap_or_default();
-        while let [before @ .., byte] = bytes {
-            (window, bytes) = (window << 8 | u64::from(*byte), before);
-            if filter.admits(window) {
-                self.search(key_hash(window, self.bucket_bits), text, first + before.len(), ENTRY_OPEN_START, found);
-            }
-            if filter.admits_short(*byte) {
-                self.search(1 << self.bucket_bits, text, first + before.len(), ENTRY_OPEN_START, found);
-            }
+    pub fn inside(&self, text: &[u8], mut places: Range<usize>, found: &mut Vec<Candidate>) {
+        while let Some(at) = self.inner_filter.last_admitted(text, places.clone()) {
+            self.probe(&self.inner_filter, text, at, ENTRY_OPEN_START, found);
+            places.end = at;
+        }
+    }
+
+    #[inline(always)]
+    fn probe(&self, filter: &Filter<'_>, text: &[u8], at: usize, flags: u8, found: &mut Vec<Candidate>) {
+        let window = window(text.get(at..).unwrap_or_default());
+        if filter.admits(window) {
+            self.search(key_hash(window, self.bucket_bits), text, at, flags, found);
+        }
+        if filter.admits_short(window as u8) {
+            self.search(1 << self.bucket_bits, text, at, flags, found);
         }
     }
 
@@ -218,7 +240,9 @@ impl<'a> Index<'a> {
             }
             is_placed = shared == header.key_len.into();
             if is_placed && header.flags & flags == flags {
-                found.push(Candidate { entry: end as u32, at: at as u32, flags: header.flags, pack: header.pack });
+                let set_high = rest.get(shared).filter(|_| header.flags & ENTRY_WIDE_SET != 0);
+                let set = u16::from_le_bytes([header.set, set_high.copied().unwrap_or(0)]);
+                found.push(Candidate { entry: end as u32, at: at as u32, set, flags: header.flags, pack: header.pack });
             }
             if header.flags & ENTRY_SHORTEST != 0 {
                 break;

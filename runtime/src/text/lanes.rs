@@ -2,8 +2,6 @@
 
 pub const ONES: u64 = u64::from_le_bytes([1; 8]);
 pub const TOP_BITS: u64 = ONES * 0x80;
-/// Makes ASCII letters small, and leaves digits as they are.
-pub const CASE_BITS: u64 = ONES * 0x20;
 
 /// Up to eight bytes from the start of `text`, with zeros after its end.
 #[inline(always)]

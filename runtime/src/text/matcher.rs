@@ -2,13 +2,14 @@
 
 use alloc::vec::Vec;
 
-use super::fold::{Folded, Style};
+use super::fold::Folded;
 use super::index::{Candidate, Entry};
+use super::lookups::{Lookup, Use, Work};
 use super::recall::{self, Recall};
-use super::words::{self, Parts};
+use super::words::{self, Parts, Scope};
 use super::{glob, site};
 use crate::bundle::Tables;
-use crate::layout::{ENTRY_EXCEPT, ENTRY_LOCAL, Subject};
+use crate::layout::{ENTRY_EXCEPT, ENTRY_LOCAL};
 
 /// No exception spans more tokens than this, so older ones need not be looked at.
 const LONGEST_EXCEPTION: u32 = 2 * 255 + 3 * 24;
@@ -79,68 +80,24 @@ pub struct Matcher {
     stamp: u64,
 }
 
-/// How a policy matches the texts of one subject.
-#[derive(Clone, Copy, Default)]
-pub struct Manner(u8);
-
-impl Manner {
-    const WORDS: u8 = 1;
-    const GLOBS: u8 = 2;
-    const SITES: u8 = 4;
-    const ID: u8 = 8;
-    const NAME: u8 = 16;
-    /// Matching takes longer than looking a text up among those that were matched before.
-    const RECALLED: u8 = 32;
-
-    pub fn of(tables: &Tables<'_>, subject: Subject) -> Self {
-        let bits = 1 << subject as u16 | if subject <= Subject::Hint { 1 << Subject::Label as u16 } else { 0 };
-        let [words, globs, sites] = tables.meta.subjects.map(|subjects| subjects.get() & bits != 0);
-        let traits = [
-            (words, Self::WORDS),
-            (globs, Self::GLOBS),
-            (sites, Self::SITES),
-            (matches!(subject, Subject::Id | Subject::HiddenId), Self::ID),
-            (style_of(subject) == Style::Name, Self::NAME),
-            (words && tables.words.has_open_starts || globs || sites, Self::RECALLED),
-        ];
-        Self(traits.iter().filter(|(holds, _)| *holds).map(|(_, bit)| bit).sum())
-    }
-
-    #[inline(always)]
-    fn has(self, traits: u8) -> bool {
-        self.0 & traits != 0
-    }
-
-    /// For a text that is known to hold no keyword. The rest is too quick to be worth recalling.
-    #[inline(always)]
-    pub fn without_words(self) -> Self {
-        Self(self.0 & !(Self::WORDS | Self::RECALLED))
-    }
-
-    /// Whether the subject is matched against any set.
-    #[inline(always)]
-    pub fn is_asked(self) -> bool {
-        self.has(Self::WORDS | Self::GLOBS | Self::SITES)
-    }
-}
-
 impl Matcher {
     /// As [`Matcher::sets`], for a text that may be kept, so that the next capture need not match it again.
     #[inline(always)]
-    pub fn sets_on_screen(&mut self, tables: &Tables<'_>, manner: Manner, text: &str) -> &[Membership] {
-        if manner.has(Manner::RECALLED) && text.len() <= recall::LONGEST_TEXT {
-            self.recalled_sets(tables, manner, text)
+    pub fn sets_on_screen(&mut self, tables: &Tables<'_>, lookup: &Lookup, work: Work, text: &str) -> &[Membership] {
+        if work.has(Work::RECALL) && text.len() <= recall::LONGEST_TEXT {
+            self.recalled_sets(tables, lookup, work, text)
         } else {
-            self.sets(tables, manner, text)
+            self.sets(tables, lookup, work, text)
         }
     }
 
-    fn recalled_sets(&mut self, tables: &Tables<'_>, manner: Manner, text: &str) -> &[Membership] {
-        match self.recall.find(manner.0, text.as_bytes()) {
+    #[inline(never)]
+    fn recalled_sets(&mut self, tables: &Tables<'_>, lookup: &Lookup, work: Work, text: &str) -> &[Membership] {
+        match self.recall.find(lookup.number, text.as_bytes()) {
             Ok(slot) => self.recall.members(slot),
             Err(slot) => {
-                self.sets(tables, manner, text);
-                self.recall.insert(slot, manner.0, text.as_bytes(), &self.members);
+                self.sets(tables, lookup, work, text);
+                self.recall.insert(slot, lookup.number, text.as_bytes(), &self.members);
                 &self.members
             }
         }
@@ -151,20 +108,19 @@ impl Matcher {
         self.recall.clear();
     }
 
-    /// The sets that `text` is in, among the kinds that the policy asks for.
+    /// The sets that `text` is in, of those that the lookup wants. `work` is the lookup's, or what the text needs of it.
     #[inline(never)]
-    pub fn sets(&mut self, tables: &Tables<'_>, manner: Manner, text: &str) -> &[Membership] {
+    pub fn sets(&mut self, tables: &Tables<'_>, lookup: &Lookup, work: Work, text: &str) -> &[Membership] {
         self.members.clear();
-        let name = if manner.has(Manner::GLOBS | Manner::ID) { glob::id_name(text) } else { text };
-        if manner.has(Manner::WORDS) {
-            let style = if manner.has(Manner::NAME) { Style::Name } else { Style::Prose };
-            self.keywords(tables, style, if manner.has(Manner::ID) { name } else { text });
+        let name = if lookup.is_id || work.has(Work::GLOBS) { glob::id_name(text) } else { text };
+        if work.has(Work::WORDS) {
+            self.keywords(tables, lookup, work, if lookup.is_id { name } else { text });
         }
-        if manner.has(Manner::GLOBS) {
-            self.globs(tables, name, text);
+        if work.has(Work::GLOBS) {
+            self.globs(tables, lookup, name, text);
         }
-        if manner.has(Manner::SITES) {
-            self.sites(tables, text);
+        if work.has(Work::SITES) {
+            self.sites(tables, lookup, text);
         }
         if self.members.len() > 1 {
             self.members.sort_unstable();
@@ -174,44 +130,45 @@ impl Matcher {
     }
 
     #[inline(always)]
-    fn keywords(&mut self, tables: &Tables<'_>, style: Style, text: &str) {
-        self.folded.fold(&tables.fold, text, style);
+    fn keywords(&mut self, tables: &Tables<'_>, lookup: &Lookup, work: Work, text: &str) {
+        self.folded.fold(&tables.fold, text, lookup.style());
         // Programmers name things in English, whatever the app speaks.
         let in_force = |entry: &Candidate| {
-            entry.pack == 0
-                || style == Style::Prose && (entry.flags & ENTRY_LOCAL == 0 || self.packs.contains(entry.pack))
+            (entry.pack == 0 || !lookup.is_name && (entry.flags & ENTRY_LOCAL == 0 || self.packs.contains(entry.pack)))
+                && lookup.use_of(entry.set) > Use::None
         };
-        words::find(&tables.words, &self.folded, &mut self.candidates.0, in_force, &mut self.hits);
+        let scope = Scope { sieve: lookup.sieve.as_deref(), looks_inside: work.has(Work::INSIDE_WORDS) };
+        words::find(&tables.words, &self.folded, scope, &mut self.candidates.0, in_force, &mut self.hits);
         if !self.hits.is_empty() {
-            self.resolve(tables, true);
+            self.resolve(tables, lookup, true);
         }
     }
 
     #[inline(never)]
-    fn globs(&mut self, tables: &Tables<'_>, name: &str, whole: &str) {
+    fn globs(&mut self, tables: &Tables<'_>, lookup: &Lookup, name: &str, whole: &str) {
         let confirm = |entry: &Entry<'_>| glob::id_fits(entry, whole);
         glob::find(&tables.globs, name.as_bytes(), &mut self.candidates, &confirm, &mut self.hits);
         if !self.hits.is_empty() {
-            self.resolve(tables, true);
+            self.resolve(tables, lookup, true);
         }
     }
 
     #[inline(never)]
-    fn sites(&mut self, tables: &Tables<'_>, text: &str) {
+    fn sites(&mut self, tables: &Tables<'_>, lookup: &Lookup, text: &str) {
         let whole = text.split_whitespace().nth(1).is_none();
         for address in site::candidates(text) {
             let parsed = site::parse(address, &mut self.plain);
             if let Some((host, path)) = parsed.and_then(|len| self.plain.split_at_checked(len)) {
                 let confirm = |entry: &Entry<'_>| site::fits(entry.tail, host, path);
                 glob::find(&tables.sites, host, &mut self.candidates, &confirm, &mut self.hits);
-                self.resolve(tables, whole);
+                self.resolve(tables, lookup, whole);
             }
         }
     }
 
     /// Turns the hits that no exception cancels into memberships, of their set and of those that include it.
     #[inline(never)]
-    fn resolve(&mut self, tables: &Tables<'_>, may_be_whole: bool) {
+    fn resolve(&mut self, tables: &Tables<'_>, lookup: &Lookup, may_be_whole: bool) {
         self.reached.resize(tables.sets.len(), 0);
         let has_exceptions = self.hits.iter().any(|hit| hit.flags & ENTRY_EXCEPT != 0);
         let hits = if has_exceptions { self.hits.as_slice() } else { &[] };
@@ -223,26 +180,20 @@ impl Matcher {
             let includers = tables.rows(record.includers).map(|[set, via]| (set as u16, Some(via as usize)));
             for (set, via) in core::iter::once((hit.set, None)).chain(includers) {
                 let is_reached = |set: usize| self.reached.get(set) == Some(&self.stamp);
-                if via.is_none_or(is_reached)
+                if lookup.use_of(set) > Use::None
+                    && via.is_none_or(is_reached)
                     && !is_reached(set.into())
                     && !nearby().any(|exception| exception.cancels(hit, set))
                 {
                     if let Some(reached) = self.reached.get_mut(usize::from(set)) {
                         *reached = self.stamp;
                     }
-                    self.members.push(Membership { set, entry: hit.entry, whole: hit.whole && may_be_whole });
+                    if lookup.use_of(set) == Use::Tested {
+                        self.members.push(Membership { set, entry: hit.entry, whole: hit.whole && may_be_whole });
+                    }
                 }
             }
         }
         self.hits.clear();
-    }
-}
-
-pub fn style_of(subject: Subject) -> Style {
-    match subject {
-        Subject::Id | Subject::HiddenId | Subject::Class | Subject::Package | Subject::App | Subject::Activity => {
-            Style::Name
-        }
-        _ => Style::Prose,
     }
 }

@@ -306,7 +306,9 @@ fn words_matching<'a>(
 
 /// `text` with `•••` in place of its [`matching_words`].
 pub fn masked<'a>(tables: &Tables<'_>, text: &'a str) -> Cow<'a, str> {
-    if patterns_for_secrets(tables).next().is_none() {
+    let mut plain = Vec::new();
+    let mut automata = patterns_for_secrets(tables).filter_map(|record| Automaton::read(tables, record));
+    if !automata.any(|automaton| automaton.find_in(&tables.fold, text, &mut plain).is_some()) {
         return text.into();
     }
     hide(text, &matching_words(tables, text)).into()

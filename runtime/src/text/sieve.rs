@@ -7,18 +7,26 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use wide::u8x16;
-
 use super::fold::Style;
 use super::index::Index;
 use super::lanes::{ONES, window};
-use crate::layout::{ENTRY_EXCEPT, ENTRY_OPEN_START, key_hash};
+use super::vector::{self, between, bits, letters};
+use crate::layout::{ENTRY_OPEN_START, key_hash};
 
 /// How many bytes must follow a text in its buffer.
 pub const SLACK: usize = 24;
 const CELL_BITS: u8 = 12;
 const LONGEST_PREFIX: usize = 6;
 const LOW_BITS: u64 = ONES * 0x1F;
+
+/// Which keywords a text may hold.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Chance {
+    None,
+    /// Only such as are found at the start of a word.
+    AtStarts,
+    Any,
+}
 
 pub struct Sieve {
     at_starts: Prefixes,
@@ -39,7 +47,7 @@ impl Sieve {
         let (mut at_starts, mut inside) = (Vec::new(), Vec::new());
         for number in (0..index.len()).filter(|number| style == Style::Prose || index.pack(*number) == Some(0)) {
             let entry = index.entry(number)?;
-            if entry.flags & ENTRY_EXCEPT != 0 || !is_read(entry.set) || !entry.key.first()?.is_ascii() {
+            if !is_read(entry.set) || !entry.key.first()?.is_ascii() {
                 continue;
             }
             let keys = if entry.flags & ENTRY_OPEN_START == 0 { &mut at_starts } else { &mut inside };
@@ -54,26 +62,42 @@ impl Sieve {
         Some(Self { at_starts: Prefixes::of(&at_starts), inside })
     }
 
-    /// Whether the text at `range` may hold a keyword. What follows it in `buffer` can only make that more likely.
+    /// Whether a key that is read may be what a folded text starts with.
     #[inline(always)]
-    pub fn admits(&self, buffer: &[u8], range: Range<usize>, style: Style) -> bool {
-        let (mut at, mut follows_letter) = (range.start, 0);
-        while let Some(left @ 1..) = range.end.checked_sub(at) {
-            let Some(chunk) = buffer.get(at..).and_then(<[u8]>::first_chunk::<SLACK>) else { return true };
-            let bytes = u8x16::new(chunk.first_chunk().copied().unwrap_or_default());
-            let in_text = !(u32::MAX << left.min(16));
-            let letters = between(bytes | u8x16::new([0x20; 16]), b'a', b'z');
-            let ink = (letters | between(bytes, b'0', b'9')) & in_text;
-            let may_continue = if style == Style::Name { between(bytes, b'a', b'z') } else { letters };
-            if bytes.move_mask() as u32 & in_text != 0
-                || self.at_starts.holds_any(chunk, ink & !(may_continue & (letters << 1 | follows_letter)))
-                || self.inside.as_ref().is_some_and(|inside| inside.holds_any(chunk, ink))
-            {
-                return true;
+    pub fn admits_word(&self, start: u64) -> bool {
+        let is_ascii = start & 0x80 == 0;
+        !is_ascii || self.at_starts.admits(start) || self.inside.as_ref().is_some_and(|inside| inside.admits(start))
+    }
+
+    #[inline(never)]
+    pub fn of_prose(&self, buffer: &[u8], range: Range<usize>) -> Chance {
+        self.chance(buffer, range, Style::Prose)
+    }
+
+    #[inline(never)]
+    pub fn of_name(&self, buffer: &[u8], range: Range<usize>) -> Chance {
+        self.chance(buffer, range, Style::Name)
+    }
+
+    /// For the text at `range`. What follows it in `buffer` can only add to its chance.
+    #[inline(always)]
+    fn chance(&self, buffer: &[u8], range: Range<usize>, style: Style) -> Chance {
+        let (mut at, mut follows_letter, mut chance) = (range.start, 0, Chance::None);
+        while at < range.end {
+            let Some(chunk) = buffer.get(at..at + SLACK).and_then(<[u8]>::first_chunk) else { return Chance::Any };
+            let (bytes, in_text) = (vector::load(chunk), !(u32::MAX << (range.end - at).min(16)));
+            let (letters, small) = (bits(letters(bytes)), bits(between(bytes, b'a', b'z')));
+            let ink = (letters | bits(between(bytes, b'0', b'9'))) & in_text;
+            if bits(bytes) & in_text != 0 || self.inside.as_ref().is_some_and(|inside| inside.holds_any(chunk, ink)) {
+                return Chance::Any;
+            }
+            let continuing = (letters << 1 | follows_letter) & if style == Style::Name { small } else { letters };
+            if self.at_starts.holds_any(chunk, ink & !continuing) {
+                chance = Chance::AtStarts;
             }
             (at, follows_letter) = (at + 16, letters >> 15);
         }
-        false
+        chance
     }
 }
 
@@ -104,8 +128,7 @@ impl Prefixes {
     fn holds_any(&self, chunk: &[u8; SLACK], mut places: u32) -> bool {
         while places != 0 {
             let start = window(chunk.get(places.trailing_zeros() as usize % 16..).unwrap_or_default());
-            let cell = self.cells.get(cell_of(start)).copied().unwrap_or(0);
-            if u32::from(cell) >> (start >> 24 & 7) & 1 == 1 && self.holds(start) {
+            if self.admits(start) {
                 return true;
             }
             places &= places - 1;
@@ -113,18 +136,17 @@ impl Prefixes {
         false
     }
 
+    #[inline(always)]
+    fn admits(&self, start: u64) -> bool {
+        let cell = self.cells.get(cell_of(start)).copied().unwrap_or(0);
+        u32::from(cell) >> (start >> 24 & 7) & 1 == 1 && self.holds(start)
+    }
+
     #[inline(never)]
     fn holds(&self, start: u64) -> bool {
         let mut places = (1..LONGEST_PREFIX + 1).map(|len| self.place(prefix(start, len)));
         places.any(|(word, bit)| self.hashed.get(word).is_some_and(|bits| bits & bit != 0))
     }
-}
-
-/// A bit for each byte from `low` to `high`.
-#[inline(always)]
-fn between(bytes: u8x16, low: u8, high: u8) -> u32 {
-    let offsets = bytes - u8x16::new([low; 16]);
-    offsets.min(u8x16::new([high.wrapping_sub(low); 16])).cmp_eq(offsets).move_mask() as u32
 }
 
 /// The first `len` letters, with their number in the last byte.
