@@ -34,8 +34,7 @@ pub(super) fn assign(tree: &mut Tree) {
         let window_owner = if window.layer == Layer::Keyboard { NO_OWNER } else { tree.enlist(own) };
         let mut owner = window_owner;
         for index in window.nodes {
-            let Some(node) = tree.nodes.get(index).copied() else { break };
-            if node.depth == 1 && window_owner != NO_OWNER {
+            if let Some(node) = tree.nodes.get(index).filter(|node| node.depth == 1 && window_owner != NO_OWNER).copied() {
                 let package = tree.name(node.package);
                 let is_guest = node.on_screen && !package.is_empty() && package != tree.name(window.package);
                 owner = if node.has(Flag::Keyboard) || is_guest && platform::is_keyboard_package(package) {
@@ -49,7 +48,7 @@ pub(super) fn assign(tree: &mut Tree) {
             }
             if let Some(node) = tree.nodes.get_mut(index) {
                 (node.window, node.owner) = (number as u16, owner);
-                node.on_screen &= node.bounds.clipped(window.display_bounds).area() > 0;
+                node.on_screen &= node.bounds.overlaps(window.display_bounds);
             }
         }
     }

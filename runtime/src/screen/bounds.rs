@@ -44,8 +44,15 @@ impl Bounds {
         (middle(self.left, self.right), middle(self.top, self.bottom))
     }
 
+    #[inline]
     pub(crate) fn clipped(self, to: Self) -> Self {
         Self::new(self.left.max(to.left), self.top.max(to.top), self.right.min(to.right), self.bottom.min(to.bottom))
+    }
+
+    #[inline(always)]
+    pub(crate) fn overlaps(self, other: Self) -> bool {
+        let shared = self.clipped(other);
+        shared.left < shared.right && shared.top < shared.bottom
     }
 
     /// The smallest rectangle around both.

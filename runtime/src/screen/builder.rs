@@ -11,6 +11,8 @@ use crate::text::sieve::SLACK;
 const MAX_NODES: usize = 50_000;
 pub(crate) const MAX_DEPTH: usize = 512;
 const MAX_TEXT: usize = 8 << 20;
+/// The first name is the app's, which may yet be worked out, so an empty class must not share it.
+const NO_NAME: u32 = 1;
 const INHERITED_FLAGS: u16 = 1 << Flag::Popup as u16 | 1 << Flag::Keyboard as u16;
 
 /// What a host knows of one node. Start from `NodeSpec::new(bounds)` and set the rest.
@@ -82,9 +84,8 @@ impl ScreenBuilder {
             windows_ordered: true,
             ..Tree::default()
         };
-        let mut builder = Self { tree, open: Vec::with_capacity(32), recent_names: [1; 64], sorts_windows: false };
+        let mut builder = Self { tree, open: Vec::with_capacity(32), recent_names: [NO_NAME; 64], sorts_windows: false };
         builder.tree.app = builder.store(app);
-        // The first name is the app's, which may yet be worked out, so an empty class must not share it.
         builder.tree.names.extend([builder.tree.app, TextRange::default()]);
         builder
     }
@@ -140,7 +141,7 @@ impl ScreenBuilder {
         let above = self.tree.nodes.get(usize::from(parent));
         let (parent_package, parent_flags, display) =
             above.map_or((0, 0, spec.display), |node| (node.package, node.flags, node.display));
-        let inherits_package = spec.package.is_empty() || spec.package == self.tree.name(parent_package);
+        let inherits_package = spec.package.is_empty() || spec.package.as_bytes() == self.tree.name_bytes(parent_package);
         // Some fields describe themselves by their contents. Shorter texts are found in a description by chance.
         let repeats_typed = spec.has(Flag::Editable) && spec.text.len() >= 4 && spec.description.contains(spec.text);
         let mut record = NodeRecord {
@@ -162,7 +163,9 @@ impl ScreenBuilder {
             infer_popup: spec.infer_popup,
             ..NodeRecord::default()
         };
-        record.id_name = record.id.end.saturating_sub(id_name(spec.id).len() as u32);
+        if !record.id.is_empty() {
+            record.id_name = record.id.end.saturating_sub(id_name(spec.id).len() as u32);
+        }
         self.open.push(self.tree.nodes.len() as u16);
         self.tree.nodes.push(record);
     }
@@ -203,7 +206,13 @@ impl ScreenBuilder {
         Screen(Arc::new(tree))
     }
 
+    #[inline(always)]
     fn store(&mut self, text: &str) -> TextRange {
+        if text.is_empty() { TextRange::default() } else { self.append(text) }
+    }
+
+    #[inline(never)]
+    fn append(&mut self, text: &str) -> TextRange {
         let start = self.tree.text.len();
         if text.len() > MAX_TEXT - start {
             self.tree.exceeded.get_or_insert(ScreenLimit::Text);
@@ -214,10 +223,11 @@ impl ScreenBuilder {
     }
 
     fn intern(&mut self, name: &str) -> u32 {
+        if name.is_empty() {
+            return NO_NAME;
+        }
         let slot = name.len() % self.recent_names.len();
-        // An empty string points nowhere, which makes `memcmp` take a slow path on some processors.
-        let is_name = |known: &str| if name.is_empty() { known.is_empty() } else { known == name };
-        if let Some(&index) = self.recent_names.get(slot).filter(|index| is_name(self.tree.name(**index))) {
+        if let Some(&index) = self.recent_names.get(slot).filter(|index| self.tree.name_bytes(**index) == name.as_bytes()) {
             return index;
         }
         let index = self.tree.names.len() as u32;

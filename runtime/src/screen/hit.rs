@@ -48,7 +48,7 @@ impl Node<'_> {
         if self.has(Flag::Clickable) && !self.has(Flag::Editable) {
             return self.record.is_named_button;
         }
-        self.is_small() && (self.has(Flag::Editable) || !self.label().is_empty())
+        self.is_small() && (self.has(Flag::Editable) || self.has_label())
     }
 
     /// Whether a touch that no named control takes is passed on to it: a text or an icon.
@@ -177,7 +177,7 @@ impl Tree {
         let window = top.window().filter(|window| !window.is_blank);
         window.is_some_and(|window| is_own || window.layer == Layer::Popup)
             || top.record.is_named_button
-            || top.record.is_control() && !top.label().is_empty()
+            || top.record.is_control() && top.has_label()
     }
 
     /// Adds at least one of `nodes`, which are those of one window that lie at the point. Says whether one is named.

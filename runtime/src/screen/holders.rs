@@ -39,12 +39,12 @@ pub(super) fn mark(tree: &mut Tree) {
     for index in 0..tree.nodes.len() {
         let is_button = |node: &Node<'_>| node.has(Flag::Clickable) && !node.has(Flag::Editable) && node.is_small();
         let Some(control) = tree.node(index).filter(is_button) else { continue };
-        let mut is_named = !control.label().is_empty();
+        let mut is_named = control.has_label();
         if !is_named {
             let neighbours = texts_drawn_on(control);
             let has_neighbours = neighbours != control.record.named_from;
             adopt(tree, index, neighbours);
-            is_named = has_neighbours && tree.node(index).is_some_and(|control| !control.label().is_empty());
+            is_named = has_neighbours && tree.node(index).is_some_and(|control| control.has_label());
         }
         tree.nodes.get_mut(index).into_iter().for_each(|node| node.is_named_button = is_named);
     }

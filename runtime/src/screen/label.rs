@@ -184,6 +184,17 @@ impl<'a> Node<'a> {
     /// What a person would call it: its own text, description or hint, or else the first of a descendant that
     /// is not clickable itself, or of a text that is drawn on it. Never typed text or running text; empty if there is none.
     pub fn label(self) -> &'a str {
+        let Some((text, label)) = self.first_label() else { return "" };
+        // Only the opening of a long title is matched, but a person needs all of it.
+        parts(text).next().filter(|title| title.starts_with(label)).unwrap_or(label).trim()
+    }
+
+    pub(crate) fn has_label(self) -> bool {
+        self.first_label().is_some()
+    }
+
+    /// The first text that names it, and the part of that text which does.
+    fn first_label(self) -> Option<(&'a str, &'a str)> {
         let (mut index, end) = (usize::from(self.record.named_from.0), usize::from(self.record.named_from.1));
         while let Some(node) = self.tree.node(index).filter(|_| index < end) {
             let needed = if index == self.index { Reach::OwnNode } else { Reach::Ancestors };
@@ -191,14 +202,17 @@ impl<'a> Node<'a> {
                 index = node.record.end.into();
                 continue;
             }
-            for text in node.own_texts().into_iter().filter(|text| node.on_screen() && !text.is_empty()) {
-                if let Some((label, _)) = node.record.labels_in(text).find(|(_, reach)| *reach >= needed) {
-                    // Only the opening of a long title is matched, but a person needs all of it.
-                    return parts(text).next().filter(|title| title.starts_with(label)).unwrap_or(label).trim();
+            if node.on_screen() && node.record.is_labelled() {
+                for text in node.own_texts().into_iter().filter(|text| !text.is_empty()) {
+                    if node.record.reach(text) >= needed {
+                        return Some((text, text));
+                    } else if let Some((label, _)) = node.record.labels_within(text).find(|(_, reach)| *reach >= needed) {
+                        return Some((text, label));
+                    }
                 }
             }
             index += 1;
         }
-        ""
+        None
     }
 }

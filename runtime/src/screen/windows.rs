@@ -73,7 +73,7 @@ impl Window {
     }
 
     fn overlaps(&self, other: &Self) -> bool {
-        self.display == other.display && self.bounds.clipped(other.bounds).area() > 0
+        self.display == other.display && self.bounds.overlaps(other.bounds)
     }
 
     /// Where its content starts: at its own top if it is the lower part of a split screen, else at the display's.
@@ -217,9 +217,10 @@ fn mark_panels(tree: &mut Tree, nodes: Range<usize>) -> (bool, bool) {
     let (mut has_panel, mut has_loose_part) = (false, false);
     let mut index = nodes.start;
     while let Some(node) = tree.nodes.get(index).filter(|_| index < nodes.end) {
-        let (id, end) = (if node.infer_popup { tree.str(node.id) } else { "" }, usize::from(node.end));
-        has_loose_part |= node.on_screen && platform::is_dialog_part(id);
-        if node.on_screen && (node.has(Flag::Popup) || platform::is_panel(id)) {
+        let id = (node.on_screen && node.infer_popup && !node.id.is_empty()).then(|| tree.str(node.id));
+        has_loose_part |= id.is_some_and(platform::is_dialog_part);
+        if node.on_screen && node.has(Flag::Popup) || id.is_some_and(platform::is_panel) {
+            let end = usize::from(node.end);
             tree.mark(index..end, Flag::Popup);
             (has_panel, index) = (true, end);
         } else {
