@@ -8,7 +8,6 @@ use alloc::vec::Vec;
 use tinyvec::ArrayVec;
 
 use super::judge::Judge;
-use super::points::Points;
 use super::readings::{Reading, Readings};
 use super::rules::{event_bit, work_out_screens};
 use super::scan::Control;
@@ -19,8 +18,10 @@ use crate::{Action, Event, Flag, Node, Place, Verdict};
 const POINT_BUDGET: (usize, usize) = (256, 1 << 20);
 
 pub struct Listing<'a, 'b> {
-    judge: &'a mut Judge<'b>,
-    points: Points<'a>,
+    pub(super) judge: &'a mut Judge<'b>,
+    pub(super) readings: &'a mut Readings,
+    /// How many more nodes may be looked at for points. Only a screen of very many nodes in one place uses it up.
+    pub(super) budget: usize,
     sorts: &'b [Sorts],
     /// A bit for each plain node at which the condition of no rule on taps is known to hold.
     quiet: &'a mut [i64],
@@ -34,10 +35,10 @@ impl<'a, 'b> Listing<'a, 'b> {
             || tree.is_partial
             || state.task.is_unknown()
             || judge.bundle.has_expired(judge.context.moment.now);
-        let points = Points { readings, budget: POINT_BUDGET.0 * tree.nodes.len() + POINT_BUDGET.1 };
+        let budget = POINT_BUDGET.0 * tree.nodes.len() + POINT_BUDGET.1;
         quiet.clear();
         tree.sorts.iter().for_each(|_| quiet.push(0));
-        Self { judge, points, sorts: &tree.sorts, quiet, may_fall_back }
+        Self { judge, readings, budget, sorts: &tree.sorts, quiet, may_fall_back }
     }
 
     pub fn controls(&mut self) -> Vec<Control> {
@@ -86,8 +87,7 @@ impl<'a, 'b> Listing<'a, 'b> {
     #[inline(always)]
     fn clear_point(&mut self, node: Node<'_>) -> Option<(i32, i32)> {
         let (tree, index) = (self.judge.context.tree, node.index());
-        if !(node.has(Flag::Clickable) || node.has(Flag::Editable)) || self.points.budget == 0 || !self.is_plain(index)
-        {
+        if !(node.has(Flag::Clickable) || node.has(Flag::Editable)) || self.budget == 0 || !self.is_plain(index) {
             return None;
         }
         // Most of the screen turns out to be of the first control's sort, and then needs no look.
@@ -101,7 +101,7 @@ impl<'a, 'b> Listing<'a, 'b> {
             sorts.get(word).zip(quiet.get(word)).map_or(0, |(it, quiet)| (it.controls | it.raised | !quiet) & others)
         };
         let is_first = tree.all_under(point, node.display(), suspects, |other| {
-            self.points.budget = self.points.budget.saturating_sub(1);
+            self.budget = self.budget.saturating_sub(1);
             match node.rivalry(other) {
                 Rivalry::None => true,
                 Rivalry::MayShareIt => has(quiet, other.index()) || unsure.try_push(other.number()).is_none(),
@@ -115,7 +115,7 @@ impl<'a, 'b> Listing<'a, 'b> {
     #[inline(never)]
     fn judge_in_full(&mut self, node: Node<'_>, Control { verdict, point, .. }: &mut Control) -> bool {
         if self.judge.state.obstacle.is_none() {
-            *point = self.judge.point_on(node, &mut self.points, verdict);
+            *point = self.point_on(node, verdict);
         }
         if !node.record.is_control() {
             // Under a fallback every tap is held, which says nothing about this node.
@@ -158,6 +158,11 @@ impl<'a, 'b> Listing<'a, 'b> {
     }
 
     #[inline(always)]
+    pub(super) fn is_known_quiet(&self, reading: Reading) -> bool {
+        reading.event == Some(Event::Tap) && reading.target.is_some_and(|node| has(self.quiet, node))
+    }
+
+    #[inline(always)]
     fn is_quiet(&mut self, node: usize) -> bool {
         has(self.quiet, node) || self.is_plain(node) && self.proves_quiet(node)
     }
@@ -182,8 +187,8 @@ impl<'a, 'b> Listing<'a, 'b> {
     #[inline(never)]
     fn rule_at(&mut self, event: Event, node: Node<'_>, verdict: &mut Verdict) {
         let (action, state) = (Action::new(event).at(Place::Node(node.index())), self.judge.state);
-        state.read(self.judge.context.tables, &action, self.points.readings);
-        self.judge.rule_on(&action, self.points.readings, verdict);
+        state.read(self.judge.context.tables, &action, self.readings);
+        self.judge.rule_on(&action, self.readings, verdict);
         verdict.target.get_or_insert_with(|| (state.screen.clone(), node.index()));
     }
 }

@@ -2,15 +2,14 @@
 
 use alloc::vec::Vec;
 
-use super::judge::Judge;
-use super::readings::Readings;
+use super::listing::Listing;
 use crate::{Action, Bounds, Node, Verdict};
 
 /// How many places are tried for one node. Each failure rules out a whole rectangle.
 const MOST_TRIES: usize = 96;
 
-/// What is left of `whole` around `hole`.
-fn around(whole: Bounds, hole: Bounds) -> impl Iterator<Item = Bounds> {
+/// Adds what is left of `whole` around `hole`.
+fn add_around(whole: Bounds, hole: Bounds, open: &mut Vec<Bounds>) {
     let hole = hole.clipped(whole);
     let pieces = [
         Bounds { bottom: hole.top, ..whole },
@@ -18,42 +17,41 @@ fn around(whole: Bounds, hole: Bounds) -> impl Iterator<Item = Bounds> {
         Bounds { left: whole.left, right: hole.left, ..hole },
         Bounds { left: hole.right, right: whole.right, ..hole },
     ];
-    pieces.into_iter().filter(|piece| piece.area() > 0)
+    for piece in pieces.iter().filter(|piece| piece.left < piece.right && piece.top < piece.bottom) {
+        open.push(*piece);
+    }
 }
 
-/// The search for points on one screen.
-pub struct Points<'a> {
-    pub readings: &'a mut Readings,
-    /// How many more nodes may be looked at. Only a screen of very many nodes in one place uses it up.
-    pub budget: usize,
-}
-
-impl Judge<'_> {
+impl Listing<'_, '_> {
     /// A point where the verdict on a tap has `node` for its target. The middle comes first.
     ///
     /// `verdict` is new, and becomes that of the tap if there is such a point.
-    pub fn point_on(&mut self, node: Node<'_>, points: &mut Points<'_>, verdict: &mut Verdict) -> Option<(i32, i32)> {
-        let Points { readings, budget } = points;
-        let (mut piece, mut open) = (node.visible_bounds(), Vec::new());
+    pub(super) fn point_on(&mut self, node: Node<'_>, verdict: &mut Verdict) -> Option<(i32, i32)> {
+        let (mut piece, mut open, index) = (node.visible_bounds(), Vec::new(), Some(node.index()));
         for _ in 0..MOST_TRIES {
-            if *budget == 0 {
+            if self.budget == 0 {
                 break;
             }
             let (x, y) = piece.center();
             let tap = Action::tap(x, y).on_display(node.display());
-            self.state.read(self.context.tables, &tap, readings);
-            *budget = budget.saturating_sub(readings.nodes_seen);
-            let mut target = readings.plain.first().and_then(|reading| reading.target);
-            if target == Some(node.index()) || readings.all().any(|reading| reading.target == Some(node.index())) {
-                self.rule_on(&tap, readings, verdict);
+            self.judge.state.read(self.judge.context.tables, &tap, self.readings);
+            self.budget = self.budget.saturating_sub(self.readings.nodes_seen);
+            let mut target = self.readings.plain.first().and_then(|reading| reading.target);
+            if target == index && self.readings.all().all(|reading| self.is_known_quiet(reading)) {
+                self.judge.allow_tap(node.index(), verdict);
+                return Some((x, y));
+            } else if self.readings.all().any(|reading| reading.target == index) {
+                self.judge.rule_on(&tap, self.readings, verdict);
                 target = verdict.target_node();
-                if target == Some(node.index()) {
+                if target == index {
                     return Some((x, y));
                 }
-                *verdict = Verdict::allow(self.bundle);
+                *verdict = Verdict::allow(self.judge.bundle);
             }
-            let cover = target.and_then(|target| self.context.tree.node(target)).map(Node::bounds);
-            open.extend(cover.filter(|cover| cover.contains(x, y)).into_iter().flat_map(|cover| around(piece, cover)));
+            let cover = target.and_then(|target| self.judge.context.tree.node(target)).map(Node::bounds);
+            if let Some(cover) = cover.filter(|cover| cover.contains(x, y)) {
+                add_around(piece, cover, &mut open);
+            }
             let (largest, _) = open.iter().enumerate().max_by_key(|(_, piece)| piece.area())?;
             piece = open.swap_remove(largest);
         }

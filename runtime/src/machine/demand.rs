@@ -60,23 +60,38 @@ impl Machine {
         })
     }
 
-    /// Most operations join two words, so all else is kept out of line.
+    /// Most operations make one word of one or two, so all else is kept out of line.
     #[inline(never)]
     fn work_out(&mut self, context: &Context<'_>, index: u32, room: u32) -> State {
         let Some(&step) = self.progress.steps.steps.get(index as usize) else { return ZERO };
         let ([first, second], room) = (step.operands, room.wrapping_sub(1));
-        let joins_words = matches!(step.code, Code::And | Code::Or) && (step.is_scalar || self.registers.words == 1);
-        if !joins_words || room == 0 {
+        if room == 0 || self.registers.words > usize::from(step.most_words) {
             return self.work_out_other(context, index, step, room);
         }
-        let value = if step.code == Code::Or {
-            self.settle(context, first, room);
-            self.settle(context, second, room);
-            self.registers.get(first as usize) | self.registers.get(second as usize)
-        } else if self.both_hold(context, step, room) {
-            self.registers.get(first as usize) & self.registers.get(second as usize)
+        let value = if step.code == Code::And {
+            if self.both_hold(context, step, room) {
+                self.registers.get(first as usize) & self.registers.get(second as usize)
+            } else {
+                0
+            }
         } else {
-            0
+            self.settle(context, first, room);
+            let all = || if step.is_scalar { 1 } else { self.registers.shown.first().copied().unwrap_or(0) };
+            match (step.code, self.registers.get(first as usize)) {
+                (Code::Or, value) => {
+                    self.settle(context, second, room);
+                    value | self.registers.get(second as usize)
+                }
+                (Code::Not, value) if step.is_scalar => (value == 0).into(),
+                (Code::Not, value) => !value & all(),
+                (Code::Spread, 0) | (Code::Any, 0) => 0,
+                (Code::Spread, _) => all(),
+                (Code::Any, nodes) => {
+                    self.registers.set_witness(index as usize, nodes.trailing_zeros() as usize);
+                    1
+                }
+                (_, value) => value,
+            }
         };
         self.registers.set(index as usize, value);
         self.progress.finish(index, step.phase, value == 0)
@@ -132,9 +147,6 @@ impl Machine {
         let registers = &self.registers;
         let (a, b, is_scalar) = (op.a.get() as usize, op.b.get() as usize, step.is_scalar);
         let value = match step.code {
-            Code::Not if is_scalar => (registers.get(a) == 0).into(),
-            Code::Not if registers.words == 1 => !registers.get(a) & registers.shown.first().unwrap_or(&0),
-            Code::Element if registers.words == 1 && registers.shape(a) == Shape::Mask => registers.get(a),
             _ if !is_scalar => {
                 self.for_nodes(context, index, op);
                 return op.shape == Shape::Mask as u8 && self.registers.mask(index).iter().all(|word| *word == 0);

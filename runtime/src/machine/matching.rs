@@ -1,7 +1,6 @@
 //! The one pass over a screen's text, which fills every `Match` register.
 
 use alloc::vec::Vec;
-use core::ops::Range;
 
 use super::progress::Progress;
 use super::steps::KNOWN;
@@ -122,7 +121,10 @@ impl Pass<'_> {
         self.findings.elsewhere.clear();
         self.findings.names.clear();
         self.findings.name_members.clear();
-        self.read_nodes(0..tree.nodes.len());
+        self.findings.names.resize(if lookups.reads_names { tree.names.len() } else { 0 }, [None; 2]);
+        for (word, sorts) in tree.sorts.iter().enumerate() {
+            self.read_nodes(word, if lookups.reads_only_words { sorts.worded } else { !0 });
+        }
         if lookups.reads(Subject::App) {
             self.read_elsewhere(Subject::App, 0, tree.str(tree.app));
         }
@@ -141,7 +143,7 @@ impl Pass<'_> {
         let in_nodes = &self.findings.in_nodes;
         let [start, end] = [owner, owner + 1].map(|owner| in_nodes.partition_point(|found| found.owner < owner));
         let len = in_nodes.len();
-        self.read_nodes(owner..owner + 1);
+        self.read_nodes(owner / 64, 1 << (owner % 64));
         let in_nodes = &mut self.findings.in_nodes;
         let is_same = in_nodes.get(start..end) == in_nodes.get(len..);
         if is_same {
@@ -156,15 +158,18 @@ impl Pass<'_> {
         !is_same
     }
 
+    /// Reads the nodes of one word that have a bit in `owners`.
     #[inline(never)]
-    fn read_nodes(&mut self, owners: Range<usize>) {
+    fn read_nodes(&mut self, word: usize, mut owners: i64) {
         let is_asked = |subject| self.lookups.reads(subject);
-        let [text, description, hint, id] =
-            [Subject::Text, Subject::Description, Subject::Hint, Subject::Id].map(is_asked);
-        let reads_names = is_asked(Subject::Class) || is_asked(Subject::Package);
-        let reads_hidden = is_asked(Subject::HiddenText) || is_asked(Subject::HiddenId);
-        self.findings.names.resize(if reads_names { self.tree.names.len() } else { 0 }, [None; 2]);
-        for (node, owner) in self.tree.nodes.get(owners.clone()).unwrap_or_default().iter().zip(owners) {
+        let (text, description, hint) =
+            (is_asked(Subject::Text), is_asked(Subject::Description), is_asked(Subject::Hint));
+        let (id, reads_names, reads_hidden) =
+            (is_asked(Subject::Id), self.lookups.reads_names, self.lookups.reads_hidden);
+        while owners != 0 {
+            let owner = 64 * word + owners.trailing_zeros() as usize;
+            let Some(node) = self.tree.nodes.get(owner) else { break };
+            owners &= owners.wrapping_sub(1);
             if !node.on_screen {
                 if reads_hidden {
                     self.read_hidden(owner, node);

@@ -3,6 +3,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
+use crate::Flag;
 use crate::bundle::Tables;
 use crate::layout::{Binary, Code, Fact, NONE, Op, Shape};
 use crate::text::lookups::Lookups;
@@ -29,6 +30,8 @@ pub struct Step {
     pub code: Code,
     pub phase: Phase,
     pub is_scalar: bool,
+    /// On a screen whose masks have up to this many words, it only makes one word of others.
+    pub most_words: u16,
     /// In the order in which to work them out. One that it lacks is the number after the last operation.
     pub operands: [u32; 2],
 }
@@ -74,7 +77,7 @@ impl Steps {
         all.initial.push(ZERO);
         all.steps.resize(
             tables.code.len(),
-            Step { code: Code::Constant, phase: Phase::Moment, is_scalar: true, operands: [lacking; 2] },
+            Step { code: Code::Constant, phase: Phase::Moment, is_scalar: true, most_words: 0, operands: [lacking; 2] },
         );
         for index in tables.list(tables.meta.capture).chain(tables.list(tables.meta.capture_matches)) {
             all.steps.get_mut(index).into_iter().for_each(|step| step.phase = Phase::Capture);
@@ -108,11 +111,13 @@ impl Steps {
                 code,
                 phase: if reads_target { Phase::Target } else { step.phase },
                 is_scalar: op.shape == Shape::Scalar as u8,
+                most_words: most_words(tables, code, op),
                 operands,
             };
             match (code, rests_on) {
                 (Code::Match, _) => *state = if step.phase == Phase::Capture { ZERO } else { KNOWN },
-                (Code::Flag, _) => {
+                // Nearly every screen has these two.
+                (Code::Flag, _) if op.x != Flag::Clickable as u8 && op.x != Flag::Enabled as u8 => {
                     *state = ZERO;
                     all.flags.push((index, 1 << (op.x & 15)));
                 }
@@ -159,10 +164,26 @@ impl Steps {
         self.readers.get(first as usize..end as usize).unwrap_or_default()
     }
 
+    pub fn needs_digit(&self, pattern: u32) -> bool {
+        self.needs_digit.get(pattern as usize) == Some(&true)
+    }
+
     pub fn automaton<'a>(&self, tables: &Tables<'a>, pattern: u32) -> Option<Automaton<'a>> {
         let mut automaton = Automaton::read(tables, tables.patterns.get(pattern as usize)?)?;
-        automaton.needs_digit = *self.needs_digit.get(pattern as usize)?;
+        automaton.needs_digit = self.needs_digit(pattern);
         Some(automaton)
+    }
+}
+
+fn most_words(tables: &Tables<'_>, code: Code, op: &Op) -> u16 {
+    let operand = tables.code.get(op.a.get() as usize).and_then(|operand| Shape::from_code(operand.shape));
+    match (code, Shape::from_code(op.shape), operand) {
+        (Code::And | Code::Or | Code::Not, Some(Shape::Scalar), _) => u16::MAX,
+        (Code::And | Code::Or | Code::Not, Some(Shape::Mask), _)
+        | (Code::Element, Some(Shape::Mask), Some(Shape::Mask))
+        | (Code::Spread, Some(Shape::Mask), Some(Shape::Scalar))
+        | (Code::Any, Some(Shape::Scalar), Some(Shape::Mask)) => 1,
+        _ => 0,
     }
 }
 

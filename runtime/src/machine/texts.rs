@@ -8,7 +8,7 @@ use crate::layout::{Code, Likeness, NONE, Op, Subject, ValueKind};
 use crate::screen::Node;
 use crate::text::lookups::style_of;
 use crate::text::matcher::Matcher;
-use crate::text::pattern::Automaton;
+use crate::text::pattern::{Automaton, has_digit};
 use crate::text::{glob, names, site, words};
 
 pub const OWN_TEXTS: [Subject; 3] = [Subject::Text, Subject::Description, Subject::Hint];
@@ -21,13 +21,16 @@ impl Machine {
             self.try_pattern(context, index, op);
             return;
         }
+        let needs_digit = op.code == Code::Pattern as u8 && self.progress.steps.needs_digit(op.a.get());
         let Self { registers, matcher, .. } = self;
         let mut visit = |registers: &mut Registers, number: usize| {
             let Some(node) = context.tree.node(number) else { return };
             if op.x != Subject::Label as u8 {
                 return registers.put(index, number, test(matcher, context, op, field(node, op.x)).is_some().into());
             }
-            for text in node.own_texts() {
+            let may_pass =
+                |text: &&str| !(text.is_empty() || needs_digit && text.is_ascii() && !has_digit(text.as_bytes()));
+            for text in node.own_texts().into_iter().filter(may_pass) {
                 let labels =
                     node.record.labels_in(text).filter(|(label, _)| test(matcher, context, op, label).is_some());
                 if let Some(reach) = labels.map(|(_, reach)| reach).max() {

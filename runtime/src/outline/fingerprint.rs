@@ -122,11 +122,15 @@ impl Walk<'_> {
 fn title_hash(text: &str) -> Option<u64> {
     let (mut state, mut len) = (1, 0);
     for character in text.chars() {
-        if character.is_ascii_alphabetic()
-            || !character.is_ascii() && !character.is_numeric() && character.is_alphabetic()
-        {
+        let (is_letter, is_digit) = match character {
+            '\0'..='\x7F' => (character.is_ascii_alphabetic(), character.is_ascii_digit()),
+            // Asking Unicode's tables about an ideograph takes long.
+            '\u{4E00}'..='\u{9FA5}' => (true, false),
+            _ => kind_beyond_ascii(character),
+        };
+        if is_letter {
             state = mix(state, character.into());
-        } else if !character.is_numeric() {
+        } else if !is_digit {
             continue;
         } else if len == 0 {
             return None;
@@ -137,4 +141,11 @@ fn title_hash(text: &str) -> Option<u64> {
         }
     }
     (len > 0).then_some(state)
+}
+
+/// Whether it is a letter, and whether a digit.
+#[inline(never)]
+fn kind_beyond_ascii(character: char) -> (bool, bool) {
+    let is_digit = character.is_numeric();
+    (!is_digit && character.is_alphabetic(), is_digit)
 }

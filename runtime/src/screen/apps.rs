@@ -34,7 +34,9 @@ pub(super) fn assign(tree: &mut Tree) {
         let window_owner = if window.layer == Layer::Keyboard { NO_OWNER } else { tree.enlist(own) };
         let mut owner = window_owner;
         for index in window.nodes {
-            if let Some(node) = tree.nodes.get(index).filter(|node| node.depth == 1 && window_owner != NO_OWNER).copied() {
+            if let Some(node) =
+                tree.nodes.get(index).filter(|node| node.depth == 1 && window_owner != NO_OWNER).copied()
+            {
                 let package = tree.name(node.package);
                 let is_guest = node.on_screen && !package.is_empty() && package != tree.name(window.package);
                 owner = if node.has(Flag::Keyboard) || is_guest && platform::is_keyboard_package(package) {

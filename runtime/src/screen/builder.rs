@@ -84,7 +84,8 @@ impl ScreenBuilder {
             windows_ordered: true,
             ..Tree::default()
         };
-        let mut builder = Self { tree, open: Vec::with_capacity(32), recent_names: [NO_NAME; 64], sorts_windows: false };
+        let mut builder =
+            Self { tree, open: Vec::with_capacity(32), recent_names: [NO_NAME; 64], sorts_windows: false };
         builder.tree.app = builder.store(app);
         builder.tree.names.extend([builder.tree.app, TextRange::default()]);
         builder
@@ -141,7 +142,8 @@ impl ScreenBuilder {
         let above = self.tree.nodes.get(usize::from(parent));
         let (parent_package, parent_flags, display) =
             above.map_or((0, 0, spec.display), |node| (node.package, node.flags, node.display));
-        let inherits_package = spec.package.is_empty() || spec.package.as_bytes() == self.tree.name_bytes(parent_package);
+        let inherits_package =
+            spec.package.is_empty() || spec.package.as_bytes() == self.tree.name_bytes(parent_package);
         // Some fields describe themselves by their contents. Shorter texts are found in a description by chance.
         let repeats_typed = spec.has(Flag::Editable) && spec.text.len() >= 4 && spec.description.contains(spec.text);
         let mut record = NodeRecord {
@@ -227,7 +229,9 @@ impl ScreenBuilder {
             return NO_NAME;
         }
         let slot = name.len() % self.recent_names.len();
-        if let Some(&index) = self.recent_names.get(slot).filter(|index| self.tree.name_bytes(**index) == name.as_bytes()) {
+        if let Some(&index) =
+            self.recent_names.get(slot).filter(|index| self.tree.name_bytes(**index) == name.as_bytes())
+        {
             return index;
         }
         let index = self.tree.names.len() as u32;

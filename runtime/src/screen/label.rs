@@ -206,7 +206,8 @@ impl<'a> Node<'a> {
                 for text in node.own_texts().into_iter().filter(|text| !text.is_empty()) {
                     if node.record.reach(text) >= needed {
                         return Some((text, text));
-                    } else if let Some((label, _)) = node.record.labels_within(text).find(|(_, reach)| *reach >= needed) {
+                    } else if let Some((label, _)) = node.record.labels_within(text).find(|(_, reach)| *reach >= needed)
+                    {
                         return Some((text, label));
                     }
                 }

@@ -10,6 +10,8 @@ use crate::Flag;
 pub(crate) struct Sorts {
     pub shown: i64,
     pub controls: i64,
+    /// They have a text, a description or a hint.
+    pub worded: i64,
     /// A tap on them may be more than that: they are keys, or of an app with a view of its own.
     pub special: i64,
     /// They are in a window above the lowest.
@@ -26,6 +28,8 @@ pub(super) fn note(tree: &mut Tree) {
         for node in nodes.iter().rev() {
             sorts.shown = sorts.shown << 1 | i64::from(node.on_screen);
             sorts.controls = sorts.controls << 1 | i64::from(node.is_control());
+            let is_wordless = node.text.is_empty() && node.description.is_empty() && node.hint.is_empty();
+            sorts.worded = sorts.worded << 1 | i64::from(!is_wordless);
             flags |= node.flags;
         }
         if tree.windows.len() > 1 || tree.has_views || flags >> Flag::Keyboard as u16 & 1 == 1 {

@@ -52,21 +52,20 @@ impl<'a> FoldTable<'a> {
         let first_run = |page: usize| self.pages.get(page).map(|run| usize::from(run.get()));
         let (first, end) = (first_run(page).unwrap_or(0), first_run(page + 1).map_or(self.runs.len(), |run| run + 1));
         match self.runs.get(first..end).unwrap_or_default().partition_point(|run| run.first() <= character as u32) {
-            0 => usize::MAX,
+            0 => self.runs.len(),
             after => first + after - 1,
         }
     }
 
-    /// As [`FoldTable::run`]. Neighbours in a text are mostly of one run, so that at `last` is tried first.
+    /// The run of a character, and those beyond ASCII that it is known to cover. Neighbours in a text are mostly of
+    /// one run, so that at `last` is tried first.
     #[inline(always)]
-    fn run_near(&self, character: char, last: &mut usize) -> FoldRun {
-        match self.runs.get(*last..) {
-            Some([run, next, ..]) if (run.first()..next.first()).contains(&character.into()) => *run,
-            _ => {
-                *last = self.position(character);
-                self.runs.get(*last).copied().unwrap_or_default()
-            }
+    fn run_near(&self, character: char, last: &mut usize) -> (FoldRun, Range<u32>) {
+        let first = |position: usize| self.runs.get(position).map_or(0, |run| run.first());
+        if !(first(*last)..first(*last + 1)).contains(&character.into()) {
+            *last = self.position(character);
         }
+        (self.runs.get(*last).copied().unwrap_or_default(), first(*last).max(0x80)..first(*last + 1))
     }
 
     #[inline]
@@ -243,18 +242,42 @@ impl Folded {
     /// Takes characters up to the next of ASCII, and returns how many bytes those are.
     #[inline(never)]
     fn fold_beyond_ascii(&mut self, table: &FoldTable<'_>, text: &str, style: Style) -> usize {
-        let mut last_run = self.last_run;
-        let end = text.char_indices().find(|(_, character)| {
-            if !character.is_ascii() {
-                self.add(table, *character, table.run_near(*character, &mut last_run), style);
+        let mut rest = text;
+        while let Some(character) = rest.chars().next().filter(|character| !character.is_ascii()) {
+            let (run, neighbours) = table.run_near(character, &mut self.last_run);
+            let len = match (run.head.get() & (FOLD_EXPANDS | FOLD_COMPOSES), run.value.get(), run.accents, run.class())
+            {
+                (0, 0, 0, Class::Glyph | Class::Letter) => self.copy_run(rest, neighbours, run.class()),
+                _ => 0,
+            };
+            if len == 0 {
+                self.add(table, character, run, style);
             }
-            character.is_ascii()
-        });
-        self.last_run = last_run;
-        end.map_or(text.len(), |(end, _)| end)
+            rest = rest.get(len.max(character.len_utf8())..).unwrap_or_default();
+        }
+        text.len() - rest.len()
     }
 
+    /// Copies the letters or glyphs that `text` starts with and that fold to themselves, and counts their bytes.
     #[inline(always)]
+    fn copy_run(&mut self, text: &str, run: Range<u32>, class: Class) -> usize {
+        if class == Class::Letter {
+            self.start_word()
+        } else {
+            self.end_word()
+        }
+        let (start, mut characters, mut len) = (self.bytes.len(), text.chars(), 0);
+        while characters.next().is_some_and(|character| run.contains(&character.into())) {
+            if class == Class::Glyph {
+                self.tokens.push(Token { start: (start + len) as u32, kind: TokenKind::Glyph });
+            }
+            len = text.len() - characters.as_str().len();
+        }
+        self.bytes.extend_from_slice(text.as_bytes().get(..len).unwrap_or_default());
+        len
+    }
+
+    #[inline(never)]
     fn add(&mut self, table: &FoldTable<'_>, character: char, run: FoldRun, style: Style) {
         let start = match run.class() {
             Class::Letter => {
@@ -268,11 +291,7 @@ impl Folded {
             Class::Accent | Class::Invisible | Class::NonJoiner => return,
             Class::Symbol | Class::Space | Class::Dash | Class::Apostrophe => return self.end_word(),
         };
-        if run.value == 0 && run.head.get() & FOLD_EXPANDS == 0 {
-            push_char(&mut self.bytes, character);
-        } else {
-            table.write(character, run, &mut self.bytes);
-        }
+        table.write(character, run, &mut self.bytes);
         if run.head.get() & FOLD_COMPOSES != 0 && self.compose_at(table, start).is_some() {
             return;
         }

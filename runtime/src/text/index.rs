@@ -192,6 +192,12 @@ impl<'a> Index<'a> {
         self.key(number).map(|(header, _)| header.pack)
     }
 
+    /// False for almost every place. `opening` is what the text has there.
+    #[inline(always)]
+    pub fn may_start(&self, opening: u64) -> bool {
+        self.start_filter.admits(opening) || self.start_filter.admits_short(opening as u8)
+    }
+
     /// Adds each entry whose key begins in `text` at `at`.
     #[inline(always)]
     pub fn at_start(&self, text: &[u8], at: usize, found: &mut Vec<Candidate>) {
@@ -207,7 +213,7 @@ impl<'a> Index<'a> {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn probe(&self, filter: &Filter<'_>, text: &[u8], at: usize, flags: u8, found: &mut Vec<Candidate>) {
         let window = window(text.get(at..).unwrap_or_default());
         if filter.admits(window) {

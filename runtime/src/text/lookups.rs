@@ -91,12 +91,7 @@ impl Lookup {
     /// The work that is not in vain for one text of a screen, of which keywords see `range` of the `buffer`.
     #[inline(always)]
     pub fn work_for(&self, buffer: &[u8], range: Range<usize>) -> Work {
-        let chance = match &self.sieve {
-            Some(sieve) if self.is_name => sieve.of_name(buffer, range),
-            Some(sieve) => sieve.of_prose(buffer, range),
-            None => Chance::Any,
-        };
-        Work(match chance {
+        Work(match self.sieve.as_ref().map_or(Chance::Any, |sieve| sieve.chance(buffer, range)) {
             // What is left without keywords is too quick to be worth recalling.
             Chance::None => self.work.0 & !(Work::WORDS.0 | Work::RECALL.0),
             Chance::AtStarts => self.work.0 & !Work::INSIDE_WORDS.0,
@@ -106,12 +101,19 @@ impl Lookup {
 }
 
 #[derive(Default)]
-pub struct Lookups([Lookup; 16]);
+pub struct Lookups {
+    by_subject: [Lookup; 16],
+    /// Classes or packages.
+    pub reads_names: bool,
+    pub reads_hidden: bool,
+    /// Nothing is asked of a node that has no text, description or hint.
+    pub reads_only_words: bool,
+}
 
 impl Lookups {
     pub fn of(tables: &Tables<'_>) -> Self {
         let (mut all, mut prose) = (Self::default(), None::<Lookup>);
-        for (lookup, subject) in all.0.iter_mut().zip((0..).map_while(Subject::from_code)) {
+        for (lookup, subject) in all.by_subject.iter_mut().zip((0..).map_while(Subject::from_code)) {
             *lookup = Lookup::of_all_sets(tables, subject);
             match subject {
                 _ if !lookup.work.has(Work::WORDS) => {}
@@ -126,13 +128,16 @@ impl Lookups {
                 _ => {}
             }
         }
+        all.reads_names = all.reads(Subject::Class) || all.reads(Subject::Package);
+        all.reads_hidden = all.reads(Subject::HiddenText) || all.reads(Subject::HiddenId);
+        all.reads_only_words = !(all.reads_names || all.reads_hidden || all.reads(Subject::Id));
         all
     }
 
     #[inline(always)]
     pub fn of_subject(&self, subject: Subject) -> &Lookup {
-        let [first, ..] = &self.0;
-        self.0.get(subject as usize).unwrap_or(first)
+        let [first, ..] = &self.by_subject;
+        self.by_subject.get(subject as usize).unwrap_or(first)
     }
 
     /// Whether a subject is matched against any set.

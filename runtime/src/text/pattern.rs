@@ -229,7 +229,7 @@ impl<'a> Automaton<'a> {
     }
 }
 
-fn has_digit(mut text: &[u8]) -> bool {
+pub fn has_digit(mut text: &[u8]) -> bool {
     while between(window(text), b'0', b'9') == 0 {
         let Some(rest) = text.get(8..) else { return false };
         text = rest;

@@ -10,7 +10,7 @@ use core::ops::Range;
 use super::fold::Style;
 use super::index::Index;
 use super::lanes::{ONES, window};
-use super::vector::{self, between, bits, letters};
+use super::vector::{self, Bytes, between, bits, letters};
 use crate::layout::{ENTRY_OPEN_START, key_hash};
 
 /// How many bytes must follow a text in its buffer.
@@ -32,6 +32,8 @@ pub struct Sieve {
     at_starts: Prefixes,
     /// The keys that may begin inside a word, if there are any.
     inside: Option<Prefixes>,
+    /// The bit that makes a letter small, unless a capital starts a word.
+    ignored_case: Bytes,
 }
 
 struct Prefixes {
@@ -59,7 +61,8 @@ impl Sieve {
             }
         }
         let inside = (!inside.is_empty()).then(|| Prefixes::of(&inside));
-        Some(Self { at_starts: Prefixes::of(&at_starts), inside })
+        let ignored_case = vector::all(if style == Style::Prose { 0x20 } else { 0 });
+        Some(Self { at_starts: Prefixes::of(&at_starts), inside, ignored_case })
     }
 
     /// Whether a key that is read may be what a folded text starts with.
@@ -69,36 +72,61 @@ impl Sieve {
         !is_ascii || self.at_starts.admits(start) || self.inside.as_ref().is_some_and(|inside| inside.admits(start))
     }
 
-    #[inline(never)]
-    pub fn of_prose(&self, buffer: &[u8], range: Range<usize>) -> Chance {
-        self.chance(buffer, range, Style::Prose)
-    }
-
-    #[inline(never)]
-    pub fn of_name(&self, buffer: &[u8], range: Range<usize>) -> Chance {
-        self.chance(buffer, range, Style::Name)
-    }
-
     /// For the text at `range`. What follows it in `buffer` can only add to its chance.
     #[inline(always)]
-    fn chance(&self, buffer: &[u8], range: Range<usize>, style: Style) -> Chance {
-        let (mut at, mut follows_letter, mut chance) = (range.start, 0, Chance::None);
-        while at < range.end {
-            let Some(chunk) = buffer.get(at..at + SLACK).and_then(<[u8]>::first_chunk) else { return Chance::Any };
-            let (bytes, in_text) = (vector::load(chunk), !(u32::MAX << (range.end - at).min(16)));
-            let (letters, small) = (bits(letters(bytes)), bits(between(bytes, b'a', b'z')));
-            let ink = (letters | bits(between(bytes, b'0', b'9'))) & in_text;
-            if bits(bytes) & in_text != 0 || self.inside.as_ref().is_some_and(|inside| inside.holds_any(chunk, ink)) {
-                return Chance::Any;
-            }
-            let continuing = (letters << 1 | follows_letter) & if style == Style::Name { small } else { letters };
-            if self.at_starts.holds_any(chunk, ink & !continuing) {
+    pub fn chance(&self, buffer: &[u8], range: Range<usize>) -> Chance {
+        let Some(text) = buffer.get(range.start..range.end + SLACK) else { return Chance::Any };
+        if self.inside.is_none() && self.is_plainly_free(text) { Chance::None } else { self.look_closely(text) }
+    }
+
+    /// Calls nothing, which halves its cost for a short text.
+    #[inline(never)]
+    fn is_plainly_free(&self, text: &[u8]) -> bool {
+        self.all_chunks(text, |chunk, starts, _| !any_place(chunk, starts, |start| self.at_starts.has_cell(start)))
+    }
+
+    #[inline(never)]
+    fn look_closely(&self, text: &[u8]) -> Chance {
+        let mut chance = Chance::None;
+        let has_none_inside = self.all_chunks(text, |chunk, starts, ink| {
+            if chance == Chance::None && any_place(chunk, starts, |start| self.at_starts.admits(start)) {
                 chance = Chance::AtStarts;
             }
-            (at, follows_letter) = (at + 16, letters >> 15);
-        }
-        chance
+            self.inside.as_ref().is_none_or(|inside| !any_place(chunk, ink, |start| inside.admits(start)))
+        });
+        if has_none_inside { chance } else { Chance::Any }
     }
+
+    /// Whether a text that ends in its slack is ASCII, and each sixteen bytes of it pass. The test is given the places
+    /// at which words may start, and all those of letters and digits.
+    #[inline(always)]
+    fn all_chunks(&self, mut text: &[u8], mut passes: impl FnMut(&[u8; SLACK], u32, u32) -> bool) -> bool {
+        let mut follows_letter = 0;
+        while let Some((chunk, rest @ [_, ..])) = text.split_first_chunk() {
+            let (bytes, in_text) = (vector::load(chunk), !(u32::MAX << rest.len().min(16)));
+            let ink = bits(letters(bytes) | between(bytes, b'0', b'9')) & in_text;
+            let continuing = bits(between(bytes | self.ignored_case, b'a', b'z'));
+            let letters = bits(letters(bytes));
+            if bits(bytes) & in_text != 0 || !passes(chunk, ink & !(continuing & (letters << 1 | follows_letter)), ink)
+            {
+                return false;
+            }
+            (text, follows_letter) = (text.get(16..).unwrap_or_default(), letters >> 15);
+        }
+        true
+    }
+}
+
+/// `places` has a bit for each of the chunk's first sixteen bytes.
+#[inline(always)]
+fn any_place(chunk: &[u8; SLACK], mut places: u32, holds: impl Fn(u64) -> bool) -> bool {
+    while places != 0 {
+        if holds(window(chunk.get(places.trailing_zeros() as usize % 16..).unwrap_or_default())) {
+            return true;
+        }
+        places &= places - 1;
+    }
+    false
 }
 
 impl Prefixes {
@@ -123,23 +151,14 @@ impl Prefixes {
         ((hash >> 32) as usize & self.hashed.len().wrapping_sub(1), 1 << (hash >> 58))
     }
 
-    /// `places` has a bit for each of the chunk's first sixteen bytes.
     #[inline(always)]
-    fn holds_any(&self, chunk: &[u8; SLACK], mut places: u32) -> bool {
-        while places != 0 {
-            let start = window(chunk.get(places.trailing_zeros() as usize % 16..).unwrap_or_default());
-            if self.admits(start) {
-                return true;
-            }
-            places &= places - 1;
-        }
-        false
+    fn has_cell(&self, start: u64) -> bool {
+        u32::from(self.cells.get(cell_of(start)).copied().unwrap_or(0)) >> (start >> 24 & 7) & 1 == 1
     }
 
     #[inline(always)]
     fn admits(&self, start: u64) -> bool {
-        let cell = self.cells.get(cell_of(start)).copied().unwrap_or(0);
-        u32::from(cell) >> (start >> 24 & 7) & 1 == 1 && self.holds(start)
+        self.has_cell(start) && self.holds(start)
     }
 
     #[inline(never)]

@@ -45,8 +45,11 @@ pub fn find(
     candidates.clear();
     for (number, token) in folded.tokens.iter().enumerate() {
         let start = token.start as usize;
-        if sieve.is_none_or(|sieve| sieve.admits_word(window(folded.bytes.get(start..).unwrap_or_default()))) {
+        let opening = window(folded.bytes.get(start..).unwrap_or_default());
+        if index.may_start(opening) && sieve.is_none_or(|sieve| sieve.admits_word(opening)) {
             index.at_start(&folded.bytes, start, candidates);
+        } else if !looks_inside {
+            continue;
         }
         if looks_inside && token.kind == TokenKind::Word {
             index.inside(&folded.bytes, start + 1..folded.token_start(number + 1).saturating_sub(1), candidates);

@@ -81,7 +81,7 @@ public final class Screen {
         private static final int NOWHERE = -1;
 
         private final String app;
-        private final Packer out = new Packer(2048);
+        private final Packer out = new Packer(4096);
         /** Where the flags are of the node that is being described. */
         private int flagsAt = NOWHERE;
         private int depth;
