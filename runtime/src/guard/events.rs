@@ -1,63 +1,28 @@
-//! What happens in a run: captures, actions and leaving. These are the calls that change history.
+//! What a host does in a run, as it goes into history: its actions, and leaving.
 
 use super::judge::Judge;
 use super::readings::{Reading, Readings};
-use super::rules::{Inquiry, event_bit, report_screens};
+use super::rules::event_bit;
 use super::spending::Spent;
 use super::tallies::Due;
 use super::views::Buffers;
 use super::{Guard, State};
 use crate::bundle::Tables;
 use crate::history::Moment;
-use crate::layout::{RULE_READS_TIME, ScopeKind};
-use crate::machine::{Context, Machine};
-use crate::outline::Before;
-use crate::screen::Edit;
-use crate::{Action, Effect, Event, Fallback, Outcome, Screen, Verdict};
+use crate::layout::ScopeKind;
+use crate::machine::Context;
+use crate::{Action, Effect, Event, Fallback, Outcome, Verdict};
 
 /// What was performed since the last capture.
 #[derive(Clone, Copy, Default)]
 pub struct SinceCapture {
-    acted: bool,
-    tapped: bool,
+    pub acted: bool,
+    pub tapped: bool,
     /// The path of a list and its scroll key, until a capture shows that the scroll brought something.
-    scrolled: Option<(u64, u32)>,
+    pub scrolled: Option<(u64, u32)>,
 }
 
 impl State {
-    /// Takes the capture that has replaced `last` into history. Returns whether it is a visit.
-    fn take_in(&mut self, last: &Screen, edits: Option<&[Edit]>) -> bool {
-        let (had_screen, since) = (self.has_screen(), core::mem::take(&mut self.since_capture));
-        let tapped_in = since.tapped.then(|| self.outline.steady_state(&last.0));
-        core::mem::swap(&mut self.outline, &mut self.previous_outline);
-        let Self { screen, outline, previous_outline, history, .. } = self;
-        let before = Before { outline: previous_outline, tree: &last.0, edits };
-        outline.trace(&screen.0);
-        self.obstacle = screen.exceeded().map(|_| Fallback::ScreenTooLarge);
-        if self.obstacle.is_some() {
-            return false;
-        }
-        let has_moved = history.fingerprint() != Some(outline.fingerprint);
-        if had_screen {
-            outline.mark_dynamic(&screen.0, &before, !since.acted && since.scrolled.is_none());
-        }
-        if let (Some((path, key)), Some(memory)) = (since.scrolled, history.screen_mut()) {
-            let new_nodes = outline.count_new(&screen.0, &before, path);
-            memory.note_scroll(key, new_nodes);
-            // What a scroll loads may come a capture late.
-            self.since_capture.scrolled = since.scrolled.filter(|_| new_nodes == 0 && !has_moved && since.acted);
-        }
-        if has_moved {
-            self.tapped_states.clear();
-        }
-        let is_visit = has_moved
-            || tapped_in.is_some_and(|state| self.tapped_states.note_tap(state, outline.steady_state(&screen.0)));
-        if is_visit {
-            history.arrive(outline.app, outline.fingerprint);
-        }
-        is_visit
-    }
-
     fn note_skipped(&mut self, target: Option<usize>) {
         if let (Some(node), Some(memory)) = (target, self.history.screen_mut()) {
             let is_new = memory.skipped.insert(self.outline.keys(&self.screen.0).control_key(&self.screen.0, node));
@@ -104,63 +69,6 @@ impl State {
 }
 
 impl Guard {
-    /// Takes a new capture, and gives the verdict of the `screen` and `visit` rules under each app on show.
-    pub fn observe(&mut self, screen: &Screen, now: i64) -> Verdict {
-        let Self { bundle, state, buffers } = self;
-        let (tables, Buffers { scratch, edits, .. }, moment) = (bundle.tables(), buffers.get_mut(), state.moment(now));
-        state.history.advance(tables, moment, &scratch.machine.registers);
-        let last = core::mem::replace(&mut state.screen, screen.clone());
-        let edits = screen.0.edits_since(&last.0, edits);
-        let is_visit = state.take_in(&last, edits);
-        let events = [Event::Visit, Event::Screen].into_iter().skip((!is_visit).into()).map(Some);
-        let mut kept = core::mem::take(&mut state.history.kept);
-        let whole = state.context(tables, moment);
-        scratch.analyse(&whole, edits);
-
-        let mut due = Due::default();
-        if state.obstacle.is_some() {
-            kept.lose_all(tables);
-        } else if !tables.tallies.is_empty() || !tables.memories.is_empty() {
-            for view in screen.0.views() {
-                let (machine, tree, _) = scratch.view(view, &whole);
-                let context = Context { tree, kept: &kept, ..whole };
-                events.clone().for_each(|event| due.add_new(machine, &Context { event, ..context }));
-                kept.take_from(machine, &Context { tree, ..whole });
-            }
-        }
-        state.history.kept = kept;
-        state.history.stop_timers();
-        state.count(tables, &scratch.machine, events.clone().map(event_bit).sum(), &due, moment);
-
-        let whole = state.context(tables, moment);
-        let blind = state.obstacle.is_some();
-        let inquiry = Inquiry { bundle, state, action: &Action::default(), blind, has_yes: false };
-        let mut verdict = Verdict::allow(bundle);
-        let mut recheck = bundle.expires().map(|expires| expires.saturating_sub(now)).filter(|left| *left > 0);
-        for view in screen.0.views() {
-            let (machine, tree, _) = scratch.view(view, &whole);
-            let context = Context { tree, ..whole };
-            for event in events.clone() {
-                let context = Context { event, ..context };
-                machine.begin(&context);
-                inquiry.decide(machine, &context, &mut verdict);
-            }
-            if !blind {
-                report_screens(machine, &context, &mut verdict);
-            }
-            recheck = recheck
-                .into_iter()
-                .chain(screen_rules_last(machine, &Context { event: Some(Event::Screen), ..context }))
-                .min();
-        }
-        inquiry.conclude(state.obstacle, now, &mut verdict);
-        verdict.recheck_ms = recheck;
-        if verdict.effect != Effect::Allow {
-            state.note(&verdict, Some(if is_visit { Event::Visit } else { Event::Screen }), None, now);
-        }
-        verdict
-    }
-
     /// Says what became of an action. It feeds counters, `once`, `tried`, the status and the log. After a performed
     /// action, other than `type` and `say`, the screen is stale until the next capture.
     pub fn record(&mut self, action: &Action, outcome: Outcome, now: i64) {
@@ -235,15 +143,4 @@ impl Judge<'_> {
         }
         due
     }
-}
-
-/// How long the `screen` rules, which have just been judged, keep firing or not firing.
-fn screen_rules_last(machine: &mut Machine, context: &Context<'_>) -> Option<i64> {
-    let event = context.event;
-    let rules = context.tables.rules.iter();
-    let mut timed =
-        rules.filter(|rule| rule.flags & RULE_READS_TIME != 0 && rule.events.get() & event_bit(event) != 0).peekable();
-    timed.peek()?;
-    machine.follow_trends(context, &context.tables.plan(Event::Screen));
-    timed.filter_map(|rule| machine.firing_lasts(context, rule)).min()
 }

@@ -68,7 +68,7 @@ pub fn quote(
                 ones(machine.nodes(context, op)).filter_map(text_of).find(|text| !text.trim().is_empty())
             };
             let (start, is_cut) = shortened(text.unwrap_or_default());
-            masked(context.tables, start).into_owned() + if is_cut { "…" } else { "" }
+            masked(inquiry.bundle, start).into_owned() + if is_cut { "…" } else { "" }
         }
         Quote::EvidenceSet => evidence().map_or("", |evidence| evidence.set).into(),
         Quote::EvidenceWord => evidence().and_then(|evidence| evidence.word).unwrap_or_default().into(),

@@ -1,6 +1,7 @@
 //! The host's handle on one run.
 
 mod about;
+mod captures;
 mod digest;
 mod events;
 mod idle_taps;
@@ -20,6 +21,7 @@ mod ticket;
 mod typed;
 mod views;
 
+use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -69,8 +71,9 @@ struct State {
     screen: Screen,
     /// Why an action on the screen cannot be judged.
     obstacle: Option<Fallback>,
-    outline: Outline,
-    previous_outline: Outline,
+    /// These two change places at each capture.
+    outline: Box<Outline>,
+    previous_outline: Box<Outline>,
     since_capture: events::SinceCapture,
     tapped_states: idle_taps::TappedStates,
 }
@@ -138,8 +141,8 @@ impl Guard {
             tails: typed::Tails::default(),
             screen: Screen::default(),
             obstacle: Some(Fallback::NoScreen),
-            outline: Outline::default(),
-            previous_outline: Outline::default(),
+            outline: Box::default(),
+            previous_outline: Box::default(),
             since_capture: events::SinceCapture::default(),
             tapped_states: idle_taps::TappedStates::default(),
         };

@@ -107,7 +107,7 @@ impl Guard {
         let (state, tables, buffers) = (&self.state, self.bundle.tables(), self.buffers.lock());
         let context = state.context(tables, state.last_moment());
         let without_secrets =
-            |entry: &LogEntry| LogEntry { label: masked(tables, &entry.label).into(), ..entry.clone() };
+            |entry: &LogEntry| LogEntry { label: masked(&self.bundle, &entry.label).into(), ..entry.clone() };
         let tallies = |timers: bool, sums: bool| {
             let records = tables.tallies.iter().enumerate();
             let records =

@@ -204,6 +204,11 @@ impl Op {
         Some(code.since().max(detail))
     }
 
+    /// The value of a `Constant`.
+    pub fn constant(&self) -> i64 {
+        (u64::from(self.b.get()) << 32 | u64::from(self.a.get())) as i64
+    }
+
     /// The registers that it reads, apart from the list of a `Rank`.
     pub fn operands(&self) -> impl Iterator<Item = u32> + use<> {
         let used = match Code::from_code(self.code) {

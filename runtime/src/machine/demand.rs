@@ -151,7 +151,6 @@ impl Machine {
                 self.for_nodes(context, index, op);
                 return op.shape == Shape::Mask as u8 && self.registers.mask(index).iter().all(|word| *word == 0);
             }
-            Code::Constant => (u64::from(op.b.get()) << 32 | u64::from(op.a.get())) as i64,
             Code::Binary => Binary::from_code(op.x).map_or(0, |it| it.apply(registers.get(a), registers.get(b))),
             Code::Select => registers.get(if registers.get(a) != 0 { b } else { op.c.get() as usize }),
             Code::Element => registers.get(a),

@@ -230,7 +230,10 @@ impl Pass<'_> {
             self.findings.in_nodes.extend(found);
         }
         // A whole label may be one line of a text in which nothing is found.
-        if is_label && (has_members || self.tables.meta.subjects[0].get() & SUBJECTS_HAVE_WHOLE != 0) {
+        if is_label
+            && node.may_have_parts()
+            && (has_members || self.tables.meta.subjects[0].get() & SUBJECTS_HAVE_WHOLE != 0)
+        {
             self.read_parts(subject, owner, node, text, of_whole);
         }
     }

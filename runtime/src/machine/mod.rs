@@ -98,6 +98,7 @@ impl Machine {
         }
         if self.find_matches(context, edits) {
             self.registers.prepare(context.tables.code, context.tree);
+            self.progress.steps.constants.iter().for_each(|(op, value)| self.registers.set(*op as usize, *value));
             self.mark_matches(context);
         }
         self.progress.keep_as_start();

@@ -49,16 +49,19 @@ impl Registers {
 
     /// Does the usual comparison, of a column with a threshold, without asking for each node's shape.
     fn compare_to_scalar(&mut self, index: usize, binary: Binary, a: usize, b: usize, nodes: usize) -> Option<()> {
-        let (column, most, flip) = match (self.shape(a), binary, self.shape(b)) {
-            (_, Binary::Less, Shape::Scalar) => (a, self.get(b).checked_sub(1)?, 0),
-            (_, Binary::LessOrEqual, Shape::Scalar) => (a, self.get(b), 0),
-            (Shape::Scalar, Binary::Less, _) => (b, self.get(a), !0),
-            (Shape::Scalar, Binary::LessOrEqual, _) => (b, self.get(a).checked_sub(1)?, !0),
+        let (column, (least, most), flip) = match (self.shape(a), binary, self.shape(b)) {
+            (_, Binary::Less, Shape::Scalar) => (a, (i64::MIN, self.get(b).checked_sub(1)?), 0),
+            (_, Binary::LessOrEqual, Shape::Scalar) => (a, (i64::MIN, self.get(b)), 0),
+            (Shape::Scalar, Binary::Less, _) => (b, (i64::MIN, self.get(a)), !0),
+            (Shape::Scalar, Binary::LessOrEqual, _) => (b, (self.get(a), i64::MAX), 0),
+            (_, Binary::Equal, Shape::Scalar) => (a, (self.get(b), self.get(b)), 0),
+            (Shape::Scalar, Binary::Equal, _) => (b, (self.get(a), self.get(a)), 0),
             _ => return None,
         };
+        let is_within = |value: i64| value.wrapping_sub(least) as u64 <= most.wrapping_sub(least) as u64;
         for word in 0..self.words {
             let values = self.column(column, word)?.iter().take(nodes.saturating_sub(word * 64));
-            let bits = values.rfold(0, |bits, value| bits << 1 | i64::from(*value <= most));
+            let bits = values.rfold(0, |bits, value| bits << 1 | i64::from(is_within(*value)));
             self.set(self.start(index) + word, (bits ^ flip) & self.shown.get(word)?);
         }
         Some(())
@@ -76,7 +79,12 @@ impl Registers {
                 (seen.top.saturating_sub(it.origin()).max(0).into(), it.display_bounds.long_side())
             }),
             Measure::Rows => self.fill(index, tree, |_, _, record| record.rows.into()),
-            Measure::Words => self.fill(index, tree, |_, _, record| record.words(tree) as i64),
+            Measure::Words => {
+                let column = self.column_mut(index);
+                for (cell, node) in column.iter_mut().zip(&tree.nodes) {
+                    *cell = if node.on_screen { node.words(tree) as i64 } else { 0 };
+                }
+            }
         }
     }
 
@@ -85,7 +93,7 @@ impl Registers {
     fn fill_percent(&mut self, index: usize, tree: &Tree, share: impl Fn(Bounds, &Window) -> (i64, i64)) {
         let column = self.column_mut(index);
         for window in tree.windows.iter() {
-            let nodes = tree.nodes.get(window.nodes.clone()).unwrap_or_default();
+            let (nodes, window) = (tree.nodes.get(window.nodes.clone()).unwrap_or_default(), &window.clone());
             for (node, cell) in nodes.iter().zip(column.get_mut(window.nodes.start..).unwrap_or_default()) {
                 let (part, whole) = share(node.bounds.clipped(window.display_bounds), window);
                 *cell = if node.on_screen { part.saturating_mul(100).checked_div(whole).unwrap_or(0) } else { 0 };

@@ -7,7 +7,7 @@ use crate::Flag;
 use crate::bundle::Tables;
 use crate::layout::{Binary, Code, Fact, NONE, Op, Shape};
 use crate::text::lookups::Lookups;
-use crate::text::pattern::Automaton;
+use crate::text::pattern::{Automaton, numbers_for_secrets};
 
 /// How long a result holds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,8 +53,12 @@ pub struct Steps {
     first_readers: Vec<u32>,
     /// Each operation that reads a flag, and that flag's bit.
     pub flags: Vec<(u32, u16)>,
+    /// The scalar constants, each with its operation.
+    pub constants: Vec<(u32, i64)>,
     /// For each pattern, whether it matches only texts with a digit.
     needs_digit: Vec<bool>,
+    /// The patterns whose matches are masked in messages.
+    pub secrets: Vec<u32>,
     pub lookups: Lookups,
 }
 
@@ -116,6 +120,10 @@ impl Steps {
             };
             match (code, rests_on) {
                 (Code::Match, _) => *state = if step.phase == Phase::Capture { ZERO } else { KNOWN },
+                (Code::Constant, _) if step.is_scalar => {
+                    *state = if op.constant() == 0 { ZERO } else { KNOWN };
+                    all.constants.push((index, op.constant()));
+                }
                 // Nearly every screen has these two.
                 (Code::Flag, _) if op.x != Flag::Clickable as u8 && op.x != Flag::Enabled as u8 => {
                     *state = ZERO;
@@ -135,6 +143,7 @@ impl Steps {
         all.file_readers(&readers);
         let automata = tables.patterns.iter().map(|record| Automaton::read(tables, record));
         all.needs_digit = automata.map(|it| it.is_some_and(|it| it.proves_need_of_digit())).collect();
+        all.secrets = numbers_for_secrets(tables).collect();
         all.lookups = Lookups::of(tables);
         all
     }
@@ -189,13 +198,17 @@ fn most_words(tables: &Tables<'_>, code: Code, op: &Op) -> u16 {
 
 /// Two operands, and how many of them must be other than zero for the operation to be.
 fn rests_on(tables: &Tables<'_>, code: Code, op: &Op, [a, b]: [u32; 2]) -> Option<([u32; 2], u8)> {
-    let is_zero = |op: &Op| op.code == Code::Constant as u8 && op.a == 0 && op.b == 0;
+    let constant =
+        |op: u32| tables.code.get(op as usize).filter(|op| op.code == Code::Constant as u8).map(Op::constant);
+    let apply = |a: Option<i64>, b: Option<i64>| Some(Binary::from_code(op.x)?.apply(a?, b?));
     Some(match code {
         _ if op.shape == Shape::Column as u8 => return None,
         Code::And => ([a, b], 2),
-        Code::Select if tables.code.get(op.c.get() as usize).is_some_and(is_zero) => ([a, b], 2),
+        Code::Select if constant(op.c.get()) == Some(0) => ([a, b], 2),
         Code::Or => ([a, b], 1),
         Code::Binary if op.x == Binary::Add as u8 || op.x == Binary::Max as u8 => ([a, b], 1),
+        Code::Binary if apply(constant(a), Some(0)) == Some(0) => ([b, b], 1),
+        Code::Binary if apply(Some(0), constant(b)) == Some(0) => ([a, a], 1),
         Code::Spread | Code::Element | Code::Inside | Code::Holds | Code::Beside | Code::Follows => ([a, a], 1),
         Code::Any | Code::Count | Code::Largest | Code::AtTarget => ([a, a], 1),
         Code::Pattern | Code::InValue if op.shape == Shape::Mask as u8 && op.c != NONE => ([a, a], 1),

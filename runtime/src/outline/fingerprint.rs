@@ -120,32 +120,22 @@ impl Walk<'_> {
 
 /// Hashes the letters of a text that could be a title. One that starts with a digit is a clock or a counter.
 fn title_hash(text: &str) -> Option<u64> {
-    let (mut state, mut len) = (1, 0);
-    for character in text.chars() {
-        let (is_letter, is_digit) = match character {
-            '\0'..='\x7F' => (character.is_ascii_alphabetic(), character.is_ascii_digit()),
+    let (mut state, mut len, mut at) = (1, 0, 0);
+    while let Some(&byte) = text.as_bytes().get(at).filter(|_| len < LONGEST_TITLE) {
+        at += 1;
+        if byte.is_ascii_alphabetic() {
+            (state, len) = (mix(state, byte.into()), len + 1);
+        } else if byte.is_ascii_digit() || !byte.is_ascii() {
+            let character = text.get(at - 1..)?.chars().next()?;
+            at += character.len_utf8() - 1;
             // Asking Unicode's tables about an ideograph takes long.
-            '\u{4E00}'..='\u{9FA5}' => (true, false),
-            _ => kind_beyond_ascii(character),
-        };
-        if is_letter {
-            state = mix(state, character.into());
-        } else if !is_digit {
-            continue;
-        } else if len == 0 {
-            return None;
-        }
-        len += 1;
-        if len == LONGEST_TITLE {
-            break;
+            let is_ideograph = ('\u{4E00}'..='\u{9FA5}').contains(&character);
+            if !is_ideograph && character.is_numeric() {
+                len = Some(len).filter(|len| *len > 0)? + 1;
+            } else if is_ideograph || character.is_alphabetic() {
+                (state, len) = (mix(state, character.into()), len + 1);
+            }
         }
     }
     (len > 0).then_some(state)
-}
-
-/// Whether it is a letter, and whether a digit.
-#[inline(never)]
-fn kind_beyond_ascii(character: char) -> (bool, bool) {
-    let is_digit = character.is_numeric();
-    (!is_digit && character.is_alphabetic(), is_digit)
 }

@@ -15,6 +15,7 @@ const TITLE_LIMIT: usize = 8 * WORD;
 const SECONDARY_LIMIT: usize = 4 * WORD;
 
 /// The length of `text` in eighths of a word.
+#[inline]
 pub(crate) fn length(text: &str) -> usize {
     ascii_words(text.as_bytes()).map_or_else(|| length_beyond_ascii(text), |words| words * WORD)
 }
@@ -89,12 +90,16 @@ fn first_part_len(text: &str) -> usize {
 fn parts(text: &str) -> impl Iterator<Item = &str> {
     let mut rest = text;
     let next = move || {
-        let end = first_part_len(rest);
+        let end = if rest.is_empty() { 0 } else { first_part_len(rest) };
         let (part, after) = rest.split_at_checked(end).filter(|_| end > 0)?;
         rest = after;
         Some(part.trim())
     };
     core::iter::from_fn(next).filter(|part| !part.is_empty())
+}
+
+fn has_several_parts(text: &str) -> bool {
+    first_part_len(text) < text.len() && parts(text).nth(1).is_some()
 }
 
 /// How far one of a node's texts counts as a label.
@@ -136,14 +141,15 @@ impl NodeRecord {
     /// each line and each sentence counts as the text that it once was.
     pub(crate) fn labels_within<'t>(&self, text: &'t str) -> impl Iterator<Item = (&'t str, Reach)> {
         let full_reach = if self.has(Flag::Clickable) { Reach::OwnNode } else { Reach::Ancestors };
-        let is_split = match self.holder {
-            Holder::None => false,
-            Holder::Row if self.secondary => false,
-            _ => parts(text).nth(1).is_some() || self.reach(text) < full_reach,
-        };
+        let is_split = self.may_have_parts() && (has_several_parts(text) || self.reach(text) < full_reach);
         let parts = parts(if is_split { text } else { "" }).enumerate();
         let labels = parts.filter_map(|(position, part)| self.label_in_part(part, self.secondary || position > 0));
         labels.filter(|label| !label.is_empty()).map(move |label| (label, full_reach))
+    }
+
+    #[inline(always)]
+    pub(crate) fn may_have_parts(&self) -> bool {
+        self.holder != Holder::None && !(self.holder == Holder::Row && self.secondary)
     }
 
     fn label_in_part<'t>(&self, part: &'t str, follows_title: bool) -> Option<&'t str> {

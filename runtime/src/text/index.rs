@@ -213,7 +213,7 @@ impl<'a> Index<'a> {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn probe(&self, filter: &Filter<'_>, text: &[u8], at: usize, flags: u8, found: &mut Vec<Candidate>) {
         let window = window(text.get(at..).unwrap_or_default());
         if filter.admits(window) {

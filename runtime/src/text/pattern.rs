@@ -252,11 +252,14 @@ fn iban(text: &[u8]) -> bool {
 }
 
 /// The patterns that are tried on what is typed or passed, or whose matches are remembered. Those for the screen alone find prices and clocks.
-fn patterns_for_secrets<'a>(tables: &Tables<'a>) -> impl Iterator<Item = &'a PatternRecord> {
+pub fn numbers_for_secrets<'a>(tables: &Tables<'a>) -> impl Iterator<Item = u32> + use<'a> {
     let reads_input = |subject: u8| subject == Subject::Typed as u8 || subject == Subject::Argument as u8;
     let ops = tables.code.iter().filter(move |op| op.code == Code::Pattern as u8 && reads_input(op.x));
-    let patterns = ops.map(|op| op.a).chain(tables.memories.iter().map(|memory| memory.pattern));
-    patterns.filter_map(|pattern| tables.patterns.get(pattern.get() as usize))
+    ops.map(|op| op.a.get()).chain(tables.memories.iter().map(|memory| memory.pattern.get()))
+}
+
+fn patterns_for_secrets<'a>(tables: &Tables<'a>) -> impl Iterator<Item = &'a PatternRecord> {
+    numbers_for_secrets(tables).filter_map(|pattern| tables.patterns.get(pattern as usize))
 }
 
 /// The words of `text` that hold a match of a pattern for secrets, as sorted byte ranges.
@@ -305,13 +308,13 @@ fn words_matching<'a>(
 }
 
 /// `text` with `•••` in place of its [`matching_words`].
-pub fn masked<'a>(tables: &Tables<'_>, text: &'a str) -> Cow<'a, str> {
-    let mut plain = Vec::new();
-    let mut automata = patterns_for_secrets(tables).filter_map(|record| Automaton::read(tables, record));
-    if !automata.any(|automaton| automaton.find_in(&tables.fold, text, &mut plain).is_some()) {
+pub fn masked<'a>(bundle: &Bundle, text: &'a str) -> Cow<'a, str> {
+    let (mut plain, steps) = (Vec::new(), bundle.steps());
+    let mut automata = steps.secrets.iter().filter_map(|pattern| steps.automaton(bundle.tables(), *pattern));
+    if !automata.any(|automaton| automaton.find_in(&bundle.tables().fold, text, &mut plain).is_some()) {
         return text.into();
     }
-    hide(text, &matching_words(tables, text)).into()
+    hide(text, &matching_words(bundle.tables(), text)).into()
 }
 
 /// `text` with `•••` in place of each range. They are sorted by their starts, and may overlap.

@@ -163,7 +163,7 @@ impl Prefixes {
 
     #[inline(never)]
     fn holds(&self, start: u64) -> bool {
-        let mut places = (1..LONGEST_PREFIX + 1).map(|len| self.place(prefix(start, len)));
+        let mut places = (1..LONGEST_PREFIX + 1).rev().map(|len| self.place(prefix(start, len)));
         places.any(|(word, bit)| self.hashed.get(word).is_some_and(|bits| bits & bit != 0))
     }
 }
