@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use memchr::memmem;
 use policy_runtime::{Action, Bundle, Event, Flag, Guard, Node, Screen};
 
 use super::letters::surroundings;
@@ -15,9 +16,11 @@ const NEIGHBOURS: usize = 2;
 
 /// The shipped policies' other patterns. They find commands, addresses and figures, which must stay readable.
 static NOT_FOR_SECRETS: LazyLock<BTreeSet<&str>> = LazyLock::new(|| {
+    const OPENING: &str = "\npattern ";
     let files = shipped::POLICIES.iter().filter(|(stem, _)| !stem.starts_with("secrets"));
-    let lines = files.flat_map(|(_, text)| text.lines());
-    lines.filter_map(|line| line.strip_prefix("pattern ")?.split(' ').next()).collect()
+    let declarations =
+        files.flat_map(|(_, text)| memmem::find_iter(text.as_bytes(), OPENING).map(|at| &text[at + OPENING.len()..]));
+    declarations.filter_map(|declaration| declaration.split(' ').next()).collect()
 });
 
 thread_local! {

@@ -19,7 +19,7 @@ impl Guard {
         let (tables, Buffers { scratch, edits, .. }, moment) = (bundle.tables(), buffers.get_mut(), state.moment(now));
         state.history.advance(tables, moment, &scratch.machine.registers);
         let last = core::mem::replace(&mut state.screen, screen.clone());
-        let edits = screen.0.edits_since(&last.0, edits);
+        let edits = edits.between(&last.0, &screen.0);
         let events: &[Event] =
             if state.take_in(&last, edits) { &[Event::Visit, Event::Screen] } else { &[Event::Screen] };
         scratch.analyse(&state.context(tables, moment), edits);

@@ -233,7 +233,7 @@ impl Guard {
         }
         let meanings = self.state.history.meanings(&old);
         self.state.history.adopt(bundle, Some(&meanings));
-        self.state.counts.adopt(bundle);
+        self.state.counts.move_on(&old, bundle);
         self.buffers.get_mut().scratch.machine = Machine::new(bundle.steps());
         self.choose_packs();
         self.analyse();
@@ -258,8 +258,7 @@ impl Guard {
         Ok(())
     }
 
-    fn start_from(&mut self, history: History, mut counts: Counts) {
-        counts.adopt(&self.bundle);
+    fn start_from(&mut self, history: History, counts: Counts) {
         (self.state.history, self.state.counts) = (history, counts);
         self.state.log.clear();
         self.state.tails = typed::Tails::default();

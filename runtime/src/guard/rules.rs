@@ -41,8 +41,8 @@ impl Inquiry<'_> {
     pub fn decide(&self, machine: &mut Machine, context: &Context<'_>, verdict: &mut Verdict) {
         let bit = event_bit(context.event);
         for (rule, number) in context.tables.rules.iter().zip(0..) {
-            let can_run = rule.events.get() & bit != 0 && !(self.blind && rule.flags & RULE_READS_SCREEN != 0);
-            if can_run && machine.value(context, rule.when) != 0 {
+            let can_run = || rule.events.get() & bit != 0 && !(self.blind && rule.flags & RULE_READS_SCREEN != 0);
+            if machine.may_hold(rule.when) && can_run() && machine.value(context, rule.when) != 0 {
                 self.consider(machine, context, rule, number, verdict);
             }
         }

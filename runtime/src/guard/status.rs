@@ -59,30 +59,43 @@ pub struct LogEntry {
 /// The part of the status that is saved.
 #[derive(Clone, Default)]
 pub struct Counts {
-    /// In the order of the bundle's rules.
-    pub rules: Vec<(String, u64)>,
+    /// In the order of the bundle's rules, as far as the last that fired.
+    rules: Vec<u64>,
     pub sources: Vec<(Source, u64)>,
     pub skipped: u64,
 }
 
 impl Counts {
-    pub fn adopt(&mut self, bundle: &Bundle) {
-        // A bundle's rules are sorted by name, and so are the counts that were made for one.
-        let old = core::mem::take(&mut self.rules);
-        let count = |name: &str| Some(old.get(old.binary_search_by_key(&name, |(name, _)| name).ok()?)?.1);
-        let names = bundle.tables().rules.iter().map(|rule| bundle.str(rule.name));
-        self.rules = names.map(|name| (name.into(), count(name).unwrap_or(0))).collect();
+    /// Every rule of the bundle, with how often it fired.
+    pub fn rules<'a>(&self, bundle: &'a Bundle) -> impl ExactSizeIterator<Item = (&'a str, u64)> {
+        let rules = bundle.tables().rules.iter().enumerate();
+        rules.map(|(number, rule)| (bundle.str(rule.name), self.rules.get(number).copied().unwrap_or(0)))
+    }
+
+    /// Counts a rule of another bundle for its namesake in this one. A bundle's rules are sorted by name.
+    pub fn carry_over(&mut self, bundle: &Bundle, name: &str, count: u64) {
+        if let Ok(rule) = bundle.tables().rules.binary_search_by_key(&name, |rule| bundle.str(rule.name)) {
+            self.add(rule, count);
+        }
+    }
+
+    /// Goes on under `new`, which takes the place of `old`.
+    pub fn move_on(&mut self, old: &Bundle, new: &Bundle) {
+        for (rule, count) in old.tables().rules.iter().zip(core::mem::take(&mut self.rules)) {
+            self.carry_over(new, old.str(rule.name), count);
+        }
+    }
+
+    fn add(&mut self, rule: usize, more: u64) {
+        self.rules.resize(self.rules.len().max(rule + 1), 0);
+        self.rules.get_mut(rule).into_iter().for_each(|count| *count = count.saturating_add(more));
     }
 }
 
 impl State {
     pub(super) fn note(&mut self, verdict: &Verdict, event: Option<Event>, outcome: Option<Outcome>, at: i64) {
-        let Counts { rules, sources, .. } = &mut self.counts;
-        for rule in &verdict.grounds().fired {
-            if let Some((_, count)) = rules.get_mut(*rule as usize) {
-                *count = count.saturating_add(1);
-            }
-        }
+        verdict.grounds().fired.iter().for_each(|rule| self.counts.add(*rule as usize, 1));
+        let sources = &mut self.counts.sources;
         for source in
             Source::ALL.iter().filter(|source| verdict.grounds().clues.iter().any(|clue| clue.source == **source))
         {
@@ -121,7 +134,7 @@ impl Guard {
         let mut sources = state.counts.sources.clone();
         sorted::sort_by_key(&mut sources, |(source, _)| *source);
         Status {
-            rules: state.counts.rules.clone(),
+            rules: state.counts.rules(&self.bundle).map(|(name, count)| (name.into(), count)).collect(),
             sources,
             counters: tallies(false, false).collect(),
             timers: tallies(true, false).collect(),

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use super::readings::Readings;
 use super::ticket::ShownText;
 use crate::machine::{Context, Machine};
-use crate::screen::{Edit, Tree};
+use crate::screen::{Edit, Edits, Tree};
 
 /// The whole screen under the app in front, or else the screen as this owner has it.
 pub type View = Option<u8>;
@@ -22,7 +22,7 @@ struct AppView {
 pub struct Buffers {
     pub scratch: Scratch,
     pub readings: Readings,
-    pub edits: Vec<Edit>,
+    pub edits: Edits,
     /// For a scan: the nodes at which no rule on taps holds.
     pub quiet: Vec<i64>,
 }

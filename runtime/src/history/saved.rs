@@ -102,9 +102,9 @@ pub fn save(bundle: &Bundle, history: &History, counts: &Counts, task: &Task) ->
         out.list(tally.forgotten.len(), &tally.forgotten, |out, count| out.numbers([*count as u64]));
     });
     out.numbers([counts.skipped]);
-    out.list(counts.rules.len(), &counts.rules, |out, (name, count)| {
+    out.list(counts.rules(bundle).len(), counts.rules(bundle), |out, (name, count)| {
         out.bytes(name.as_bytes());
-        out.numbers([*count]);
+        out.numbers([count]);
     });
     out.list(counts.sources.len(), &counts.sources, |out, (source, count)| out.numbers([*source as u64, *count]));
 
@@ -202,12 +202,13 @@ impl Reader<'_> {
         let today = (day, self.memory()?);
         let (screens, apps) = (self.places(MOST_SCREENS)?, self.places(MOST_APPS)?);
         let tallies = self.list(usize::MAX, Self::tally)?;
-        let counts = Counts {
-            skipped: self.number()?,
-            rules: self.list(usize::MAX, |input| Some((input.name()?, input.number()?)))?,
-            sources: self
-                .list(Source::ALL.len(), |input| Some((Source::from_code(input.small()?)?, input.number()?)))?,
-        };
+        let mut counts = Counts::default();
+        counts.skipped = self.number()?;
+        for (name, count) in self.list(usize::MAX, |input| Some((input.name()?, input.number()?)))? {
+            counts.carry_over(bundle, &name, count);
+        }
+        counts.sources =
+            self.list(Source::ALL.len(), |input| Some((Source::from_code(input.small()?)?, input.number()?)))?;
         let (run, kept, task) = (Run::default(), Kept::default(), Memory::default());
         let mut history =
             History { run, kept, clock, here, screens, apps, today, task, arrivals, last_discovery, tallies };

@@ -15,6 +15,12 @@ impl Machine {
         self.registers.get(op.get() as usize)
     }
 
+    /// False for a condition that is known not to hold, as most are.
+    #[inline(always)]
+    pub fn may_hold(&self, op: U32) -> bool {
+        self.progress.state(op.get()) != ZERO
+    }
+
     /// A mask's words.
     pub fn nodes(&mut self, context: &Context<'_>, op: U32) -> &[i64] {
         self.need(context, op.get());

@@ -119,9 +119,6 @@ impl Pass<'_> {
         let (tree, lookups) = (self.tree, self.lookups);
         self.findings.in_nodes.clear();
         self.findings.elsewhere.clear();
-        self.findings.names.clear();
-        self.findings.name_members.clear();
-        self.findings.names.resize(if lookups.reads_names { tree.names.len() } else { 0 }, [None; 2]);
         for (word, sorts) in tree.sorts.iter().enumerate() {
             self.read_nodes(word, if lookups.reads_only_words { sorts.worded } else { !0 });
         }
@@ -295,6 +292,11 @@ impl Machine {
     /// Says whether the findings may be others than before. With `edits`, only the nodes that say something else are read.
     pub(super) fn find_matches(&mut self, context: &Context<'_>, edits: Option<&[Edit]>) -> bool {
         let Self { matcher, findings, progress, .. } = self;
+        if progress.steps.lookups.reads_names {
+            findings.name_members.clear();
+            findings.names.clear();
+            findings.names.resize(context.tree.names.len(), [None; 2]);
+        }
         let mut pass =
             Pass { tables: context.tables, tree: context.tree, lookups: &progress.steps.lookups, matcher, findings };
         let reworded = edits.map(|edits| edits.iter().filter(|edit| edit.text | edit.description | edit.hint));

@@ -105,6 +105,10 @@ impl Reader<'_> {
     fn cents_of(&self, last: Option<&Found>, start: usize, number: Figure) -> Option<Found> {
         let last = last.filter(|last| start <= last.cells.end + FARTHEST_CENTS)?;
         let word = self.name_after(number.end).filter(|name| name.power < 0)?;
+        // The second price of `£25 £450 p/m` has a sign of its own.
+        if self.currency_before(start).is_some_and(|name| name.start >= last.cells.end) {
+            return None;
+        }
         let cents = Sum::new(scale(number.millionths, word.power).div_ceil(1000), last.sum.unit());
         Some(Found { sum: self.currencies.add(last.sum, cents), cells: last.cells.start..word.end })
     }

@@ -14,36 +14,52 @@ pub(crate) struct Edit {
     pub bounds: bool,
 }
 
+/// Buffers for comparing captures.
+#[derive(Default)]
+pub(crate) struct Edits {
+    found: Vec<Edit>,
+    /// For each class and package, its number in the last capture, once it has been compared.
+    earlier_names: Vec<Option<u32>>,
+}
+
 impl NodeRecord {
     /// What decides whether its texts are matched, and which controls they name.
     #[inline(always)]
     fn has_role_of(&self, other: &Self) -> bool {
-        let role =
-            |it: &Self| (it.flags, it.parent, it.drawn_on, it.class, it.package, it.on_screen, it.secondary, it.holder);
+        let role = |it: &Self| (it.flags, it.parent, it.drawn_on, it.on_screen, it.secondary, it.holder);
         role(self) == role(other)
     }
 }
 
-impl Tree {
-    /// Absent unless it differs from `last` in no more than what nodes say and where they are. `edits` is a buffer.
-    pub fn edits_since<'a>(&self, last: &Self, edits: &'a mut Vec<Edit>) -> Option<&'a [Edit]> {
+impl Edits {
+    /// Absent unless `tree` differs from `last` in no more than what nodes say and where they are.
+    pub fn between(&mut self, last: &Tree, tree: &Tree) -> Option<&[Edit]> {
         let differ =
-            |own: TextRange, its: TextRange| !(own.is_empty() && its.is_empty()) && self.bytes(own) != last.bytes(its);
-        if (self.nodes.len(), self.names.len()) != (last.nodes.len(), last.names.len()) {
+            |own: TextRange, its: TextRange| !(own.is_empty() && its.is_empty()) && tree.bytes(own) != last.bytes(its);
+        if tree.nodes.len() != last.nodes.len() || differ(tree.app, last.app) || differ(tree.activity, last.activity) {
             return None;
         }
-        edits.clear();
-        for ((own, its), node) in self.nodes.iter().zip(&last.nodes).zip(0..) {
-            if !own.has_role_of(its) || differ(own.id, its.id) {
+        self.found.clear();
+        self.earlier_names.clear();
+        self.earlier_names.resize(tree.names.len(), None);
+        let mut is_same_name = |own: u32, its: u32| match self.earlier_names.get_mut(own as usize) {
+            Some(unknown @ None) => {
+                *unknown = Some(its);
+                tree.name_bytes(own) == last.name_bytes(its)
+            }
+            known => known.is_some_and(|known| *known == Some(its)),
+        };
+        for ((own, its), node) in tree.nodes.iter().zip(&last.nodes).zip(0..) {
+            let is_same_kind = is_same_name(own.class, its.class) && is_same_name(own.package, its.package);
+            if !is_same_kind || !own.has_role_of(its) || differ(own.id, its.id) {
                 return None;
             }
             let (text, description) = (differ(own.text, its.text), differ(own.description, its.description));
             let (hint, bounds) = (differ(own.hint, its.hint), own.bounds != its.bounds);
             if text | description | hint | bounds {
-                edits.push(Edit { node, text, description, hint, bounds });
+                self.found.push(Edit { node, text, description, hint, bounds });
             }
         }
-        let has_other_names = self.names.iter().zip(&last.names).any(|(own, its)| differ(*own, *its));
-        (!has_other_names && !differ(self.app, last.app) && !differ(self.activity, last.activity)).then_some(edits)
+        Some(&self.found)
     }
 }

@@ -22,7 +22,7 @@ use core::ops::Range;
 pub use bounds::Bounds;
 pub(crate) use builder::MAX_DEPTH;
 pub use builder::{NodeSpec, ScreenBuilder};
-pub(crate) use edits::Edit;
+pub(crate) use edits::{Edit, Edits};
 pub(crate) use hit::{Aim, Rivalry};
 pub(crate) use label::Reach;
 pub use node::Node;

@@ -86,6 +86,16 @@ pub struct Candidate {
     pub pack: u8,
 }
 
+impl Candidate {
+    /// `rest` is what follows the entry's header.
+    #[inline(always)]
+    fn new(entry: usize, at: usize, &EntryHeader { key_len, flags, pack, set }: &EntryHeader, rest: &[u8]) -> Self {
+        let set_high = rest.get(usize::from(key_len)).filter(|_| flags & ENTRY_WIDE_SET != 0);
+        let set = u16::from_le_bytes([set, set_high.copied().unwrap_or(0)]);
+        Self { entry: entry as u32, at: at as u32, set, flags, pack }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Entry<'a> {
     pub number: u32,
@@ -186,10 +196,15 @@ impl<'a> Index<'a> {
         EntryHeader::ref_from_prefix(self.entries.get(self.offset(number)?..)?).ok()
     }
 
-    /// Quicker than reading the whole entry.
-    #[inline]
-    pub fn pack(&self, number: usize) -> Option<u8> {
-        self.key(number).map(|(header, _)| header.pack)
+    /// Each entry of the packs up to `last_pack`, with its key. That is far quicker than reading entries whole.
+    pub fn keys_backwards(&self, last_pack: u8) -> impl Iterator<Item = (Candidate, &'a [u8])> {
+        let mut end = self.len();
+        core::iter::from_fn(move || {
+            let is_wanted = |number: &usize| self.key(*number).is_some_and(|(header, _)| header.pack <= last_pack);
+            end = (0..end).rfind(is_wanted)?;
+            let (header, rest) = self.key(end)?;
+            Some((Candidate::new(end, 0, header, rest), rest.get(..header.key_len.into())?))
+        })
     }
 
     /// False for almost every place. `opening` is what the text has there.
@@ -246,9 +261,7 @@ impl<'a> Index<'a> {
             }
             is_placed = shared == header.key_len.into();
             if is_placed && header.flags & flags == flags {
-                let set_high = rest.get(shared).filter(|_| header.flags & ENTRY_WIDE_SET != 0);
-                let set = u16::from_le_bytes([header.set, set_high.copied().unwrap_or(0)]);
-                found.push(Candidate { entry: end as u32, at: at as u32, set, flags: header.flags, pack: header.pack });
+                found.push(Candidate::new(end, at, header, rest));
             }
             if header.flags & ENTRY_SHORTEST != 0 {
                 break;

@@ -8,6 +8,7 @@ pub mod lookups;
 pub mod matcher;
 pub mod names;
 pub mod pattern;
+mod prefixes;
 mod recall;
 pub mod sieve;
 pub mod site;
