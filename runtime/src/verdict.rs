@@ -27,7 +27,7 @@ pub struct Verdict {
 }
 
 /// What comes of the rules and screens whose conditions hold.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Grounds {
     pub rule: Option<u32>,
     pub reason: Option<String>,
@@ -44,7 +44,7 @@ pub(crate) struct Grounds {
     pub ticket: Option<Ticket>,
 }
 
-const NO_GROUNDS: Grounds = Grounds {
+static NO_GROUNDS: Grounds = Grounds {
     rule: None,
     reason: None,
     fired: TinyVec::Inline(ArrayVec::from_array_empty([0; 4])),
@@ -150,12 +150,11 @@ impl Verdict {
 
     #[inline]
     pub(crate) fn grounds(&self) -> &Grounds {
-        static NONE: Grounds = NO_GROUNDS;
-        self.grounds.as_ref().unwrap_or(&NONE)
+        self.grounds.as_ref().unwrap_or(&NO_GROUNDS)
     }
 
     pub(crate) fn grounds_mut(&mut self) -> &mut Grounds {
-        self.grounds.get_or_insert_with(|| NO_GROUNDS)
+        self.grounds.get_or_insert_default()
     }
 
     /// What the host should do.

@@ -28,6 +28,7 @@ mod seeing;
 mod settings;
 mod shell;
 mod shipped;
+mod shortcuts;
 mod sites;
 mod sums;
 mod syntax;

@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 
 use policyc::runtime::*;
 
-fn guard(source: &str) -> Guard {
-    let files = BTreeMap::from([
-        ("a.policy".to_string(), format!("policy a fallback confirm\n{source}")),
-        ("locales/vi.toml".to_string(), "[keywords.words]\nlocal_words = [\"mua\"]\n".to_string()),
-    ]);
+pub fn guard(source: &str) -> Guard {
+    let mut files = BTreeMap::from([("a.policy".to_string(), format!("policy a fallback confirm\n{source}"))]);
+    let pack = ("locales/vi.toml".to_string(), "[keywords.words]\nlocal_words = [\"mua\"]\n".to_string());
+    files.extend(source.contains("keywords words").then_some(pack));
     let checked = policyc::check("a.policy", &files);
     let bytes =
         checked.build(&Default::default()).unwrap_or_else(|errors| panic!("{}", checked.render(&errors[0], false)));
@@ -16,7 +15,7 @@ fn guard(source: &str) -> Guard {
 }
 
 /// A column of buttons, each with a text and an id.
-fn buttons(rows: &[(impl AsRef<str>, &str)]) -> Screen {
+pub fn buttons(rows: &[(impl AsRef<str>, &str)]) -> Screen {
     let mut builder = Screen::builder("com.example");
     builder.open(&NodeSpec::new(Bounds::new(0, 0, 1000, 100 * rows.len() as i32)));
     for ((text, id), row) in rows.iter().zip(0..) {

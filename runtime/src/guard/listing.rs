@@ -11,6 +11,7 @@ use super::judge::Judge;
 use super::readings::{Reading, Readings};
 use super::rules::{event_bit, work_out_screens};
 use super::scan::Control;
+use crate::layout::RuleRecord;
 use crate::screen::{Rivalry, Sorts};
 use crate::{Action, Event, Flag, Node, Place, Verdict};
 
@@ -119,12 +120,8 @@ impl<'a, 'b> Listing<'a, 'b> {
         }
         if !node.record.is_control() {
             // Under a fallback every tap is held, which says nothing about this node.
-            return verdict
-                .grounds()
-                .fired
-                .iter()
-                .filter_map(|rule| verdict.record(*rule))
-                .any(|it| !it.effect().goes_ahead());
+            let mut fired = verdict.grounds().fired.iter().filter_map(|rule| verdict.record(*rule));
+            return fired.any(|rule| !rule.effect().goes_ahead());
         }
         let takes_taps = node.has(Flag::Clickable) || node.has(Flag::Editable);
         if !takes_taps || point.is_none() {
@@ -142,7 +139,7 @@ impl<'a, 'b> Listing<'a, 'b> {
     #[inline(never)]
     fn may_be_held(&mut self, node: Node<'_>) -> bool {
         if self.is_plain(node.index()) {
-            return !self.is_quiet(node.index());
+            return !self.is_quiet(node.index()) && self.meets_rule(node.index(), |rule| !rule.effect().goes_ahead());
         }
         let mut verdict = Verdict::allow(self.judge.bundle);
         if self.judge.state.obstacle.is_none() {
@@ -167,16 +164,23 @@ impl<'a, 'b> Listing<'a, 'b> {
         has(self.quiet, node) || self.is_plain(node) && self.proves_quiet(node)
     }
 
+    /// Whether the condition of a rule that `counts` holds for a tap on the node. The screens are worked out too.
     #[inline(never)]
-    fn proves_quiet(&mut self, node: usize) -> bool {
+    fn meets_rule(&mut self, node: usize, counts: fn(&RuleRecord) -> bool) -> bool {
         let tap = Action::new(Event::Tap);
         let (machine, context) = self.judge.aimed(&tap, Reading { event: tap.event, target: Some(node) }, None);
         let mut on_taps = context.tables.rules.iter().filter(|rule| rule.events.get() & event_bit(tap.event) != 0);
-        if on_taps.any(|rule| machine.value(&context, rule.when) != 0) {
+        let meets_one = on_taps.any(|rule| machine.value(&context, rule.when) != 0 && counts(rule));
+        work_out_screens(machine, &context);
+        meets_one
+    }
+
+    #[inline(never)]
+    fn proves_quiet(&mut self, node: usize) -> bool {
+        if self.meets_rule(node, |_| true) {
             return false;
         }
-        work_out_screens(machine, &context);
-        let alike = machine.nodes_like_target(&context, node);
+        let alike = self.judge.scratch.machine.nodes_like_target(self.judge.context.tables, node);
         if let Some((quiet, sorts)) = self.quiet.get_mut(node / 64).zip(self.sorts.get(node / 64)) {
             *quiet |= alike & !sorts.special;
         }

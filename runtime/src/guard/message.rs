@@ -21,16 +21,17 @@ pub fn render(
     let tables = context.tables;
     let in_language = |language: &u32| tables.rows(rule.messages).find(|[locale, _, _]| locale == language);
     let [_, start, len] = inquiry.state.languages.iter().chain([&NONE]).find_map(in_language)?;
-    let mut template = Slice::new(start as usize, len as usize).of(tables.strings)?.iter().copied();
+    let mut template = Slice::new(start as usize, len as usize).of(tables.strings)?;
     let mut bytes = alloc::vec::Vec::with_capacity(len as usize + 32);
-    while let Some(byte) = template.next() {
-        if byte != 0 {
-            bytes.push(byte);
-            continue;
-        }
-        let row = tables.rows(rule.quotes).nth(template.next()?.into())?;
+    // A zero is followed by the number of a value to quote.
+    while let Some(at) = template.iter().position(|byte| *byte == 0) {
+        let (words, [_, number, rest @ ..]) = template.split_at_checked(at)? else { return None };
+        bytes.extend_from_slice(words);
+        let row = tables.rows(rule.quotes).nth((*number).into())?;
         bytes.extend_from_slice(quote(inquiry, machine, context, row, clue)?.as_bytes());
+        template = rest;
     }
+    bytes.extend_from_slice(template);
     String::from_utf8(bytes).ok()
 }
 

@@ -2,6 +2,7 @@
 
 use super::steps::{PENDING, Phase, State, Step, ZERO};
 use super::{Context, Machine};
+use crate::bundle::Tables;
 use crate::layout::{Binary, Code, Op, Shape, U32};
 
 /// How deep one operation waits for another. A bundle may chain any number, and must not overflow the stack.
@@ -56,10 +57,10 @@ impl Machine {
     }
 
     /// The nodes, among the 64 of the target's word, at which every result would be what it is at the target.
-    pub fn nodes_like_target(&self, context: &Context<'_>, target: usize) -> i64 {
+    pub fn nodes_like_target(&self, tables: &Tables<'_>, target: usize) -> i64 {
         let word = target / 64;
         self.progress.probes.iter().fold(!0, |alike, probe| {
-            let op = context.tables.code.get(*probe as usize).filter(|op| op.code == Code::AtTarget as u8);
+            let op = tables.code.get(*probe as usize).filter(|op| op.code == Code::AtTarget as u8);
             let same =
                 op.map(|op| self.registers.equal_to(op.a.get() as usize, word, self.registers.get(*probe as usize)));
             alike & same.unwrap_or(1 << (target % 64))

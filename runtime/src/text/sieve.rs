@@ -28,6 +28,8 @@ pub struct Sieve {
     inside: Option<Prefixes>,
     /// The bit that makes a letter small, unless a capital starts a word.
     ignored_case: Bytes,
+    /// Every key begins a word, with several letters.
+    is_plain: bool,
 }
 
 impl Sieve {
@@ -46,7 +48,8 @@ impl Sieve {
         }
         let inside = (!inside.is_empty()).then(|| Prefixes::of(&inside));
         let ignored_case = vector::all(if style == Style::Prose { 0x20 } else { 0 });
-        Some(Self { at_starts: Prefixes::of(&at_starts), inside, ignored_case })
+        let at_starts = Prefixes::of(&at_starts);
+        Some(Self { is_plain: inside.is_none() && !at_starts.has_singles(), at_starts, inside, ignored_case })
     }
 
     /// Whether a key that is read may be what a folded text starts with.
@@ -60,17 +63,19 @@ impl Sieve {
     #[inline(always)]
     pub fn chance(&self, buffer: &[u8], range: Range<usize>) -> Chance {
         let Some(text) = buffer.get(range.start..range.end + SLACK) else { return Chance::Any };
-        if self.inside.is_none() && !self.at_starts.has_singles() && self.is_plainly_free(text) {
-            Chance::None
-        } else {
-            self.look_closely(text)
-        }
+        if self.is_plain { self.glance(text) } else { self.look_closely(text) }
     }
 
-    /// Calls nothing, which halves its cost for a short text. It reads past a text's end, which can only add to its chance.
+    /// Enough for most texts, at half the cost. It reads past a text's end, which can only add to its chance.
     #[inline(never)]
-    fn is_plainly_free(&self, text: &[u8]) -> bool {
-        self.all_chunks(text, |chunk, starts, _| !any_place(chunk, starts, |start| self.at_starts.has_cell(start)))
+    fn glance(&self, text: &[u8]) -> Chance {
+        match self
+            .all_chunks(text, |chunk, starts, _| !any_place(chunk, starts, |start| self.at_starts.has_cell(start)))
+        {
+            Some(true) => Chance::None,
+            Some(false) => self.look_closely(text),
+            None => Chance::Any,
+        }
     }
 
     #[inline(never)]
@@ -81,32 +86,39 @@ impl Sieve {
             let mut chunk = *chunk;
             chunk.get_mut(left).into_iter().for_each(|byte| *byte = b' ');
             left = left.saturating_sub(16);
-            if chance == Chance::None && any_place(&chunk, starts, |start| self.at_starts.admits(start)) {
+            if chance == Chance::None && may_begin(&self.at_starts, &chunk, starts) {
                 chance = Chance::AtStarts;
             }
-            self.inside.as_ref().is_none_or(|inside| !any_place(&chunk, ink, |start| inside.admits(start)))
+            self.inside.as_ref().is_none_or(|inside| !may_begin(inside, &chunk, ink))
         });
-        if has_none_inside { chance } else { Chance::Any }
+        if has_none_inside == Some(true) { chance } else { Chance::Any }
     }
 
-    /// Whether a text that ends in its slack is ASCII, and each sixteen bytes of it pass. The test is given the places
+    /// Whether each sixteen bytes of a text that ends in its slack pass; absent once they are not ASCII. The test is given the places
     /// at which words may start, and all those of letters and digits.
     #[inline(always)]
-    fn all_chunks(&self, mut text: &[u8], mut passes: impl FnMut(&[u8; SLACK], u32, u32) -> bool) -> bool {
+    fn all_chunks(&self, mut text: &[u8], mut passes: impl FnMut(&[u8; SLACK], u32, u32) -> bool) -> Option<bool> {
         let mut follows_letter = 0;
         while let Some((chunk, rest @ [_, ..])) = text.split_first_chunk() {
             let (bytes, in_text) = (vector::load(chunk), !(u32::MAX << rest.len().min(16)));
             let ink = bits(letters(bytes) | between(bytes, b'0', b'9')) & in_text;
             let continuing = bits(between(bytes | self.ignored_case, b'a', b'z'));
             let letters = bits(letters(bytes));
-            if bits(bytes) & in_text != 0 || !passes(chunk, ink & !(continuing & (letters << 1 | follows_letter)), ink)
-            {
-                return false;
+            if bits(bytes) & in_text != 0 {
+                return None;
+            } else if !passes(chunk, ink & !(continuing & (letters << 1 | follows_letter)), ink) {
+                return Some(false);
             }
             (text, follows_letter) = (text.get(16..).unwrap_or_default(), letters >> 15);
         }
-        true
+        Some(true)
     }
+}
+
+#[inline(never)]
+fn may_begin(prefixes: &Prefixes, chunk: &[u8; SLACK], places: u32) -> bool {
+    let has_none = !prefixes.has_singles() && !any_place(chunk, places, |start| prefixes.has_cell(start));
+    !has_none && any_place(chunk, places, |start| prefixes.admits(start))
 }
 
 /// `places` has a bit for each of the chunk's first sixteen bytes.

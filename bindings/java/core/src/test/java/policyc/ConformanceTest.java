@@ -58,7 +58,12 @@ class ConformanceTest {
         "everything/everything.bundle, everything/restored, everything/everything.state",
         "shipped/assistant.bundle, shipped/assistant,",
         "shipped/crawler.bundle, shipped/crawler,",
-        "shipped/focus.bundle, shipped/focus,"
+        "shipped/focus.bundle, shipped/focus,",
+        "../format-2/everything.bundle, ../format-2/fresh,",
+        "../format-2/everything.bundle, ../format-2/restored, ../format-2/everything.state",
+        "../format-2/small/small.bundle, ../format-2/small/small,",
+        "../format-2/bare.bundle, ../format-2/bare,",
+        "../format-2/task.bundle, ../format-2/task,"
     })
     void frozenTraceGetsItsVerdicts(String file, String trace, String state) throws IOException {
         try (Bundle bundle = Bundle.load(Files.readAllBytes(FROZEN.resolve(file)));
@@ -66,7 +71,7 @@ class ConformanceTest {
             if (state != null) {
                 guard.restore(Files.readAllBytes(FROZEN.resolve(state)));
             }
-            replay(guard, FROZEN.resolve(trace));
+            replay(guard, FROZEN.resolve(trace).normalize());
         }
     }
 
