@@ -32,6 +32,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 fn step(guard: &mut Guard, line: &Json, now: i64) -> Verdict {
     match text(&line["event"]) {
+        "screen" if line["partial"] == true => return guard.observe(&screen(&line["screen"]).to_partial(), now),
         "screen" => return guard.observe(&screen(&line["screen"]), now),
         "set" => set(guard, line),
         "task" => guard.begin_task(&values(line)).unwrap(),

@@ -21,7 +21,7 @@ import policyc.testing.Policyc;
 /** Java gives the same verdicts as the command, in every field. */
 class ConformanceTest {
     private static final Path TRACES = Policyc.ROOT.resolve("tests/conformance");
-    private static final Path FROZEN = Policyc.ROOT.resolve("tests/frozen/format-1");
+    private static final Path FROZEN = Policyc.ROOT.resolve("tests/frozen/format-1").normalize();
 
     static List<String> names() throws IOException {
         try (Stream<Path> files = Files.list(TRACES)) {

@@ -30,7 +30,7 @@ final class Traces {
             case "away" -> guard.away(now);
             case "reset" -> guard.reset();
             case "screen" -> {
-                return guard.observe(screen(line.getAsJsonObject("screen")), now);
+                return guard.observe(screen(line.getAsJsonObject("screen"), flag(line, "partial", false)), now);
             }
             default -> {
                 Action action = action(line);
@@ -105,11 +105,11 @@ final class Traces {
         return action.withText(text(line, line.has("text") ? "text" : "argument"));
     }
 
-    private static Screen screen(JsonObject json) {
+    private static Screen screen(JsonObject json, boolean partial) {
         JsonArray display = json.getAsJsonArray("display");
         Screen.Builder screen = Screen.builder(text(json, "app")).activity(text(json, "activity"));
         screen.display(display.get(0).getAsInt(), display.get(1).getAsInt());
-        if (flag(json, "partial", false)) {
+        if (partial || flag(json, "partial", false)) {
             screen.partial();
         }
         if (!flag(json, "windows_ordered", true)) {
