@@ -185,12 +185,15 @@ fn a_node_is_not_compared_with_its_twin_in_another_window() {
         bounds: Bounds::new(0, top, 1000, top + 500),
         flag: Flag::Clickable,
     };
-    let with_clock = |clock| {
+    let with_clock = |clock, more: &[&str]| {
         let clock = Part { flag: Flag::Enabled, ..part(1, 0, clock) };
-        screen(&[part(0, 0, ""), part(1, 0, "Play"), clock, part(0, 1000, ""), part(1, 1000, "Share")])
+        let windows = [part(0, 0, ""), part(1, 0, "Play"), clock, part(0, 1000, ""), part(1, 1000, "Share")];
+        screen(&Vec::from_iter(windows.into_iter().chain(more.iter().map(|text| part(1, 1000, text)))))
     };
     let mut guard = guard("export element changing { dynamic }");
-    guard.observe(&with_clock("0:01"), 0);
-    guard.observe(&with_clock("0:02"), 1000);
+    guard.observe(&with_clock("0:01", &[]), 0);
+    guard.observe(&with_clock("0:02", &[]), 1000);
     assert_eq!(guard.scan(1000).elements[0].nodes(), [2]);
+    guard.observe(&with_clock("0:03", &["New"]), 2000);
+    assert_eq!(guard.scan(2000).elements[0].nodes(), [2, 5]);
 }

@@ -39,7 +39,8 @@ impl<'a> Judge<'a> {
         verdict
     }
 
-    /// Fills in a verdict that is new. Returns the reading that gave the effect, or else the most likely, and its view.
+    /// Fills in a verdict that is new, since one is too large to move about. Returns the reading that gave the effect,
+    /// or else the most likely, and its view.
     pub fn rule_on(&mut self, action: &Action, readings: &Readings, verdict: &mut Verdict) -> (Reading, View) {
         let is_lost = readings.cause.is_some() && self.state.obstacle.is_some();
         for reading in &readings.plain {

@@ -23,6 +23,8 @@ pub struct Listing<'a, 'b> {
     pub(super) readings: &'a mut Readings,
     /// How many more nodes may be looked at for points. Only a screen of very many nodes in one place uses it up.
     pub(super) budget: usize,
+    /// The same for the glance at each control's middle, which must not cost a later control its point.
+    glances: usize,
     sorts: &'b [Sorts],
     /// A bit for each plain node at which the condition of no rule on taps is known to hold.
     quiet: &'a mut [i64],
@@ -39,7 +41,7 @@ impl<'a, 'b> Listing<'a, 'b> {
         let budget = POINT_BUDGET.0 * tree.nodes.len() + POINT_BUDGET.1;
         quiet.clear();
         tree.sorts.iter().for_each(|_| quiet.push(0));
-        Self { judge, readings, budget, sorts: &tree.sorts, quiet, may_fall_back }
+        Self { judge, readings, budget, glances: budget, sorts: &tree.sorts, quiet, may_fall_back }
     }
 
     pub fn controls(&mut self) -> Vec<Control> {
@@ -88,7 +90,7 @@ impl<'a, 'b> Listing<'a, 'b> {
     #[inline(always)]
     fn clear_point(&mut self, node: Node<'_>) -> Option<(i32, i32)> {
         let (tree, index) = (self.judge.context.tree, node.index());
-        if !(node.has(Flag::Clickable) || node.has(Flag::Editable)) || self.budget == 0 || !self.is_plain(index) {
+        if !(node.has(Flag::Clickable) || node.has(Flag::Editable)) || self.glances == 0 || !self.is_plain(index) {
             return None;
         }
         // Most of the screen turns out to be of the first control's sort, and then needs no look.
@@ -102,7 +104,7 @@ impl<'a, 'b> Listing<'a, 'b> {
             sorts.get(word).zip(quiet.get(word)).map_or(0, |(it, quiet)| (it.controls | it.raised | !quiet) & others)
         };
         let is_first = tree.all_under(point, node.display(), suspects, |other| {
-            self.budget = self.budget.saturating_sub(1);
+            self.glances = self.glances.saturating_sub(1);
             match node.rivalry(other) {
                 Rivalry::None => true,
                 Rivalry::MayShareIt => has(quiet, other.index()) || unsure.try_push(other.number()).is_none(),

@@ -2,6 +2,7 @@
 
 mod demand;
 mod evidence;
+mod findings;
 mod follows;
 mod horizon;
 mod matching;
@@ -66,7 +67,7 @@ pub struct Machine {
     /// The touch that was begun last, so that its other targets can share its results.
     pub ready_for: Option<Event>,
     progress: Progress,
-    findings: matching::Findings,
+    findings: findings::Findings,
     plain: PlainTexts,
     sum_reader: SumReader,
     /// A number for each node, for operations that need one.

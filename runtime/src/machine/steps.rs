@@ -36,7 +36,7 @@ pub struct Step {
     pub operands: [u32; 2],
 }
 
-/// An operation that is zero for as long as a certain operand is, or else `also`.
+/// An operation that wakes with one of its operands, provided that `also` is awake.
 #[derive(Clone, Copy, Default)]
 pub struct Reader {
     pub op: u32,

@@ -105,12 +105,18 @@ impl Reader<'_> {
     fn cents_of(&self, last: Option<&Found>, start: usize, number: Figure) -> Option<Found> {
         let last = last.filter(|last| start <= last.cells.end + FARTHEST_CENTS)?;
         let word = self.name_after(number.end).filter(|name| name.power < 0)?;
-        // The second price of `£25 £450 p/m` has a sign of its own.
-        if self.currency_before(start).is_some_and(|name| name.start >= last.cells.end) {
-            return None;
-        }
-        let cents = Sum::new(scale(number.millionths, word.power).div_ceil(1000), last.sum.unit());
-        Some(Found { sum: self.currencies.add(last.sum, cents), cells: last.cells.start..word.end })
+        let read = |power: i8, unit: Unit| Sum::new(scale(number.millionths, power).div_ceil(1000), unit);
+        let with_cents = self.currencies.add(last.sum, read(word.power, last.sum.unit()));
+        // In `£25 £45 p/m` and `£25–450 p/m` it is a price of its own. The sign of `12 € 50 cents` is the 12's.
+        let is_free = |sign: &Name| sign.start >= last.cells.end || !self.is(last.cells.start, Kind::Digit);
+        let is_whole =
+            scale(number.millionths, word.power) >= ONE || self.range_unit(last, start, number.end).is_some();
+        let own = match self.currency_before(start).filter(is_free) {
+            Some(sign) => read(sign.power, sign.unit),
+            None if is_whole => read(0, last.sum.unit()),
+            None => Sum::NOTHING,
+        };
+        Some(Found { sum: self.currencies.max(with_cents, own), cells: last.cells.start..word.end })
     }
 
     fn sum(&self, last: Option<&Found>, start: usize, mut number: Figure) -> Option<Found> {

@@ -7,6 +7,9 @@ use crate::hash::{hash, mix};
 use crate::screen::{Bounds, NodeRecord, Tree};
 use crate::{Direction, Flag};
 
+/// Only this many windows are told apart by their order.
+const MOST_TWINS: usize = 64;
+
 #[derive(Clone, Copy, Default)]
 struct NodeKeys {
     /// The classes and ids from the window down to the node.
@@ -18,6 +21,8 @@ struct NodeKeys {
     /// Its wording, bounds and state.
     look: u64,
     children: u32,
+    /// How many of the app's windows beneath its own have the same kind of root, and so the same identities.
+    twin: u8,
     in_list: bool,
     /// In a window of another package.
     foreign: bool,
@@ -30,12 +35,17 @@ pub struct Keys {
     names: Vec<u64>,
     sorted: Vec<(u64, u64, bool)>,
     app: u64,
-    windows: usize,
     /// Every node's place, state and text.
     pub(super) content: u64,
 }
 
 impl NodeKeys {
+    /// Its identity among the nodes of all windows. Absent unless the app shows it.
+    #[inline(always)]
+    fn place(&self) -> Option<u64> {
+        (self.shown && !self.foreign).then_some(self.identity.wrapping_add(self.twin.into()))
+    }
+
     /// Fills in what the node shows. `text` is the hash of its text.
     #[inline(always)]
     fn describe(&mut self, tree: &Tree, node: &NodeRecord, text: u64) {
@@ -62,10 +72,14 @@ impl Keys {
             let mut keys = NodeKeys { shown: node.on_screen, in_list: index < end_of_list, ..NodeKeys::default() };
             (keys.path, keys.identity, keys.foreign) = match self.nodes.get_mut(usize::from(node.parent)) {
                 Some(parent) => {
-                    parent.children += 1;
+                    (parent.children, keys.twin) = (parent.children + 1, parent.twin);
                     (mix(parent.path, kind), mix(parent.identity ^ u64::from(parent.children), kind), parent.foreign)
                 }
-                None => (kind, kind, is_foreign(node)),
+                None => {
+                    let beneath = tree.windows.iter().take(MOST_TWINS).filter_map(|it| self.nodes.get(it.nodes.start));
+                    keys.twin = beneath.filter(|root| root.identity == kind && !root.foreign).count() as u8;
+                    (kind, kind, is_foreign(node))
+                }
             };
             if !keys.in_list && is_list(tree, index, node) {
                 end_of_list = node.end.into();
@@ -77,25 +91,23 @@ impl Keys {
             }
             self.nodes.push(keys);
         }
-        (self.app, self.windows, self.content) = (app, tree.windows.len(), content);
+        (self.app, self.content) = (app, content);
     }
 
     /// Takes over the marks of `before`, and with `compares` also marks what differs from it.
     pub(super) fn mark_dynamic(&mut self, (before, earlier): (&Self, &Dynamic), compares: bool, marks: &mut Dynamic) {
         self.sorted.clear();
-        // Most nodes are still at their old number, but two windows may have nodes of the same identity.
-        let trusts_numbers = before.windows == 1
-            || self.nodes.iter().map(|it| it.identity).eq(before.nodes.iter().map(|it| it.identity));
-        let entry =
-            |(index, keys): (usize, &NodeKeys)| keys.shown.then(|| (keys.identity, keys.look, earlier.has(index)));
-        for (index, keys) in self.nodes.iter().enumerate().filter(|(_, keys)| keys.shown && !keys.foreign) {
-            let in_place = before.nodes.get(index).filter(|it| trusts_numbers && it.identity == keys.identity);
-            let found = in_place.and_then(|it| entry((index, it))).or_else(|| {
+        let entry = |(index, keys): (usize, &NodeKeys)| Some((keys.place()?, keys.look, earlier.has(index)));
+        for (index, keys) in self.nodes.iter().enumerate() {
+            let Some(place) = keys.place() else { continue };
+            // Most nodes are still at their old number.
+            let at_number = before.nodes.get(index).and_then(|keys| entry((index, keys)));
+            let found = at_number.filter(|(known, ..)| *known == place).or_else(|| {
                 if self.sorted.is_empty() {
                     self.sorted.extend(before.nodes.iter().enumerate().filter_map(entry));
                     self.sorted.sort_unstable();
                 }
-                let at = self.sorted.binary_search_by_key(&keys.identity, |(identity, ..)| *identity);
+                let at = self.sorted.binary_search_by_key(&place, |(known, ..)| *known);
                 self.sorted.get(at.ok()?).copied()
             });
             if found.map_or(compares, |(_, look, was_dynamic)| was_dynamic || compares && look != keys.look) {

@@ -167,6 +167,7 @@ impl<'a> Index<'a> {
         self.offsets.len().saturating_sub(1)
     }
 
+    /// As [`Index::entry`], for the one caller that is worth a copy of the code.
     #[inline(always)]
     pub fn read_entry(&self, number: usize) -> Option<Entry<'a>> {
         let bytes = self.entries.get(self.offset(number)?..self.offset(number + 1)?)?;

@@ -36,7 +36,7 @@ impl Sieve {
     /// For the keywords of the sets that are read. Absent if one begins with a symbol, which any text may hold.
     pub fn of(index: &Index<'_>, style: Style, is_read: &dyn Fn(u16) -> bool) -> Option<Self> {
         let (mut at_starts, mut inside) = (Vec::new(), Vec::new());
-        // Symbols come last, among the short keys. Names are matched in English alone.
+        // A symbol ends the search, and mostly lies among the short keys at the end. Names are matched in English alone.
         for (entry, key) in index.keys_backwards(if style == Style::Name { 0 } else { u8::MAX }) {
             match is_read(entry.set).then(|| Prefix::of(key)).flatten() {
                 Some(prefix) if prefix.len > 0 && entry.flags & ENTRY_OPEN_START == 0 => at_starts.push(prefix),
@@ -69,9 +69,8 @@ impl Sieve {
     /// Enough for most texts, at half the cost. It reads past a text's end, which can only add to its chance.
     #[inline(never)]
     fn glance(&self, text: &[u8]) -> Chance {
-        match self
-            .all_chunks(text, |chunk, starts, _| !any_place(chunk, starts, |start| self.at_starts.has_cell(start)))
-        {
+        let has_no_cell = |chunk: &_, starts, _| !any_place(chunk, starts, |start| self.at_starts.has_cell(start));
+        match self.all_chunks(text, has_no_cell) {
             Some(true) => Chance::None,
             Some(false) => self.look_closely(text),
             None => Chance::Any,
@@ -94,8 +93,8 @@ impl Sieve {
         if has_none_inside == Some(true) { chance } else { Chance::Any }
     }
 
-    /// Whether each sixteen bytes of a text that ends in its slack pass; absent once they are not ASCII. The test is given the places
-    /// at which words may start, and all those of letters and digits.
+    /// Whether each sixteen bytes of a text that ends in its slack pass; absent once they are not ASCII. The test is
+    /// given the places at which words may start, and all those of letters and digits.
     #[inline(always)]
     fn all_chunks(&self, mut text: &[u8], mut passes: impl FnMut(&[u8; SLACK], u32, u32) -> bool) -> Option<bool> {
         let mut follows_letter = 0;
