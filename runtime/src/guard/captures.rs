@@ -54,7 +54,7 @@ impl State {
         core::mem::swap(&mut self.outline, &mut self.previous_outline);
         let Self { screen, outline, previous_outline, history, .. } = self;
         let before = Before { outline: previous_outline, tree: &last.0, edits };
-        outline.trace(&screen.0);
+        outline.trace(&screen.0, Some(&before));
         self.obstacle = screen.exceeded().map(|_| Fallback::ScreenTooLarge);
         if self.obstacle.is_some() {
             return false;

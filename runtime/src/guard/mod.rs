@@ -69,6 +69,7 @@ struct State {
     tails: typed::Tails,
     /// The last capture; empty when there is none.
     screen: Screen,
+    no_screen: Screen,
     /// Why an action on the screen cannot be judged.
     obstacle: Option<Fallback>,
     /// These two change places at each capture.
@@ -118,9 +119,9 @@ impl State {
     }
 
     fn forget_screen(&mut self) {
-        self.screen = Screen::default();
+        self.screen = self.no_screen.clone();
         self.obstacle = Some(Fallback::NoScreen);
-        self.outline.trace(&self.screen.0);
+        self.outline.trace(&self.screen.0, None);
         self.since_capture = events::SinceCapture::default();
         self.tapped_states.clear();
     }
@@ -129,6 +130,7 @@ impl State {
 impl Guard {
     /// Starts a run.
     pub fn new(bundle: &Bundle) -> Self {
+        let no_screen = Screen::default();
         let state = State {
             values: Vec::new(),
             host_locales: Vec::new(),
@@ -139,7 +141,8 @@ impl Guard {
             counts: Counts::default(),
             log: status::Log::new(),
             tails: typed::Tails::default(),
-            screen: Screen::default(),
+            screen: no_screen.clone(),
+            no_screen,
             obstacle: Some(Fallback::NoScreen),
             outline: Box::default(),
             previous_outline: Box::default(),

@@ -2,10 +2,10 @@
 
 use core::ops::Range;
 
-use super::{Outline, foreign_roots, is_list, kind};
+use super::{Before, Outline, foreign_roots, is_list, kind};
 use crate::Flag;
 use crate::hash::{hash, mix};
-use crate::screen::{MAX_DEPTH, NodeRecord, Tree};
+use crate::screen::{Edit, MAX_DEPTH, NodeRecord, Tree};
 
 const LONGEST_TITLE: usize = 64;
 
@@ -20,6 +20,8 @@ struct Walk<'a> {
     structure: u64,
     /// The first text outside lists and controls.
     title: Option<u64>,
+    /// The node that has it.
+    titled: Option<usize>,
     /// The first control's text, for a screen that has no other.
     control_title: Option<u64>,
 }
@@ -31,7 +33,7 @@ impl Outline {
         hashes.resize(hashes.len().max(MAX_DEPTH + tree.names.len()), 0);
         let Some((paths, classes)) = hashes.split_at_mut_checked(MAX_DEPTH) else { return };
         classes.get_mut(..tree.names.len()).unwrap_or_default().fill(0);
-        let mut walk = Walk { tree, classes, paths, structure: 0, title: None, control_title: None };
+        let mut walk = Walk { tree, classes, paths, structure: 0, title: None, titled: None, control_title: None };
         let is_foreign = foreign_roots(tree);
         for window in tree.windows.iter() {
             if tree.nodes.get(window.nodes.start).is_some_and(|root| !is_foreign(root)) {
@@ -41,7 +43,17 @@ impl Outline {
         let title = walk.title.or(walk.control_title).unwrap_or(0);
         self.heading = mix(mix(self.app, hash(tree.bytes(tree.activity))), title);
         self.fingerprint = mix(self.heading, walk.structure);
-        self.hashes = hashes;
+        (self.titled, self.hashes) = (walk.titled, hashes);
+    }
+}
+
+impl Before<'_> {
+    /// Whether all that has changed is what nodes say after the title, and none of those is a chosen tab.
+    pub(super) fn has_fingerprint_of(&self, tree: &Tree) -> bool {
+        let Some((edits, titled)) = self.edits.zip(self.outline.titled) else { return false };
+        let is_tab = |node: u16| tree.nodes.get(usize::from(node)).is_none_or(|node| node.has(Flag::Selected));
+        let is_harmless = |edit: &Edit| usize::from(edit.node) > titled && !edit.bounds && !is_tab(edit.node);
+        tree.display == self.tree.display && edits.iter().all(is_harmless)
     }
 }
 
@@ -59,16 +71,17 @@ impl Walk<'_> {
     #[inline(never)]
     fn add_up_to_choice(&mut self, range: Range<usize>) -> usize {
         let (tree, mut structure) = (self.tree, self.structure);
-        let stop = tree.nodes.get(range.clone()).unwrap_or_default().iter().position(|node| {
-            let path = self.extend_path(node);
-            if node.on_screen {
-                structure = structure.wrapping_add(path);
-                if self.title.is_none() && !node.text.is_empty() {
-                    self.add_title(node);
+        let stop =
+            tree.nodes.get(range.clone()).unwrap_or_default().iter().zip(range.start..).position(|(node, index)| {
+                let path = self.extend_path(node);
+                if node.on_screen {
+                    structure = structure.wrapping_add(path);
+                    if self.title.is_none() && !node.text.is_empty() {
+                        self.add_title(node, index);
+                    }
                 }
-            }
-            node.has(Flag::Selected) | node.has(Flag::Scrollable)
-        });
+                node.has(Flag::Selected) | node.has(Flag::Scrollable)
+            });
         self.structure = structure;
         stop.map_or(range.end, |stop| range.start + stop)
     }
@@ -90,10 +103,11 @@ impl Walk<'_> {
     }
 
     #[inline(never)]
-    fn add_title(&mut self, node: &NodeRecord) {
+    fn add_title(&mut self, node: &NodeRecord, index: usize) {
         let title = if node.has(Flag::Clickable) { &mut self.control_title } else { &mut self.title };
         if title.is_none() && !node.has(Flag::Editable) {
             *title = title_hash(self.tree.str(node.text));
+            self.titled = self.title.map(|_| index);
         }
     }
 

@@ -24,6 +24,8 @@ pub struct Outline {
     heading: u64,
     /// The heading and the structure outside lists.
     pub fingerprint: u64,
+    /// The node that has the title, unless only a control could give one.
+    titled: Option<usize>,
     pub dynamic: Dynamic,
     keys: Once<Keys>,
     /// The buffers of an earlier capture's keys.
@@ -34,13 +36,19 @@ pub struct Outline {
 
 impl Outline {
     /// Replaces the contents.
-    pub fn trace(&mut self, tree: &Tree) {
+    pub fn trace(&mut self, tree: &Tree, before: Option<&Before<'_>>) {
         if let Some(keys) = self.keys.get_mut() {
             core::mem::swap(keys, self.spare_keys.get_mut());
             self.keys = Once::new();
         }
         self.dynamic.clear();
-        self.take_fingerprint(tree);
+        match before.filter(|before| before.has_fingerprint_of(tree)) {
+            Some(Before { outline: it, .. }) => {
+                (self.app, self.heading, self.fingerprint, self.titled) =
+                    (it.app, it.heading, it.fingerprint, it.titled);
+            }
+            None => self.take_fingerprint(tree),
+        }
     }
 
     /// `tree` is the one that was traced, and no view of it.

@@ -34,11 +34,19 @@ impl Prefix {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Single {
+    No,
+    AsWord,
+    AsStem,
+}
+
 pub struct Prefixes {
     /// A cell for the first three letters, and in it a bit for the fourth.
     cells: Box<[u8; 1 << CELL_BITS]>,
-    /// The prefixes of one letter, which would fill the cells. The second mask has those that a small letter may follow.
-    singles: [u128; 2],
+    /// For each byte, whether it is a prefix by itself: those would fill the cells.
+    singles: [Single; 128],
+    pub has_singles: bool,
     /// A bit for each whole prefix, as a second opinion on the few places that pass.
     hashed: Vec<u64>,
 }
@@ -46,13 +54,14 @@ pub struct Prefixes {
 impl Prefixes {
     pub fn of(prefixes: &[Prefix]) -> Self {
         let hashed = vec![0; prefixes.len().next_power_of_two()];
-        let mut all = Self { cells: Box::new([0; 1 << CELL_BITS]), singles: [0; 2], hashed };
+        let mut all =
+            Self { cells: Box::new([0; 1 << CELL_BITS]), singles: [Single::No; 128], has_singles: false, hashed };
         // Phrases that start alike lie together.
         for &Prefix { letters, len, ends_word } in prefixes.chunk_by(|a, b| a == b).filter_map(<[_]>::first) {
             if len == 1 {
-                let [before_others, before_small] = &mut all.singles;
-                *before_others |= 1 << (letters & 0x7F);
-                *before_small |= u128::from(!ends_word) << (letters & 0x7F);
+                let single = if ends_word { Single::AsWord } else { Single::AsStem };
+                all.singles.get_mut(letters as usize).into_iter().for_each(|known| *known = single.max(*known));
+                all.has_singles = true;
                 continue;
             }
             let (word, bit) = all.place(letters);
@@ -65,11 +74,6 @@ impl Prefixes {
         all
     }
 
-    #[inline(always)]
-    pub fn has_singles(&self) -> bool {
-        self.singles[0] != 0
-    }
-
     /// False unless a prefix of several letters may begin `text`, which is eight bytes of one.
     #[inline(always)]
     pub fn has_cell(&self, text: u64) -> bool {
@@ -79,12 +83,11 @@ impl Prefixes {
     /// False unless any prefix may begin it.
     #[inline(always)]
     pub fn admits(&self, text: u64) -> bool {
-        let [before_others, before_small] = self.singles;
-        let is_single = || {
-            let singles = if ((text >> 8) as u8).is_ascii_lowercase() { before_small } else { before_others };
-            singles >> ((text | CASE_BITS) & 0x7F) & 1 == 1
+        let is_single = || match self.singles.get((text | CASE_BITS) as usize & 0x7F) {
+            Some(Single::AsWord) => !((text >> 8) as u8).is_ascii_lowercase(),
+            single => single == Some(&Single::AsStem),
         };
-        self.has_cell(text) && self.is_hashed(text) || self.has_singles() && is_single()
+        self.has_cell(text) && self.is_hashed(text) || is_single()
     }
 
     #[inline(never)]

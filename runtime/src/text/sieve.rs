@@ -49,7 +49,7 @@ impl Sieve {
         let inside = (!inside.is_empty()).then(|| Prefixes::of(&inside));
         let ignored_case = vector::all(if style == Style::Prose { 0x20 } else { 0 });
         let at_starts = Prefixes::of(&at_starts);
-        Some(Self { is_plain: inside.is_none() && !at_starts.has_singles(), at_starts, inside, ignored_case })
+        Some(Self { is_plain: inside.is_none() && !at_starts.has_singles, at_starts, inside, ignored_case })
     }
 
     /// Whether a key that is read may be what a folded text starts with.
@@ -116,8 +116,7 @@ impl Sieve {
 
 #[inline(never)]
 fn may_begin(prefixes: &Prefixes, chunk: &[u8; SLACK], places: u32) -> bool {
-    let has_none = !prefixes.has_singles() && !any_place(chunk, places, |start| prefixes.has_cell(start));
-    !has_none && any_place(chunk, places, |start| prefixes.admits(start))
+    any_place(chunk, places, |start| prefixes.admits(start))
 }
 
 /// `places` has a bit for each of the chunk's first sixteen bytes.
