@@ -85,15 +85,20 @@ impl State {
     fn count_capture(&mut self, tables: &Tables<'_>, scratch: &mut Scratch, events: &[Event], moment: Moment) {
         let (mut kept, mut due) = (core::mem::take(&mut self.history.kept), Due::default());
         let whole = self.context(tables, moment);
-        if self.obstacle.is_some() {
-            kept.lose_all(tables);
-        }
-        for view in whole.tree.views().filter(|_| self.obstacle.is_none()) {
+        let views = || whole.tree.views().filter(|_| self.obstacle.is_none());
+        for view in views() {
             let (machine, tree, _) = scratch.view(view, &whole);
             for event in events {
                 due.add_new(machine, &Context { tree, kept: &kept, event: Some(*event), ..whole });
             }
+        }
+        // Only now, or a second app on show would find this capture's own values remembered already.
+        for view in views() {
+            let (machine, tree, _) = scratch.view(view, &whole);
             kept.take_from(machine, &Context { tree, ..whole });
+        }
+        if self.obstacle.is_some() {
+            kept.lose_all(tables);
         }
         self.history.kept = kept;
         self.history.stop_timers();

@@ -123,6 +123,32 @@ test "a code" {
 }
 
 #[test]
+fn a_counter_does_not_find_a_value_remembered_from_the_same_capture() {
+    let policy = r#"policy p fallback block
+
+pattern code { /\d{6}/ }
+remember codes = code in (not editable)
+counter shown_again = visit when any (text has codes)
+
+rule again on home { when shown_again > 0, warn }
+
+test "beside another app" {
+  screen "com.sms" display=[2400, 1080] {
+    window package="com.sms" bounds=[0, 0, 1200, 1080] { text "Your code is 123456" }
+    window package="com.chat" bounds=[1200, 0, 2400, 1080] { button "Send" }
+  }
+  home => allow
+  screen "com.chat" { text "It is 123456" }
+  home => warn
+}
+"#;
+    let folder = Folder::new();
+    folder.write("p.policy", policy);
+    let ran = folder.run("test p.policy");
+    assert_eq!(ran.status, 0, "{}{}", ran.out, ran.err);
+}
+
+#[test]
 fn risk_can_leave_sets_and_elements_out() {
     holds_up(
         r#"policy p fallback block
